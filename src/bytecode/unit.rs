@@ -1,0 +1,112 @@
+//! A compiled program: its functions and their constants.
+
+use super::{Dst, Instr, Label, Name, Reg, Regs};
+use crate::syntax::{Source, Span};
+use crate::text::Text;
+use num_bigint::BigInt;
+use std::sync::Arc;
+
+/// Everything compiled from one source text.
+#[derive(Debug)]
+pub struct Unit {
+    pub source: Arc<Source>,
+    pub language: Language,
+    /// Function 0 is the top level. It is called with the global object as `this`.
+    pub functions: Vec<Function>,
+    pub constants: Vec<Constant>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    JavaScript,
+    Lox,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Constant {
+    Number(f64),
+    String(Text),
+    BigInt(BigInt),
+    /// The keys of an object literal, or the variables of an environment.
+    Names(Vec<Name>),
+    /// The cooked and raw strings of one tagged template.
+    Template(Vec<(Option<Name>, Name)>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FunctionKind {
+    /// Declared with `function`: it can be called and constructed.
+    Plain,
+    /// An arrow, method, accessor or top level: it can only be called.
+    Method,
+    /// A class constructor. The VM makes `this`, and refuses a call without `new`.
+    BaseClass,
+    /// A constructor below `extends`. `this` arrives as the hole, and it must return an object.
+    DerivedClass,
+    Generator,
+    Async,
+    AsyncGenerator,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    /// The first value of the `name` property.
+    pub name: Name,
+    pub kind: FunctionKind,
+    pub strict: bool,
+    /// The first value of the `length` property.
+    pub length: u16,
+    /// A call writes `this` and this many registers after it, with `undefined` for missing ones.
+    /// Every other register starts as garbage.
+    pub parameters: u16,
+    pub registers: u16,
+    /// The text that `toString` gives.
+    pub span: Span,
+    /// The variable behind each capture, for inspection.
+    pub capture_names: Vec<Name>,
+    pub code: Vec<Instr>,
+    /// What an error at each instruction points to: the callee of a call, the whole of a member
+    /// expression, the operand that is iterated.
+    pub spans: Vec<Span>,
+    /// The first that covers an instruction catches what it throws.
+    pub handlers: Vec<Handler>,
+    pub lists: Vec<Reg>,
+    pub captures: Vec<Vec<Capture>>,
+    pub jump_tables: Vec<JumpTable>,
+}
+
+impl Function {
+    pub fn list(&self, regs: Regs) -> &[Reg] {
+        &self.lists[regs.start as usize..][..regs.len as usize]
+    }
+
+    pub fn handler_at(&self, index: u32) -> Option<&Handler> {
+        self.handlers.iter().find(|handler| (handler.start..handler.end).contains(&index))
+    }
+}
+
+/// `catch (exception) goto target`, for instructions `start..end`.
+#[derive(Clone, Copy, Debug)]
+pub struct Handler {
+    pub start: Label,
+    pub end: Label,
+    pub target: Label,
+    pub exception: Dst,
+}
+
+/// Where a new closure gets one of its captures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Capture {
+    /// What the register holds: a value to copy, a cell or an environment.
+    Register(Reg),
+    /// The open upvalue of the register, shared with the other closures over it.
+    Upvalue(Reg),
+    /// A capture of the running closure.
+    Outer(u16),
+}
+
+#[derive(Clone, Debug)]
+pub struct JumpTable {
+    pub first: i32,
+    pub targets: Vec<Label>,
+}

@@ -1,0 +1,309 @@
+//! `Value`: eight NaN-boxed bytes.
+//!
+//! Rules of this file's `unsafe`: the bits of a pointer value are made only by [`Value::pointer`]
+//! from a `Gc` of the type that its tag names, and a double never carries a NaN payload large
+//! enough to wrap into the tags. Arithmetic makes no such NaN; bytes from a script or the host go
+//! through [`Value::number`].
+//!
+//! ```text
+//! 0000 0000 xxxx xxxx   int32
+//! 0000 0001 0000 000x   undefined, null, false, true, the hole
+//! 000t pppp pppp pppp   a pointer with tag t, 1 to 6
+//! 0007 ....  and above  a double, plus 7 << 48
+//! ```
+#![allow(unsafe_code)]
+
+use super::{BigInt, Object, Str, Symbol, VarCell};
+use gc_arena::Gc;
+use std::cell::Cell;
+use std::marker::PhantomData;
+
+pub const TAG_SHIFT: u32 = 48;
+const DOUBLE_OFFSET: u64 = 7 << TAG_SHIFT;
+const POINTER_MASK: u64 = (1 << TAG_SHIFT) - 1;
+const SPECIAL: u64 = 1 << 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tag {
+    Object = 1,
+    String,
+    Symbol,
+    BigInt,
+    Cell,
+    /// A heap type that scripts never see, told apart by its own first byte.
+    Internal,
+}
+
+/// A JavaScript value, or one of the VM's own. `==` compares bits, which is not `===`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Value<'gc>(u64, PhantomData<Cell<&'gc ()>>);
+
+/// A value taken apart, for a `match`.
+#[derive(Clone, Copy)]
+pub enum Unpacked<'gc> {
+    Undefined,
+    Null,
+    Bool(bool),
+    Number(f64),
+    String(Str<'gc>),
+    Symbol(Symbol<'gc>),
+    BigInt(BigInt<'gc>),
+    Object(Object<'gc>),
+}
+
+/// The constructors and tests that need no heap. `Value` and `Handle` share these bits.
+macro_rules! immediates {
+    () => {
+        pub const UNDEFINED: Self = Self::special(0);
+        pub const NULL: Self = Self::special(1);
+        pub const FALSE: Self = Self::special(2);
+        pub const TRUE: Self = Self::special(3);
+        /// A variable in its dead zone, or a gap in an array. Scripts never see it.
+        pub const HOLE: Self = Self::special(4);
+
+        #[inline(always)]
+        pub const fn bool(value: bool) -> Self {
+            Self::special(2 + value as u64)
+        }
+
+        #[inline(always)]
+        pub const fn int(value: i32) -> Self {
+            Self::with_bits(value as u32 as u64)
+        }
+
+        /// Any number, as an int32 where it is one.
+        #[inline(always)]
+        pub const fn number(value: f64) -> Self {
+            Self::with_bits($crate::heap::number_bits(value))
+        }
+
+        /// An index, length or count.
+        #[inline(always)]
+        pub const fn index(value: u64) -> Self {
+            if value <= i32::MAX as u64 { Self::with_bits(value) } else { Self::number(value as f64) }
+        }
+
+        #[inline(always)]
+        const fn special(which: u64) -> Self {
+            Self::with_bits(1 << 32 | which)
+        }
+
+        #[inline(always)]
+        pub const fn bits(self) -> u64 {
+            self.0
+        }
+
+        #[inline(always)]
+        const fn has_tag(self, tag: $crate::heap::Tag) -> bool {
+            self.0 >> $crate::heap::TAG_SHIFT == tag as u64
+        }
+
+        #[inline(always)]
+        pub const fn is_undefined(self) -> bool {
+            self.0 == Self::UNDEFINED.0
+        }
+
+        #[inline(always)]
+        pub const fn is_null(self) -> bool {
+            self.0 == Self::NULL.0
+        }
+
+        #[inline(always)]
+        pub const fn is_nullish(self) -> bool {
+            self.0 >> 1 == Self::NULL.0 >> 1
+        }
+
+        #[inline(always)]
+        pub const fn is_hole(self) -> bool {
+            self.0 == Self::HOLE.0
+        }
+
+        #[inline(always)]
+        pub const fn is_object(self) -> bool {
+            self.has_tag($crate::heap::Tag::Object)
+        }
+
+        #[inline(always)]
+        pub const fn is_string(self) -> bool {
+            self.has_tag($crate::heap::Tag::String)
+        }
+
+        #[inline(always)]
+        pub const fn is_symbol(self) -> bool {
+            self.has_tag($crate::heap::Tag::Symbol)
+        }
+
+        #[inline(always)]
+        pub const fn is_bigint(self) -> bool {
+            self.has_tag($crate::heap::Tag::BigInt)
+        }
+
+        #[inline(always)]
+        pub const fn is_number(self) -> bool {
+            self.as_number().is_some()
+        }
+
+        #[inline(always)]
+        pub const fn is_pointer(self) -> bool {
+            (self.0 >> $crate::heap::TAG_SHIFT).wrapping_sub(1) < 6
+        }
+
+        #[inline(always)]
+        pub const fn as_bool(self) -> Option<bool> {
+            if self.0 >> 1 == Self::TRUE.0 >> 1 { Some(self.0 & 1 == 1) } else { None }
+        }
+
+        /// The number, if it is stored as an int32. A double may be whole too.
+        #[inline(always)]
+        pub const fn as_int(self) -> Option<i32> {
+            if self.0 >> 32 == 0 { Some(self.0 as i32) } else { None }
+        }
+
+        #[inline(always)]
+        pub const fn as_double(self) -> Option<f64> {
+            $crate::heap::double_from_bits(self.0)
+        }
+
+        #[inline(always)]
+        pub const fn as_number(self) -> Option<f64> {
+            match self.as_int() {
+                Some(int) => Some(int as f64),
+                None => self.as_double(),
+            }
+        }
+    };
+}
+pub(crate) use immediates;
+
+#[inline(always)]
+pub const fn number_bits(value: f64) -> u64 {
+    let int = value as i32;
+    if (int as f64).to_bits() == value.to_bits() {
+        int as u32 as u64
+    } else if value.is_nan() {
+        f64::NAN.to_bits() + DOUBLE_OFFSET
+    } else {
+        value.to_bits() + DOUBLE_OFFSET
+    }
+}
+
+#[inline(always)]
+pub const fn double_from_bits(bits: u64) -> Option<f64> {
+    match bits.checked_sub(DOUBLE_OFFSET) {
+        Some(bits) => Some(f64::from_bits(bits)),
+        None => None,
+    }
+}
+
+impl<'gc> Value<'gc> {
+    immediates!();
+
+    #[inline(always)]
+    const fn with_bits(bits: u64) -> Self {
+        Value(bits, PhantomData)
+    }
+
+    /// The value with these bits, unless they spell a pointer.
+    #[inline(always)]
+    pub const fn immediate(bits: u64) -> Option<Self> {
+        let value = Self::with_bits(bits);
+        if value.is_pointer() { None } else { Some(value) }
+    }
+
+    /// The result of arithmetic on values, kept as a double even if it is whole.
+    #[inline(always)]
+    pub const fn double(value: f64) -> Self {
+        Self::with_bits(value.to_bits() + DOUBLE_OFFSET)
+    }
+
+    #[inline(always)]
+    pub const fn both_int(a: Self, b: Self) -> Option<(i32, i32)> {
+        if (a.0 | b.0) < SPECIAL { Some((a.0 as i32, b.0 as i32)) } else { None }
+    }
+
+    #[inline(always)]
+    pub(super) fn pointer<T>(tag: Tag, target: Gc<'gc, T>) -> Self {
+        let address = Gc::as_ptr(target).expose_provenance() as u64;
+        debug_assert!(address <= POINTER_MASK);
+        Self::with_bits(address | (tag as u64) << TAG_SHIFT)
+    }
+
+    /// # Safety
+    /// The value has this tag, and points to something that starts with a `T`.
+    #[inline(always)]
+    pub(super) unsafe fn target<T: 'gc>(self, tag: Tag) -> Gc<'gc, T> {
+        debug_assert!(self.has_tag(tag));
+        let address = self.0 ^ (tag as u64) << TAG_SHIFT;
+        unsafe { Gc::from_ptr(std::ptr::with_exposed_provenance(address as usize)) }
+    }
+
+    /// # Safety
+    /// Values with this tag point to something that starts with a `T`.
+    #[inline(always)]
+    pub(super) unsafe fn tagged<T: 'gc>(self, tag: Tag) -> Option<Gc<'gc, T>> {
+        self.has_tag(tag).then(|| unsafe { self.target(tag) })
+    }
+
+    /// The allocation behind any pointer value.
+    #[inline(always)]
+    pub fn erased(self) -> Option<Gc<'gc, ()>> {
+        let address = (self.0 & POINTER_MASK) as usize;
+        self.is_pointer().then(|| unsafe { Gc::from_ptr(std::ptr::with_exposed_provenance(address)) })
+    }
+
+    #[inline(always)]
+    pub fn as_object(self) -> Option<Object<'gc>> {
+        unsafe { self.tagged(Tag::Object) }.map(Object)
+    }
+
+    #[inline(always)]
+    pub fn as_string(self) -> Option<Str<'gc>> {
+        unsafe { self.tagged(Tag::String) }.map(Str)
+    }
+
+    #[inline(always)]
+    pub fn as_symbol(self) -> Option<Symbol<'gc>> {
+        unsafe { self.tagged(Tag::Symbol) }.map(Symbol)
+    }
+
+    #[inline(always)]
+    pub fn as_bigint(self) -> Option<BigInt<'gc>> {
+        unsafe { self.tagged(Tag::BigInt) }.map(BigInt)
+    }
+
+    #[inline(always)]
+    pub fn as_cell(self) -> Option<VarCell<'gc>> {
+        unsafe { self.tagged(Tag::Cell) }.map(VarCell)
+    }
+
+    /// The VM's own values come out as `Undefined`.
+    #[inline]
+    pub fn unpack(self) -> Unpacked<'gc> {
+        None.or_else(|| self.as_number().map(Unpacked::Number))
+            .or_else(|| self.as_object().map(Unpacked::Object))
+            .or_else(|| self.as_string().map(Unpacked::String))
+            .or_else(|| self.as_bool().map(Unpacked::Bool))
+            .or_else(|| self.as_symbol().map(Unpacked::Symbol))
+            .or_else(|| self.as_bigint().map(Unpacked::BigInt))
+            .unwrap_or(if self.is_null() { Unpacked::Null } else { Unpacked::Undefined })
+    }
+
+    /// `None` for the hole.
+    #[inline(always)]
+    pub fn present(self) -> Option<Self> {
+        (!self.is_hole()).then_some(self)
+    }
+}
+
+macro_rules! pointer_values {
+    ($($kind:ident => $tag:ident),*) => {$(
+        impl<'gc> From<$kind<'gc>> for Value<'gc> {
+            #[inline(always)]
+            fn from(pointer: $kind<'gc>) -> Self {
+                Value::pointer(Tag::$tag, pointer.0)
+            }
+        }
+    )*};
+}
+pointer_values!(Object => Object, Str => String, Symbol => Symbol, BigInt => BigInt, VarCell => Cell);

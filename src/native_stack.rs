@@ -1,0 +1,61 @@
+//! Keeps deep recursion off the end of the native stack, whatever the host thread's size.
+//!
+//! The size of the host's stack is unknown, so the first call of [`ensure`] always moves to a
+//! pooled segment, and later ones move again when that runs low. Callers still count their own
+//! depth: this module prevents a crash, and does not bound memory.
+
+/// Runs `work` with room for any non-recursive routine. Call it once in every recursive cycle.
+#[inline(always)]
+pub fn ensure<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(not(target_family = "wasm"))]
+    if !segments::has_room() {
+        return segments::on_spare(work);
+    }
+    work()
+}
+
+#[cfg(not(target_family = "wasm"))]
+mod segments {
+    use corosensei::stack::{DefaultStack, Stack};
+    use std::cell::{Cell, RefCell};
+
+    const SEGMENT: usize = 2 << 20;
+    /// What a caller may use between two checks. Host functions run in it too.
+    const RESERVE: usize = 512 << 10;
+    const POOLED: usize = 2;
+
+    thread_local! {
+        /// The highest address of the segment in use, or 0 on the host's stack.
+        static BASE: Cell<usize> = const { Cell::new(0) };
+        static POOL: RefCell<Vec<DefaultStack>> = const { RefCell::new(Vec::new()) };
+    }
+
+    #[inline(always)]
+    pub fn has_room() -> bool {
+        let marker = 0u8;
+        BASE.get().wrapping_sub((&raw const marker).addr()) < SEGMENT - RESERVE
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn on_spare<R>(work: impl FnOnce() -> R) -> R {
+        struct Restore(usize);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                BASE.set(self.0);
+            }
+        }
+
+        let mut segment = POOL
+            .with_borrow_mut(Vec::pop)
+            .unwrap_or_else(|| DefaultStack::new(SEGMENT).expect("room for a native stack"));
+        let _restore = Restore(BASE.replace(segment.base().get()));
+        let result = corosensei::on_stack(&mut segment, work);
+        POOL.with_borrow_mut(|pool| {
+            if pool.len() < POOLED {
+                pool.push(segment);
+            }
+        });
+        result
+    }
+}

@@ -1,0 +1,5 @@
+//! Text to tree, with spans and early errors.
+
+mod source;
+
+pub use source::{Position, Source, Span, SyntaxError};

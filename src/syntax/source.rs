@@ -1,0 +1,116 @@
+//! Source text, places in it, and the error that both parsers report.
+
+use crate::text::{Text, Units};
+use std::sync::OnceLock;
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end }
+    }
+}
+
+/// A line and a column in characters, both from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Source that cannot be compiled.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    pub message: String,
+    pub span: Span,
+}
+
+/// A named program text.
+#[derive(Debug)]
+pub struct Source {
+    pub name: String,
+    /// WTF-8: UTF-8 that may also encode lone surrogates, which `eval` can be given.
+    bytes: Box<[u8]>,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    pub fn new(name: &str, text: &str) -> Self {
+        Self::from_wtf8(name, text.as_bytes().into())
+    }
+
+    pub fn from_units(name: &str, units: Units<'_>) -> Self {
+        let mut bytes = Vec::with_capacity(units.len());
+        for decoded in char::decode_utf16(units.iter()) {
+            match decoded.map_err(|lone| lone.unpaired_surrogate()) {
+                Ok(letter) => bytes.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes()),
+                Err(lone) => {
+                    bytes.extend([0xED, 0x80 | (lone >> 6 & 0x3F) as u8, 0x80 | (lone & 0x3F) as u8]);
+                }
+            }
+        }
+        Self::from_wtf8(name, bytes.into())
+    }
+
+    fn from_wtf8(name: &str, bytes: Box<[u8]>) -> Self {
+        Source { name: name.to_owned(), bytes, line_starts: OnceLock::new() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The code point that starts at byte `offset`, and its length in bytes.
+    #[inline]
+    pub fn code_point_at(&self, offset: usize) -> Option<(u32, usize)> {
+        let first = *self.bytes.get(offset)?;
+        if first.is_ascii() {
+            return Some((first.into(), 1));
+        }
+        let length = first.leading_ones() as usize;
+        let rest = self.bytes.get(offset + 1..offset + length)?;
+        let lead = u32::from(first) & (0x7F >> length);
+        Some((rest.iter().fold(lead, |sum, byte| sum << 6 | u32::from(byte & 0x3F)), length))
+    }
+
+    pub fn text(&self, span: Span) -> Text {
+        let mut text = Text::with_capacity((span.end - span.start) as usize);
+        let mut offset = span.start as usize;
+        while offset < span.end as usize
+            && let Some((code_point, length)) = self.code_point_at(offset)
+        {
+            text.push_code_point(code_point);
+            offset += length;
+        }
+        text
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let starts = self.line_starts();
+        let line = starts.partition_point(|&start| start <= offset);
+        let before = &self.bytes[starts[line - 1] as usize..offset as usize];
+        let column = before.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() + 1;
+        Position { line: line as u32, column: column as u32 }
+    }
+
+    /// Line number `line`, without its terminator.
+    pub fn line_span(&self, line: u32) -> Span {
+        let start = self.line_starts()[line as usize - 1];
+        let rest = &self.bytes[start as usize..];
+        let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        Span { start, end: start + length as u32 }
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let ends = memchr::memchr2_iter(b'\n', b'\r', &self.bytes)
+                .filter(|&end| !self.bytes[end..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).collect()
+        })
+    }
+}

@@ -1,0 +1,8 @@
+//! JavaScript text: sequences of UTF-16 code units, stored one byte each where they fit.
+
+mod owned;
+mod units;
+
+pub use owned::Text;
+pub use units::{Unit, Units};
+pub(crate) use units::with_units;
