@@ -1,5 +1,8 @@
 //! Text to tree, with spans and early errors.
 
+mod atoms;
+pub mod js;
 mod source;
 
+pub use atoms::{Atom, Atoms};
 pub use source::{Position, Source, Span, SyntaxError};
