@@ -1,9 +1,19 @@
 //! The portable register bytecode. It holds no heap pointer, so VMs and threads can share it.
 
+mod disassemble;
+mod flow;
+mod footprint;
 mod instruction;
+mod liveness;
 mod operand;
+#[cfg(test)]
+mod tests;
 mod unit;
+mod verify;
 
+pub use disassemble::{disassemble, disassemble_function};
 pub use instruction::Instr;
+pub use liveness::Liveness;
 pub use operand::*;
 pub use unit::*;
+pub use verify::{VerifyError, verify};

@@ -1,0 +1,42 @@
+//! How much memory a compiled program holds.
+
+use super::{Constant, Function, Unit};
+
+fn vec_bytes<T>(items: &Vec<T>) -> usize {
+    items.capacity() * size_of::<T>()
+}
+
+impl Unit {
+    /// An estimate of the heap bytes that the unit holds, its source included.
+    pub fn allocated_bytes(&self) -> usize {
+        let source =
+            size_of_val(&*self.source) + self.source.name.len() + self.source.bytes().len();
+        let functions: usize = self.functions.iter().map(function_bytes).sum();
+        let constants: usize = self.constants.iter().map(constant_bytes).sum();
+        source + vec_bytes(&self.functions) + functions + vec_bytes(&self.constants) + constants
+    }
+}
+
+fn function_bytes(function: &Function) -> usize {
+    let captures: usize = function.captures.iter().map(vec_bytes).sum();
+    let targets: usize = function.jump_tables.iter().map(|table| vec_bytes(&table.targets)).sum();
+    vec_bytes(&function.capture_names)
+        + vec_bytes(&function.code)
+        + vec_bytes(&function.spans)
+        + vec_bytes(&function.handlers)
+        + vec_bytes(&function.lists)
+        + vec_bytes(&function.captures)
+        + vec_bytes(&function.jump_tables)
+        + captures
+        + targets
+}
+
+fn constant_bytes(constant: &Constant) -> usize {
+    match constant {
+        Constant::Number(_) => 0,
+        Constant::String(text) => text.allocated_bytes(),
+        Constant::BigInt(number) => number.bits().div_ceil(8) as usize,
+        Constant::Names(names) => vec_bytes(names),
+        Constant::Template(parts) => vec_bytes(parts),
+    }
+}
