@@ -1,19 +1,61 @@
 //! The JavaScript parser: <https://tc39.es/ecma262/#sec-grammar-summary>
+//!
+//! One pass of recursive descent builds the tree and finds every early error. Nothing is parsed
+//! twice: what turns out to be a pattern or a parameter list is converted from the expression.
 
 pub mod ast;
+mod declared;
+mod lexer;
 mod options;
+mod parser;
+mod private_names;
 
 pub use options::{Goal, Options, function_source};
 
 use super::{Atoms, Source, Span, SyntaxError};
+use ast::Program;
 use bumpalo::Bump;
+use parser::Parser;
+
+/// How many statements, expressions and patterns may enclose one another. A construct such as a
+/// function in parentheses takes a few for each of its own levels.
+pub const MAX_DEPTH: u32 = 8_000;
+/// How many operators, calls, member accesses and `else if`s may lie on one path down the tree.
+pub const MAX_CHAIN: u32 = 100_000;
+/// Keeps every offset and node number within 32 bits.
+const MAX_SOURCE_BYTES: usize = 1 << 30;
 
 /// Parses `source`, or reports its first error.
 pub fn parse<'a>(
-    _arena: &'a Bump,
-    _source: &Source,
-    _atoms: &mut Atoms,
-    _options: &Options<'_>,
-) -> Result<ast::Program<'a>, SyntaxError> {
-    Err(SyntaxError { message: "JavaScript cannot be parsed yet".into(), span: Span::default() })
+    arena: &'a Bump,
+    source: &Source,
+    atoms: &mut Atoms,
+    options: &Options<'_>,
+) -> Result<Program<'a>, SyntaxError> {
+    if source.bytes().len() > MAX_SOURCE_BYTES {
+        let message = "the source is larger than the limit of 1 GiB".into();
+        return Err(SyntaxError { message, span: Span::default() });
+    }
+    let mut attempt = |goal| {
+        let mut parser = Parser::new(arena, source, atoms, Options { goal, ..*options });
+        let program = crate::native_stack::ensure(|| parser.program());
+        (program.map_err(|error| *error), parser.saw_module_declaration)
+    };
+    if options.goal != Goal::ScriptOrModule {
+        return attempt(options.goal).0;
+    }
+    let (script, stopped_at_declaration) = attempt(Goal::Script);
+    // A script can also stop earlier, at a top-level `await`, so only a second try can tell.
+    script.or_else(|error| match attempt(Goal::Module) {
+        (module, saw_declaration) if saw_declaration || stopped_at_declaration => module,
+        _ => Err(error),
+    })
+}
+
+/// The error is boxed to keep the results of the recursive descent small.
+type Parsed<T> = Result<T, Box<SyntaxError>>;
+
+#[cold]
+fn fail<T>(span: Span, message: impl Into<String>) -> Parsed<T> {
+    Err(Box::new(SyntaxError { message: message.into(), span }))
 }

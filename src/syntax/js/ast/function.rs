@@ -20,7 +20,7 @@ pub struct Function<'a> {
     pub body_id: NodeId,
     /// The expression body of an arrow appears as one `return`.
     pub body: &'a [Stmt<'a>],
-    /// What `toString` shows. For a constructor, that is the span of its class instead.
+    /// What `toString` shows. For a constructor, this covers its whole class.
     pub span: Span,
 }
 

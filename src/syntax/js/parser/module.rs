@@ -1,0 +1,246 @@
+//! `import` and `export` declarations.
+
+use super::expression::In;
+use super::function::Header;
+use super::statement::Place;
+use super::{List, Parser};
+use crate::syntax::js::ast::{
+    Class, Export, ForwardedExport, Identifier, Import, ImportBinding, LocalExport, ModuleRequest,
+    Stmt, StmtKind, VariableKind,
+};
+use crate::syntax::js::declared::Declaration;
+use crate::syntax::js::lexer::{Lexeme, Token};
+use crate::syntax::js::{Parsed, fail};
+use crate::syntax::{Atom, Span};
+use foldhash::HashSet;
+
+#[derive(Default)]
+pub struct Exports {
+    names: HashSet<Atom>,
+    /// The variables in `export { }` lists, which may be declared later.
+    locals: Vec<Identifier>,
+}
+
+impl<'a> Parser<'a, '_> {
+    /// Consumes `import` or `export`, where a declaration with it may stand.
+    fn module_keyword(&mut self, keyword: Atom, place: Place) -> Parsed<()> {
+        let span = self.advance();
+        if place != Place::List || !self.declared.is_top_level() {
+            return self.fail_on(keyword, span, "must be at the top level of a module");
+        }
+        self.saw_module_declaration = true;
+        if !self.is_module() {
+            return self.fail_on(keyword, span, "declarations can be used only in a module");
+        }
+        Ok(())
+    }
+
+    pub(super) fn import_declaration(&mut self, place: Place) -> Parsed<StmtKind<'a>> {
+        self.module_keyword(Atom::IMPORT, place)?;
+        let mut bindings = List::new();
+        if !matches!(self.current.token, Token::String(_)) {
+            self.import_clause(&mut bindings)?;
+            self.expect(Token::Word(Atom::FROM), "`from`")?;
+        }
+        for binding in &bindings {
+            self.declare(binding.local, Declaration::Lexical)?;
+        }
+        let request = self.module_request()?;
+        Ok(StmtKind::Import(self.alloc(Import { request, bindings: self.slice(&bindings) })))
+    }
+
+    fn import_clause(&mut self, bindings: &mut List<ImportBinding>) -> Parsed<()> {
+        if self.current.token.word().is_some() {
+            bindings.push(ImportBinding {
+                imported: Some(Atom::DEFAULT),
+                local: self.binding_identifier()?,
+            });
+            if !self.eat(Token::Comma) {
+                return Ok(());
+            }
+        }
+        if self.eat(Token::STAR) {
+            self.expect(Token::Word(Atom::AS), "`as`")?;
+            bindings.push(ImportBinding { imported: None, local: self.binding_identifier()? });
+        } else {
+            self.expect(Token::LeftBrace, "`{` or `*`")?;
+            bindings.extend_from_slice(self.list(Token::RightBrace, Self::import_specifier)?);
+        }
+        Ok(())
+    }
+
+    fn import_specifier(&mut self) -> Parsed<ImportBinding> {
+        let is_word = self.current.token.word().is_some();
+        let (imported, span) = self.external_name()?;
+        let local = if self.eat_word(Atom::AS) {
+            self.binding_identifier()?
+        } else if is_word {
+            self.binding(imported, span)?
+        } else {
+            return self.expected("`as`");
+        };
+        Ok(ImportBinding { imported: Some(imported), local })
+    }
+
+    /// The name by which modules know an export: any word, or a string.
+    fn external_name(&mut self) -> Parsed<(Atom, Span)> {
+        let (name, span) = self.word_or_string()?;
+        if char::decode_utf16(self.lexer.atoms.get(name).iter()).any(|letter| letter.is_err()) {
+            return fail(span, "the name of an export cannot contain a lone surrogate");
+        }
+        Ok((name, span))
+    }
+
+    fn word_or_string(&mut self) -> Parsed<(Atom, Span)> {
+        match self.current {
+            Lexeme { token: Token::String(_), span, .. } => Ok((self.string("a string")?, span)),
+            _ => self.word("a name or a string"),
+        }
+    }
+
+    /// Parses the specifier, any attributes, and the end of the declaration.
+    fn module_request(&mut self) -> Parsed<ModuleRequest<'a>> {
+        let span = self.current.span;
+        let specifier = self.string("the module's name in quotes")?;
+        let attributes = if self.eat_word(Atom::WITH) { self.import_attributes()? } else { &[] };
+        self.semicolon()?;
+        Ok(ModuleRequest { specifier, attributes, span })
+    }
+
+    fn import_attributes(&mut self) -> Parsed<&'a [(Atom, Atom)]> {
+        self.expect(Token::LeftBrace, "`{`")?;
+        let mut keys = HashSet::default();
+        self.list(Token::RightBrace, |parser| {
+            let (key, span) = parser.word_or_string()?;
+            if !keys.insert(key) {
+                return parser.fail_on(key, span, "is already an attribute of this import");
+            }
+            parser.expect(Token::Colon, "`:`")?;
+            Ok((key, parser.string("a string")?))
+        })
+    }
+
+    pub(super) fn export_declaration(&mut self, place: Place) -> Parsed<StmtKind<'a>> {
+        self.module_keyword(Atom::EXPORT, place)?;
+        let export = match self.current.token {
+            Token::STAR => self.export_star()?,
+            Token::LeftBrace => self.export_list()?,
+            Token::Word(Atom::DEFAULT) => self.export_default()?,
+            _ => self.exported_declaration()?,
+        };
+        Ok(StmtKind::Export(self.alloc(export)))
+    }
+
+    fn add_export(&mut self, name: Atom, span: Span) -> Parsed<()> {
+        if self.exports.names.insert(name) {
+            Ok(())
+        } else {
+            self.fail_on(name, span, "is already exported")
+        }
+    }
+
+    fn export_star(&mut self) -> Parsed<Export<'a>> {
+        self.advance();
+        let alias = self.eat_word(Atom::AS).then(|| self.external_name()).transpose()?;
+        self.expect(Token::Word(Atom::FROM), "`from`")?;
+        let request = self.module_request()?;
+        let Some((exported, span)) = alias else { return Ok(Export::All(request)) };
+        self.add_export(exported, span)?;
+        let names = self.slice(&[ForwardedExport { imported: None, exported, span }]);
+        Ok(Export::From { request, names })
+    }
+
+    fn export_list(&mut self) -> Parsed<Export<'a>> {
+        self.advance();
+        let mut first_string = None;
+        let entries = self.list(Token::RightBrace, |parser| {
+            if let Token::String(_) = parser.current.token {
+                first_string.get_or_insert(parser.current.span);
+            }
+            let own = parser.external_name()?;
+            let (exported, span) =
+                if parser.eat_word(Atom::AS) { parser.external_name()? } else { own };
+            parser.add_export(exported, span)?;
+            Ok((own, exported))
+        })?;
+        if self.eat_word(Atom::FROM) {
+            let names = entries.iter().map(|&((name, span), exported)| ForwardedExport {
+                imported: Some(name),
+                exported,
+                span,
+            });
+            let names = self.arena.alloc_slice_fill_iter(names);
+            return Ok(Export::From { request: self.module_request()?, names });
+        }
+        if let Some(span) = first_string {
+            return fail(span, "a string can name only an export of another module, with `from`");
+        }
+        let mut locals = List::new();
+        for &((name, span), exported) in entries {
+            let local = self.reference(name, span)?;
+            self.exports.locals.push(local);
+            locals.push(LocalExport { local, exported });
+        }
+        self.semicolon()?;
+        Ok(Export::Locals(self.slice(&locals)))
+    }
+
+    fn export_default(&mut self) -> Parsed<Export<'a>> {
+        let keyword = self.advance();
+        self.add_export(Atom::DEFAULT, keyword)?;
+        let local = self.new_identifier(Atom::DEFAULT, keyword);
+        let start = self.start();
+        let kind = if self.at_function() {
+            let header = self.function_keywords()?;
+            StmtKind::Function(match self.current.token {
+                Token::LeftParen => self.function_rest(Header { name: Some(local), ..header })?,
+                _ => self.function_declaration(header)?,
+            })
+        } else if self.at_word(Atom::CLASS) {
+            StmtKind::Class(match self.peek().token {
+                Token::LeftBrace | Token::Word(Atom::EXTENDS) => {
+                    let class = self.class()?;
+                    self.alloc(Class { name: Some(local), ..*class })
+                }
+                _ => self.class_declaration(Place::List)?,
+            })
+        } else {
+            let value = self.assignment(In::Allowed)?;
+            self.semicolon()?;
+            return Ok(Export::DefaultValue { local, value });
+        };
+        Ok(Export::DefaultDeclaration(Stmt { kind, span: self.span_from(start) }))
+    }
+
+    fn exported_declaration(&mut self) -> Parsed<Export<'a>> {
+        use VariableKind::{Const, Let, Var};
+        if !matches!(self.variable_kind(Place::List), Some(Var | Let | Const))
+            && !self.at_function()
+            && !self.at_word(Atom::CLASS)
+        {
+            return self.expected("a declaration, `default`, `{` or `*` after `export`");
+        }
+        let statement = self.statement(Place::List)?;
+        let add = |parser: &mut Self, name: Identifier| parser.add_export(name.name, name.span);
+        let own_name = match statement.kind {
+            StmtKind::Function(function) => function.name,
+            StmtKind::Class(class) => class.name,
+            StmtKind::Variables(variables) => {
+                for declarator in variables.declarators {
+                    self.each_binding(&declarator.target, add)?;
+                }
+                None
+            }
+            _ => None,
+        };
+        own_name.map_or(Ok(()), |name| add(self, name))?;
+        Ok(Export::Declaration(statement))
+    }
+
+    pub(super) fn check_exported_locals(&self) -> Parsed<()> {
+        match self.exports.locals.iter().find(|local| !self.declared.contains(local.name)) {
+            Some(local) => self.fail_on(local.name, local.span, "is exported but never declared"),
+            None => Ok(()),
+        }
+    }
+}
