@@ -9,6 +9,8 @@ mod lexer;
 mod options;
 mod parser;
 mod private_names;
+#[cfg(test)]
+mod tests;
 
 pub use options::{Goal, Options, function_source};
 

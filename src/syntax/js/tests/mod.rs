@@ -1,0 +1,25 @@
+//! Tables of small programs, with what the parser must make of each.
+
+mod grammar;
+mod limits;
+mod tree;
+
+use super::ast::Program;
+use super::{Goal, Options, parse};
+use crate::syntax::{Atoms, Source, SyntaxError};
+use bumpalo::Bump;
+
+fn inspect<R>(
+    text: &str,
+    goal: Goal,
+    look: impl FnOnce(Program<'_>, &Atoms) -> R,
+) -> Result<R, SyntaxError> {
+    let (arena, mut atoms) = (Bump::new(), Atoms::new());
+    let options = Options { goal, ..Options::default() };
+    let program = parse(&arena, &Source::new("test", text), &mut atoms, &options)?;
+    Ok(look(program, &atoms))
+}
+
+fn check(text: &str, goal: Goal) -> Result<(), SyntaxError> {
+    inspect(text, goal, |_, _| ())
+}
