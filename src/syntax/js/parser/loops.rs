@@ -37,7 +37,7 @@ impl<'a> Parser<'a, '_> {
     /// Consumes the keyword, and lets `continue` name the labels directly before it.
     fn loop_keyword(&mut self) {
         let mut start = self.advance().start;
-        for label in self.labels.iter_mut().rev() {
+        for label in self.labels.values_mut().rev() {
             if label.body_start != start {
                 break;
             }

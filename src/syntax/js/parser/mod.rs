@@ -24,6 +24,8 @@ use super::{Goal, MAX_CHAIN, MAX_DEPTH, Options, Parsed, fail};
 use crate::native_stack;
 use crate::syntax::{Atom, Atoms, Source, Span};
 use bumpalo::Bump;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 /// Collects nodes on their way into the arena.
@@ -65,7 +67,8 @@ pub struct Parser<'a, 's> {
     chain: u32,
     context: Context,
     cover: cover::Cover<'a>,
-    labels: Vec<statement::Label>,
+    /// The enclosing labels, by the `first_label` of their function and by name.
+    labels: IndexMap<(usize, Atom), statement::Label, RandomState>,
     declared: Declared,
     private_uses: UnresolvedUses,
     exports: module::Exports,
@@ -102,7 +105,7 @@ impl<'a, 's> Parser<'a, 's> {
                 ..Context::default()
             },
             cover: Default::default(),
-            labels: Vec::new(),
+            labels: IndexMap::default(),
             declared: Declared::default(),
             private_uses: UnresolvedUses::default(),
             exports: Default::default(),

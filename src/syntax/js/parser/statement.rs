@@ -29,7 +29,6 @@ impl Place {
 }
 
 pub struct Label {
-    pub name: Atom,
     pub start: u32,
     pub body_start: u32,
     pub is_loop: bool,
@@ -255,7 +254,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn find_label(&self, name: Atom) -> Option<&Label> {
-        self.labels[self.context.first_label..].iter().rfind(|label| label.name == name)
+        self.labels.get(&(self.context.first_label, name))
     }
 
     fn labeled_statement(&mut self, place: Place) -> Parsed<StmtKind<'a>> {
@@ -264,12 +263,8 @@ impl<'a> Parser<'a, '_> {
             return self.fail_on(name, span, "already labels an enclosing statement");
         }
         self.advance();
-        self.labels.push(Label {
-            name,
-            start: span.start,
-            body_start: self.start(),
-            is_loop: false,
-        });
+        let label = Label { start: span.start, body_start: self.start(), is_loop: false };
+        self.labels.insert((self.context.first_label, name), label);
         let is_in_list = place.allows_declarations() || place == Place::Labeled;
         let body = self.substatement(if is_in_list { Place::Labeled } else { Place::Body })?;
         self.labels.pop();

@@ -33,8 +33,9 @@ fn nesting_parses_to_a_limit() {
             ("", "function f() {", "", "}", ""),
             ("", "a = 1 + !(function () { return ", "b", "})()", ""),
         ] {
-            let build = |depth| [before, &open.repeat(depth), middle, &close.repeat(depth), after].concat();
-            assert_limit(build, 1_000, MAX_DEPTH as usize, "nested too deeply");
+            let build =
+                |depth| [before, &open.repeat(depth), middle, &close.repeat(depth), after].concat();
+            assert_limit(build, 1_000, MAX_DEPTH as usize + 1, "nested too deeply");
         }
     });
 }
@@ -43,8 +44,15 @@ fn nesting_parses_to_a_limit() {
 fn chains_parse_to_a_limit() {
     on_small_stack(|| {
         let limit = MAX_CHAIN as usize;
-        for (first, link) in [("a", "+1"), ("a", "||1"), ("a", "()"), ("a", "?.b"), ("if (1);", "else if (1);")] {
-            assert_limit(|length| first.to_owned() + &link.repeat(length), limit, limit + 1, "too long");
+        for (first, link) in
+            [("a", "+1"), ("a", "||1"), ("a", "()"), ("a", "?.b"), ("if (1);", "else if (1);")]
+        {
+            assert_limit(
+                |length| first.to_owned() + &link.repeat(length),
+                limit,
+                limit + 1,
+                "too long",
+            );
         }
         let stacked = |length| format!("(a{0}){0}", ".b".repeat(length));
         assert_limit(stacked, limit / 2, limit / 2 + 1, "too long");

@@ -17,7 +17,9 @@ fn first_expression<R>(text: &str, look: impl FnOnce(&Expr<'_>, &Atoms) -> R) ->
 /// The source of `expr`, with angle quotes around each operation.
 fn grouped(expr: &Expr<'_>, text: &str) -> String {
     let operands = match expr.kind {
-        ExprKind::Binary { left, right, .. } | ExprKind::Logical { left, right, .. } => vec![left, right],
+        ExprKind::Binary { left, right, .. } | ExprKind::Logical { left, right, .. } => {
+            vec![left, right]
+        }
         ExprKind::Conditional { test, consequent, alternate } => vec![test, consequent, alternate],
         ExprKind::Unary { operand: inner, .. }
         | ExprKind::Assign { value: inner, .. }
@@ -65,7 +67,10 @@ fn numbers_round_once() {
         ("0x200000000000010000000000", 2f64.powi(93)),
         ("0x200000000000010000000001", 2f64.powi(93) + 2f64.powi(41)),
     ] {
-        let is_right = first_expression(text, |expr, _| matches!(expr.kind, ExprKind::Number(value) if value == expected));
+        let is_right = first_expression(
+            text,
+            |expr, _| matches!(expr.kind, ExprKind::Number(value) if value == expected),
+        );
         assert!(is_right, "{text}");
     }
 }
@@ -83,13 +88,17 @@ fn text_is_decoded() {
             let found = match expr.kind {
                 ExprKind::String(value) => vec![value],
                 ExprKind::RegExp { pattern, flags } => vec![pattern, flags],
-                ExprKind::Template(template) => {
-                    template.pieces.iter().flat_map(|piece| [piece.cooked.unwrap(), piece.raw]).collect()
+                ExprKind::Template(template) => template
+                    .pieces
+                    .iter()
+                    .flat_map(|piece| [piece.cooked.unwrap(), piece.raw])
+                    .collect(),
+                ExprKind::Object(properties) => {
+                    Vec::from_iter(properties.iter().map(|property| match *property {
+                        Property::Value { key: PropertyKey::Name(name), .. } => name,
+                        other => panic!("{other:?}"),
+                    }))
                 }
-                ExprKind::Object(properties) => Vec::from_iter(properties.iter().map(|property| match *property {
-                    Property::Value { key: PropertyKey::Name(name), .. } => name,
-                    other => panic!("{other:?}"),
-                })),
                 other => panic!("{other:?}"),
             };
             found.into_iter().map(|atom| atoms.get(atom).into()).collect()
