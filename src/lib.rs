@@ -7,3 +7,11 @@ mod text;
 mod syntax;
 
 mod bytecode;
+
+mod heap;
+
+mod interp;
+
+mod runtime;
+
+mod builtins;

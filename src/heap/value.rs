@@ -13,7 +13,8 @@
 //! ```
 #![allow(unsafe_code)]
 
-use super::{BigInt, Object, Str, Symbol, VarCell};
+use super::{BigInt, Ctx, Object, Str, Symbol, VarCell};
+use crate::bytecode::TypeName;
 use gc_arena::Gc;
 use std::cell::Cell;
 use std::marker::PhantomData;
@@ -84,6 +85,20 @@ macro_rules! immediates {
             if value <= i32::MAX as u64 { Self::with_bits(value) } else { Self::number(value as f64) }
         }
 
+        /// The value of an operand that is neither a register nor one of the unit's constants.
+        #[inline]
+        pub const fn fixed(source: $crate::bytecode::Src) -> Option<Self> {
+            use $crate::bytecode::Src;
+            match source {
+                Src::Int(int) => Some(Self::int(int)),
+                Src::Bool(flag) => Some(Self::bool(flag)),
+                Src::Undefined => Some(Self::UNDEFINED),
+                Src::Null => Some(Self::NULL),
+                Src::Hole => Some(Self::HOLE),
+                Src::Reg(_) | Src::Const(_) => None,
+            }
+        }
+
         #[inline(always)]
         const fn special(which: u64) -> Self {
             Self::with_bits(1 << 32 | which)
@@ -95,7 +110,7 @@ macro_rules! immediates {
         }
 
         #[inline(always)]
-        const fn has_tag(self, tag: $crate::heap::Tag) -> bool {
+        pub const fn has_tag(self, tag: $crate::heap::Tag) -> bool {
             self.0 >> $crate::heap::TAG_SHIFT == tag as u64
         }
 
@@ -196,12 +211,32 @@ pub const fn double_from_bits(bits: u64) -> Option<f64> {
     }
 }
 
+/// A number's low 32 bits, as the bitwise operators see them.
+#[inline(always)]
+pub fn wrap_to_i32(number: f64) -> i32 {
+    if number.abs() < 9.2e18 {
+        return unsafe { number.to_int_unchecked::<i64>() } as i32;
+    }
+    // Here the number is whole: its mantissa, shifted left by 10 or more.
+    let bits = number.to_bits();
+    let shift = (bits >> 52 & 0x7FF) as u32 - 1075;
+    let magnitude = (bits as i32).checked_shl(shift).unwrap_or(0);
+    if number < 0.0 { magnitude.wrapping_neg() } else { magnitude }
+}
+
 impl<'gc> Value<'gc> {
     immediates!();
 
     #[inline(always)]
     const fn with_bits(bits: u64) -> Self {
         Value(bits, PhantomData)
+    }
+
+    /// # Safety
+    /// The bits are those of a value that is alive in this arena.
+    #[inline(always)]
+    pub const unsafe fn from_bits(bits: u64) -> Self {
+        Self::with_bits(bits)
     }
 
     /// The value with these bits, unless they spell a pointer.
@@ -264,12 +299,12 @@ impl<'gc> Value<'gc> {
 
     #[inline(always)]
     pub fn as_symbol(self) -> Option<Symbol<'gc>> {
-        unsafe { self.tagged(Tag::Symbol) }.map(Symbol)
+        self.as_node()
     }
 
     #[inline(always)]
     pub fn as_bigint(self) -> Option<BigInt<'gc>> {
-        unsafe { self.tagged(Tag::BigInt) }.map(BigInt)
+        self.as_node()
     }
 
     #[inline(always)]
@@ -277,8 +312,15 @@ impl<'gc> Value<'gc> {
         unsafe { self.tagged(Tag::Cell) }.map(VarCell)
     }
 
+    /// # Safety
+    /// The value is a cell.
+    #[inline(always)]
+    pub unsafe fn cell_unchecked(self) -> VarCell<'gc> {
+        VarCell(unsafe { self.target(Tag::Cell) })
+    }
+
     /// The VM's own values come out as `Undefined`.
-    #[inline]
+    #[inline(always)]
     pub fn unpack(self) -> Unpacked<'gc> {
         None.or_else(|| self.as_number().map(Unpacked::Number))
             .or_else(|| self.as_object().map(Unpacked::Object))
@@ -287,6 +329,60 @@ impl<'gc> Value<'gc> {
             .or_else(|| self.as_symbol().map(Unpacked::Symbol))
             .or_else(|| self.as_bigint().map(Unpacked::BigInt))
             .unwrap_or(if self.is_null() { Unpacked::Null } else { Unpacked::Undefined })
+    }
+
+    #[inline(always)]
+    pub fn is_truthy(self) -> bool {
+        if self.0 >> TAG_SHIFT == 0 {
+            return if self.0 < SPECIAL { self.0 != 0 } else { self == Self::TRUE };
+        }
+        self.is_object()
+            || match self.unpack() {
+                Unpacked::Number(number) => number.abs() > 0.0,
+                Unpacked::String(string) => !string.is_empty(),
+                Unpacked::BigInt(big) => big.value.sign() != num_bigint::Sign::NoSign,
+                _ => true,
+            }
+    }
+
+    /// `===`. It flattens strings of equal length.
+    #[inline]
+    pub fn strict_equals(self, cx: Ctx<'gc>, other: Self) -> bool {
+        match (self.unpack(), other.unpack()) {
+            (Unpacked::Number(a), Unpacked::Number(b)) => a == b,
+            (Unpacked::String(a), Unpacked::String(b)) => a.equals(cx, b),
+            (Unpacked::BigInt(a), Unpacked::BigInt(b)) => a.value == b.value,
+            _ => self == other,
+        }
+    }
+
+    /// `===`, except that NaN equals itself.
+    #[inline]
+    pub fn same_value_zero(self, cx: Ctx<'gc>, other: Self) -> bool {
+        let is_nan = |value: Self| value.as_double().is_some_and(f64::is_nan);
+        self == other || self.strict_equals(cx, other) || (is_nan(self) && is_nan(other))
+    }
+
+    /// `Object.is`.
+    pub fn same_value(self, cx: Ctx<'gc>, other: Self) -> bool {
+        match (self.as_number(), other.as_number()) {
+            (Some(a), Some(b)) => number_bits(a) == number_bits(b),
+            _ => self.strict_equals(cx, other),
+        }
+    }
+
+    #[inline(always)]
+    pub fn type_name(self) -> TypeName {
+        match self.unpack() {
+            Unpacked::Undefined => TypeName::Undefined,
+            Unpacked::Bool(_) => TypeName::Boolean,
+            Unpacked::Number(_) => TypeName::Number,
+            Unpacked::String(_) => TypeName::String,
+            Unpacked::Symbol(_) => TypeName::Symbol,
+            Unpacked::BigInt(_) => TypeName::BigInt,
+            Unpacked::Object(object) if object.is_callable() => TypeName::Function,
+            Unpacked::Object(_) | Unpacked::Null => TypeName::Object,
+        }
     }
 
     /// `None` for the hole.
@@ -306,4 +402,4 @@ macro_rules! pointer_values {
         }
     )*};
 }
-pointer_values!(Object => Object, Str => String, Symbol => Symbol, BigInt => BigInt, VarCell => Cell);
+pointer_values!(Object => Object, Str => String, VarCell => Cell);

@@ -45,6 +45,15 @@ impl Text {
         }
     }
 
+    /// Makes room for `capacity` units in all, and widens the text if `wide`.
+    pub fn reserve_exact(&mut self, capacity: usize, wide: bool) {
+        let more = capacity.saturating_sub(self.len());
+        match self {
+            Text::Latin1(bytes) if !wide => bytes.reserve_exact(more),
+            _ => self.widen().reserve_exact(more),
+        }
+    }
+
     #[inline]
     pub fn push(&mut self, unit: u16) {
         match (&mut *self, u8::try_from(unit)) {

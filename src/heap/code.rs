@@ -1,0 +1,192 @@
+//! Compiled code as one VM holds it.
+
+use super::*;
+use crate::bytecode::{ConstId, Constant, Function, FunctionId, FunctionKind, Language, Liveness, Unit};
+use std::cell::{Cell, OnceCell};
+use std::sync::Arc;
+
+/// The address of a linked instruction. Only the loop knows what lies there.
+pub type Pc = *const u64;
+
+/// A compiled unit, with those of its constants and functions that have been needed.
+pub struct ProgramData<'gc> {
+    pub unit: Arc<Unit>,
+    pub constants: Box<[Slot<'gc>]>,
+    codes: Box<[Slot<'gc>]>,
+    /// What the runtime keeps with the program, such as its module.
+    pub owner: Slot<'gc>,
+    charge: Charge,
+}
+
+pub type Program<'gc> = Ref<'gc, ProgramData<'gc>>;
+
+impl<'gc> Contents<'gc> for ProgramData<'gc> {
+    fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
+        visitor.slots(|_| Edge::Field("constant"), &self.constants);
+        visitor.slots(|_| Edge::Field("code"), &self.codes);
+        visitor.field("module", self.owner.get());
+    }
+
+    fn buffer_bytes(&self) -> usize {
+        self.charge.bytes()
+    }
+}
+
+impl<'gc> Program<'gc> {
+    pub fn new(cx: Ctx<'gc>, unit: Arc<Unit>) -> Self {
+        let (constants, codes) = (Slot::holes(unit.constants.len()), Slot::holes(unit.functions.len()));
+        let bytes = unit.allocated_bytes() + size_of_val(&*constants) + size_of_val(&*codes);
+        let (owner, charge) = (Slot::new(Value::UNDEFINED), Charge::new(&cx.meter, bytes));
+        Ref::allocate(cx, ProgramData { unit, constants, codes, owner, charge })
+    }
+
+    /// A number, string or BigInt constant. Strings are interned, so that they are ready as keys.
+    #[inline]
+    pub fn constant(self, cx: Ctx<'gc>, id: ConstId) -> Value<'gc> {
+        self.constants[id as usize].get_or_make(cx, || match &self.unit.constants[id as usize] {
+            Constant::Number(number) => Value::number(*number),
+            Constant::String(text) => Str::interned(cx, text.units()).into(),
+            Constant::BigInt(big) => BigInt::new(cx, big.clone()).into(),
+            other => unreachable!("the verifier lets {other:?} be no value"),
+        })
+    }
+
+    #[inline]
+    pub fn key(self, cx: Ctx<'gc>, name: ConstId) -> PropertyKey<'gc> {
+        let name = self.constant(cx, name).as_string().expect("a name is a string");
+        PropertyKey::from_string(cx, name)
+    }
+
+    /// The members of a [`Constant::Names`].
+    pub fn names(self, id: ConstId) -> &'gc [ConstId] {
+        match &self.data().unit.constants[id as usize] {
+            Constant::Names(names) => names,
+            other => unreachable!("the verifier lets {other:?} be no list of names"),
+        }
+    }
+
+    #[inline]
+    pub fn code(self, cx: Ctx<'gc>, id: FunctionId) -> Code<'gc> {
+        self.codes[id as usize].get_or_make(cx, || Code::new(cx, self, id).into()).node()
+    }
+}
+
+/// One function of a program. What a call reads comes first.
+#[repr(C)]
+pub struct CodeData<'gc> {
+    /// Where a call starts: at index 1 if `this` is an object, and so needs no conversion.
+    pub entry: [Cell<Pc>; 2],
+    pub registers: u16,
+    pub parameters: u16,
+    pub capture_count: u16,
+    pub kind: FunctionKind,
+    pub language: Language,
+    pub(super) class: Class,
+    pub(super) flags: Flags,
+    pub id: FunctionId,
+    pub(super) closure_shape: Shape<'gc>,
+    pub program: Program<'gc>,
+    function: &'gc Function,
+    pub linked: OnceCell<Box<Linked<'gc>>>,
+}
+
+pub type Code<'gc> = Ref<'gc, CodeData<'gc>>;
+
+/// A function's instructions in the form that the loop runs: one record for each, in order.
+pub struct Linked<'gc> {
+    pub records: Box<[Cell<std::mem::MaybeUninit<u64>>]>,
+    /// The word at which each instruction's record starts.
+    pub starts: Box<[u32]>,
+    /// The instruction whose record starts in each pair of words. No record is shorter than that.
+    pub indices: Box<[u32]>,
+    pub liveness: Liveness,
+    /// What the records point to, besides the program's constants and code, and their caches.
+    pub held: Vec<Value<'gc>>,
+    pub charge: Charge,
+}
+
+impl<'gc> Contents<'gc> for CodeData<'gc> {
+    fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
+        visitor.field("program", self.program);
+        visitor.field("shape", self.closure_shape);
+        if let Some(linked) = self.linked.get() {
+            linked.held.iter().for_each(|&value| visitor.field("constant", value));
+        }
+    }
+
+    fn buffer_bytes(&self) -> usize {
+        self.linked.get().map_or(0, |linked| linked.charge.bytes())
+    }
+}
+
+impl<'gc> Code<'gc> {
+    fn new(cx: Ctx<'gc>, program: Program<'gc>, id: FunctionId) -> Self {
+        let function = &program.data().unit.functions[id as usize];
+        let constructs = Flags::CALLABLE | Flags::CONSTRUCTOR;
+        let (class, flags) = match function.kind {
+            FunctionKind::Plain => (Class::Closure, constructs),
+            FunctionKind::BaseClass | FunctionKind::DerivedClass => (Class::ClassConstructor, constructs),
+            _ => (Class::Closure, Flags::CALLABLE),
+        };
+        let prototype = match function.kind {
+            FunctionKind::Generator => Core::GeneratorFunctionPrototype,
+            FunctionKind::Async => Core::AsyncFunctionPrototype,
+            FunctionKind::AsyncGenerator => Core::AsyncGeneratorFunctionPrototype,
+            _ => Core::FunctionPrototype,
+        };
+        let code = CodeData {
+            entry: [Cell::new(cx.unlinked_entry), Cell::new(cx.unlinked_entry)],
+            registers: function.registers,
+            parameters: function.parameters,
+            capture_count: function.capture_names.len() as u16,
+            kind: function.kind,
+            language: program.unit.language,
+            class,
+            flags,
+            id,
+            closure_shape: Shape::root(cx, class, cx.core(prototype).into()),
+            program,
+            function,
+            linked: OnceCell::new(),
+        };
+        Ref::allocate(cx, code)
+    }
+
+    #[inline(always)]
+    pub fn function(self) -> &'gc Function {
+        self.function
+    }
+
+    #[inline(always)]
+    fn linked(self) -> &'gc Linked<'gc> {
+        self.data().linked.get().expect("code that has run is linked")
+    }
+
+    /// The index of the instruction at `pc`.
+    #[inline(always)]
+    pub fn index_of(self, pc: Pc) -> u32 {
+        let linked = self.linked();
+        linked.indices[(pc.addr() - linked.records.as_ptr().addr()) / 16]
+    }
+
+    #[inline(always)]
+    pub fn pc_of(self, index: u32) -> Pc {
+        let linked = self.linked();
+        linked.records.as_ptr().wrapping_add(linked.starts[index as usize] as usize).cast()
+    }
+
+    /// What catches an exception at this instruction.
+    pub fn handler_at(self, index: u32) -> Option<&'gc crate::bytecode::Handler> {
+        self.linked().liveness.handler_at(self.function, index)
+    }
+
+    /// Lists the registers that a frame at `place` may read again.
+    pub(super) fn live_registers(self, place: Place, visit: impl FnMut(u16)) {
+        let liveness = || &self.linked().liveness;
+        match place {
+            Place::Before(index) => liveness().live_before(self.function, index, visit),
+            Place::Across(index) => liveness().live_across(self.function, index, visit),
+            Place::Abandoned => {}
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The arena, and the one place that drives its collection.
+//!
+//! gc-arena's own `collect_debt` and `finish_cycle` pass from marking to sweeping without a
+//! finalisation, which would leave every weak pointer here dangling. So marking is always finished
+//! by [`Heap::end_marking`], and those calls are made only while sweeping.
+
+use super::*;
+use gc_arena::arena::CollectionPhase;
+use gc_arena::metrics::Pacing;
+use gc_arena::{Arena, Finalization, Gc, Rootable};
+use std::time::Duration;
+
+/// The least that may be allocated between two cycles. It is small enough to stay in a cache.
+const MIN_GROWTH: usize = 1 << 20;
+/// What marking or sweeping one object is taken to cost, in nanoseconds.
+const OBJECT_COST: u128 = 25;
+/// An incremental cycle does a unit of work for this many bytes allocated.
+const BYTES_PER_WORK: usize = 6;
+
+/// When to collect, besides when the heap has grown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Schedule {
+    /// Only when the heap has grown.
+    #[default]
+    Paced,
+    /// Completely, at every point where a collection may happen.
+    Stress,
+    /// In small steps, at points drawn from this seed.
+    Random(u64),
+}
+
+pub struct Heap {
+    arena: Arena<Rootable![State<'_>]>,
+    pub schedule: Schedule,
+    /// A cycle that would pause for longer is done in steps. With none, all are done whole.
+    pub pause_target: Option<Duration>,
+    pub collections: u64,
+}
+
+impl Heap {
+    pub fn new(library: &'static Library, unlinked_entry: Pc) -> Self {
+        let arena = Arena::<Rootable![State<'_>]>::new(|mutation| State::new(mutation, library, unlinked_entry));
+        // Debt then counts objects traced or swept, and nothing else.
+        let work = Pacing { trace_factor: 1.0, keep_factor: 1.0, free_factor: 1.0, ..Pacing::STOP_THE_WORLD };
+        arena.metrics().set_pacing(work);
+        let heap = Heap { arena, schedule: Schedule::Paced, pause_target: None, collections: 0 };
+        heap.enter(names::root_names);
+        heap.plan_next_cycle();
+        heap
+    }
+
+    /// Runs `work` inside `mutate`.
+    #[inline(always)]
+    pub fn enter<R>(&self, work: impl for<'gc> FnOnce(Ctx<'gc>) -> R) -> R {
+        self.arena.mutate(|mutation, state| {
+            state.mutation.set(mutation);
+            work(Ctx(state))
+        })
+    }
+
+    pub fn object_count(&self) -> usize {
+        self.arena.metrics().total_gc_count()
+    }
+
+    pub fn set_limit(&mut self, bytes: usize) {
+        self.enter(|cx| cx.meter.limit.set(bytes.min(isize::MAX as usize / 2)));
+        self.plan_next_cycle();
+    }
+
+    /// Whether [`work`](Self::work) has anything to do.
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        self.schedule != Schedule::Paced || self.enter(|cx| cx.meter.is_past_threshold())
+    }
+
+    /// Does what the schedule and the growth of the heap call for.
+    pub fn work(&mut self) {
+        if let Schedule::Random(state) = &mut self.schedule {
+            let drawn = split_mix(state);
+            match drawn % 16 {
+                0 => self.step(1 + (drawn >> 8) as usize % 2048),
+                1..8 => self.step(1 + (drawn >> 8) as usize % 64),
+                _ => {}
+            }
+        }
+        let (is_grown, is_full) = self.enter(|cx| {
+            let bytes = cx.meter.bytes();
+            (cx.meter.is_past_threshold(), bytes > cx.meter.limit.get())
+        });
+        if self.schedule == Schedule::Stress || is_full {
+            self.collect();
+        } else if is_grown {
+            // Half the target, since a step often runs over.
+            let work = self.pause_target.map(|pause| (pause.as_nanos() / OBJECT_COST / 2).max(64) as usize);
+            match work.filter(|&work| self.object_count() > work) {
+                Some(work) => self.step(work),
+                None => self.finish_cycle(),
+            }
+        }
+    }
+
+    /// Frees everything that is unreachable now.
+    pub fn collect(&mut self) {
+        if self.arena.collection_phase() != CollectionPhase::Sleeping {
+            self.finish_cycle();
+        }
+        self.finish_cycle();
+    }
+
+    fn finish_cycle(&mut self) {
+        if self.arena.collection_phase() != CollectionPhase::Sweeping {
+            self.begin_marking_step();
+            self.end_marking();
+        }
+        self.arena.finish_cycle();
+        self.end_cycle();
+    }
+
+    /// Marks or sweeps about `work` objects, starting a cycle if none is under way.
+    pub fn step(&mut self, work: usize) {
+        let metrics = self.arena.metrics();
+        // The debt reads as zero when it is negative, so it is raised before it is measured.
+        metrics.adjust_debt(1e12);
+        metrics.adjust_debt(work as f64 - metrics.allocation_debt());
+        if self.arena.collection_phase() == CollectionPhase::Sweeping {
+            self.arena.cycle_debt();
+        } else {
+            self.begin_marking_step();
+            if self.arena.mark_debt().is_some() {
+                self.end_marking();
+            }
+        }
+        if self.arena.collection_phase() == CollectionPhase::Sleeping {
+            return self.end_cycle();
+        }
+        self.enter(|cx| {
+            let next = cx.meter.bytes() + work * BYTES_PER_WORK;
+            cx.meter.set_threshold(next.min(cx.meter.limit.get()));
+        });
+    }
+
+    fn begin_marking_step(&mut self) {
+        self.arena.mutate_root(|_, state| state.marking.set(true));
+    }
+
+    /// Marks to a fixpoint, clears the weak pointers, and starts the sweep, with no script between.
+    fn end_marking(&mut self) {
+        const MARKED: &str = "marking has just been finished";
+        let mut is_first = true;
+        loop {
+            let has_news = self.arena.finish_marking().expect(MARKED).finalize(|finalization, state| {
+                state.mutation.set(finalization);
+                let (cx, is_dead) = (Ctx(state), |value| is_dead(finalization, value));
+                state.weak.propagate(cx, is_first, is_dead);
+                // A register takes no barrier, so it may have changed since its upvalue was traced.
+                let open = state.open_upvalues.borrow();
+                let changed = open.iter().filter(|&&upvalue| is_first && !is_dead(upvalue.into()));
+                changed.for_each(|upvalue| cx.mark(upvalue.slot().get()));
+                state.weak.has_news()
+            });
+            is_first = false;
+            if !has_news && self.arena.collection_phase() == CollectionPhase::Marked {
+                break;
+            }
+        }
+        self.arena.finish_marking().expect(MARKED).finalize(|finalization, state| {
+            state.mutation.set(finalization);
+            state.marking.set(false);
+            prune(Ctx(state), |value| is_dead(finalization, value));
+        });
+        self.arena.finish_marking().expect(MARKED).start_sweeping();
+    }
+
+    fn end_cycle(&mut self) {
+        self.collections += 1;
+        self.enter(|cx| {
+            cx.trim_stack();
+            if cx.handles.is_oversized() {
+                cx.handles.resize(&cx.meter);
+            }
+            let queued = cx.jobs.borrow().len();
+            cx.jobs.borrow_mut().shrink_to(4 * queued + 64);
+            cx.recharge_lists();
+        });
+        self.plan_next_cycle();
+    }
+
+    fn plan_next_cycle(&self) {
+        self.enter(|cx| {
+            let live = cx.meter.bytes();
+            cx.meter.set_threshold((live + live.max(MIN_GROWTH)).min(cx.meter.limit.get()));
+        });
+    }
+}
+
+fn is_dead<'gc>(finalization: &Finalization<'gc>, value: Value<'gc>) -> bool {
+    value.erased().is_some_and(|pointer| Gc::is_dead(finalization, pointer))
+}
+
+fn prune<'gc>(cx: Ctx<'gc>, is_dead: impl Fn(Value<'gc>) -> bool + Copy) {
+    cx.weak.prune(cx, is_dead);
+    cx.caches.prune(is_dead);
+    cx.open_upvalues.borrow_mut().retain(|&upvalue| !is_dead(upvalue.into()));
+    cx.registered_symbols.borrow_mut().retain(|&mut symbol| !is_dead(symbol.into()));
+
+    let mut interned = cx.interned.borrow_mut();
+    interned.retain(|&mut string| !is_dead(string.into()));
+    let room = 4 * interned.len();
+    interned.shrink_to(room, Str::interned_hash);
+    cx.interned_charge.set(&cx.meter, interned.allocation_size());
+
+    let mut transitions = cx.transitions.borrow_mut();
+    transitions.retain(|&mut shape| !is_dead(shape.into()));
+    let room = 4 * transitions.len();
+    transitions.shrink_to(room, |shape| shape.transition_hash(cx));
+    cx.transitions_charge.set(&cx.meter, transitions.allocation_size());
+}
+
+/// The next number of the SplitMix64 sequence.
+pub fn split_mix(state: &mut u64) -> u64 {
+    *state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let mixed = (*state ^ *state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    mixed ^ mixed >> 31
+}

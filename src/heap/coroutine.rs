@@ -1,0 +1,135 @@
+//! The frame of a generator or async function, while it is off the stack.
+//!
+//! Rule of this file's `unsafe`: the saved registers are a bitwise copy, dead ones included, so
+//! only those that are live across the suspending instruction are ever read as values.
+#![allow(unsafe_code)]
+
+use super::*;
+use crate::bytecode::Reg;
+use std::cell::{Cell, UnsafeCell};
+use std::mem::MaybeUninit;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Running,
+    Suspended,
+    Finished,
+}
+
+pub struct CoroutineData<'gc> {
+    status: Cell<Status>,
+    /// The register that resuming with a value writes.
+    dst: Cell<Reg>,
+    /// Whether resuming needs nothing but that register written: it is not in a `yield*`.
+    is_simple: Cell<bool>,
+    /// The instruction after the one that suspended it.
+    next: Cell<Pc>,
+    /// Dropped when it finishes, so that a finished generator keeps nothing.
+    closure: Cell<Option<Object<'gc>>>,
+    registers: UnsafeCell<Box<[MaybeUninit<Value<'gc>>]>>,
+    /// An async function's promise, or an async generator's object.
+    pub owner: Slot<'gc>,
+    charge: Charge,
+}
+
+pub type Coroutine<'gc> = Ref<'gc, CoroutineData<'gc>>;
+
+impl<'gc> Contents<'gc> for CoroutineData<'gc> {
+    fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
+        visitor.field("owner", self.owner.get());
+        visitor.field("function", self.closure.get());
+        if let Some((code, index)) = self.suspended_at() {
+            let registers = unsafe { &*self.registers.get() };
+            code.live_registers(Place::Across(index), |register| {
+                let value = unsafe { registers[usize::from(register)].assume_init() };
+                visitor.edge(Edge::Variable(register.into()), value);
+            });
+        }
+    }
+
+    fn buffer_bytes(&self) -> usize {
+        self.charge.bytes()
+    }
+}
+
+impl<'gc> CoroutineData<'gc> {
+    #[inline(always)]
+    pub fn status(&self) -> Status {
+        self.status.get()
+    }
+
+    #[inline(always)]
+    pub fn code(&self) -> Option<Code<'gc>> {
+        self.closure.get()?.code()
+    }
+
+    /// Its code, and the index of the instruction that suspended it.
+    pub fn suspended_at(&self) -> Option<(Code<'gc>, u32)> {
+        let code = self.code().filter(|_| self.status() == Status::Suspended)?;
+        Some((code, code.index_of(self.next.get()) - 1))
+    }
+
+    /// Where to go on after writing the value that resumes it, unless it is in a `yield*`.
+    #[inline(always)]
+    pub fn simple_resumption(&self) -> Option<(Reg, Pc)> {
+        (self.status() == Status::Suspended && self.is_simple.get()).then(|| (self.dst.get(), self.next.get()))
+    }
+}
+
+impl<'gc> Coroutine<'gc> {
+    /// Makes a running frame a coroutine.
+    pub fn start(cx: Ctx<'gc>, frame: Frame<'gc>, owner: Value<'gc>) -> Self {
+        assert!(!frame.link().has(Link::CONSTRUCT | Link::COROUTINE));
+        let data = CoroutineData {
+            status: Cell::new(Status::Running),
+            dst: Cell::new(0),
+            is_simple: Cell::new(false),
+            next: Cell::new(std::ptr::null()),
+            closure: Cell::new(Some(frame.callee())),
+            registers: UnsafeCell::default(),
+            owner: Slot::new(owner),
+            charge: Charge::default(),
+        };
+        let coroutine = Ref::allocate(cx, data);
+        frame.set_subject(coroutine.into());
+        frame.set_link(frame.link().with(Link::COROUTINE));
+        coroutine
+    }
+
+    /// Saves its frame, to go on at `next`. The frame must then be left without a collection.
+    /// With no `dst`, only the driver can resume it.
+    #[inline]
+    pub fn suspend(self, cx: Ctx<'gc>, frame: Frame<'gc>, dst: Option<Reg>, next: Pc) {
+        let count = usize::from(frame.code().registers);
+        let registers = unsafe { &mut *self.registers.get() };
+        if registers.len() != count {
+            *registers = Box::new_uninit_slice(count);
+            self.charge.set(&cx.meter, count * size_of::<Value>());
+        }
+        unsafe { registers.as_mut_ptr().copy_from_nonoverlapping(frame.word(0).cast(), count) };
+        self.status.set(Status::Suspended);
+        self.dst.set(dst.unwrap_or(0));
+        self.is_simple.set(dst.is_some());
+        self.next.set(next);
+        self.retrace(cx);
+    }
+
+    /// Fills `frame`, which has its link and has room, from a suspended coroutine.
+    #[inline]
+    pub fn restore(self, frame: Frame<'gc>) {
+        let closure = self.closure.get().filter(|_| self.status() == Status::Suspended);
+        frame.set_callee(closure.expect("only a suspended coroutine is resumed"));
+        frame.set_subject(self.into());
+        frame.set_link(frame.link().with(Link::COROUTINE));
+        let registers = unsafe { &*self.registers.get() };
+        unsafe { registers.as_ptr().copy_to_nonoverlapping(frame.word(0).cast(), registers.len()) };
+        self.status.set(Status::Running);
+    }
+
+    pub fn finish(self, cx: Ctx<'gc>) {
+        self.status.set(Status::Finished);
+        self.closure.set(None);
+        unsafe { *self.registers.get() = Box::default() };
+        self.charge.set(&cx.meter, 0);
+    }
+}

@@ -1,0 +1,293 @@
+//! The dense elements of arrays and `arguments`.
+//!
+//! A dense element is writable, enumerable and configurable, or it is the hole. Any other element
+//! is a property in the object's dictionary, which makes the object `SPARSE`.
+//!
+//! Rules of this file's `unsafe`: `data` has room for `capacity` values, of which `count` are
+//! initialised, and lies `front` values into its buffer. No slice of it is kept across a change.
+#![allow(unsafe_code)]
+
+use super::layout::{allocate_values, fill, free_values};
+use crate::heap::*;
+use std::cell::Cell;
+use std::ops::Range;
+use std::slice;
+
+const RAW_WORDS: usize = Class::Array.raw_words();
+const MAX_INLINE_ELEMENTS: usize = 16;
+/// More elements than this are kept in the dictionary.
+pub const MAX_DENSE: usize = 1 << 28;
+
+#[repr(C)]
+struct Elements<'gc> {
+    data: Cell<*mut Slot<'gc>>,
+    count: Cell<u32>,
+    capacity: Cell<u32>,
+    /// An array's `length`, which is at least `count`.
+    length: Cell<u32>,
+    /// What `shift` has left unused.
+    front: Cell<u32>,
+}
+
+const _: () = assert!(size_of::<Elements>() <= RAW_WORDS * 8);
+
+impl<'gc> Object<'gc> {
+    /// An array, or `arguments`, with these properties and elements, and room for `spare` more.
+    #[inline(always)]
+    pub fn with_elements(
+        cx: Ctx<'gc>,
+        class: Class,
+        shape: Shape<'gc>,
+        properties: &[Value<'gc>],
+        values: impl ExactSizeIterator<Item = Value<'gc>>,
+        spare: usize,
+    ) -> Self {
+        assert!(class.has_elements() && properties.len() == shape.slot_count() as usize);
+        let (count, wanted) = (values.len(), values.len() + spare);
+        assert!(wanted <= MAX_DENSE);
+        let inline = if wanted <= MAX_INLINE_ELEMENTS { wanted } else { 0 };
+        let kind = (class, Flags::NONE);
+        let object = unsafe { Self::allocate(cx, shape, kind, 0, properties.len() + inline) };
+        object.limit_inline_slots(properties.len() as u8);
+        let first = RAW_WORDS + properties.len();
+        let (data, capacity) = if inline == wanted {
+            (object.word(first).cast(), object.word_count() - first)
+        } else {
+            object.flag(Flags::OWNS_ELEMENTS);
+            (allocate_values(cx, wanted), wanted)
+        };
+        let elements = Elements {
+            data: Cell::new(data),
+            count: Cell::new(count as u32),
+            capacity: Cell::new(capacity as u32),
+            length: Cell::new(count as u32),
+            front: Cell::new(0),
+        };
+        unsafe {
+            object.word(0).cast::<Elements>().write(elements);
+            fill(object.word(RAW_WORDS).cast(), properties.iter().copied());
+            fill(data, values);
+        }
+        object
+    }
+
+    /// A plain array. Reserve first if it may be large.
+    #[inline]
+    pub fn array(cx: Ctx<'gc>, values: impl ExactSizeIterator<Item = Value<'gc>>) -> Self {
+        let spare = if values.len() == 0 { 4 } else { 0 };
+        Self::with_elements(cx, Class::Array, cx.array_shape(), &[], values, spare)
+    }
+
+    #[inline(always)]
+    fn elements(self) -> &'gc Elements<'gc> {
+        assert!(self.class().has_elements());
+        unsafe { &*self.word(0).cast() }
+    }
+
+    #[inline(always)]
+    pub(super) fn element_slots(self) -> &'gc [Slot<'gc>] {
+        if !self.class().has_elements() {
+            return &[];
+        }
+        let elements = self.elements();
+        unsafe { slice::from_raw_parts(elements.data.get(), elements.count.get() as usize) }
+    }
+
+    /// How many elements are dense, holes included. Other classes have none.
+    #[inline(always)]
+    pub fn dense_count(self) -> usize {
+        self.element_slots().len()
+    }
+
+    /// Where a dense element of an array or of unmapped `arguments` is, until they next change.
+    #[inline(always)]
+    pub fn element_address(self, index: usize) -> Option<*mut Value<'gc>> {
+        if !matches!(self.class(), Class::Array | Class::Arguments) {
+            return None;
+        }
+        let elements = self.elements();
+        (index < elements.count.get() as usize).then(|| unsafe { elements.data.get().add(index) }.cast())
+    }
+
+    /// A dense element of an array or of unmapped `arguments`, unless it is the hole.
+    #[inline(always)]
+    pub fn element(self, index: usize) -> Option<Value<'gc>> {
+        unsafe { self.element_address(index)?.read() }.present()
+    }
+
+    /// The dense elements of an array or of unmapped `arguments`, holes included.
+    #[inline]
+    pub fn dense(self, range: Range<usize>) -> impl ExactSizeIterator<Item = Value<'gc>> + DoubleEndedIterator {
+        range.map(move |index| self.element_address(index).map_or(Value::HOLE, |at| unsafe { *at }))
+    }
+
+    /// Overwrites one of the dense elements. To fill a hole, check [`Self::takes_new_elements`].
+    #[inline(always)]
+    pub fn set_element(self, cx: Ctx<'gc>, index: usize, value: Value<'gc>) {
+        self.element_slots()[index].set(cx, value);
+    }
+
+    #[inline(always)]
+    pub fn array_length(self) -> u32 {
+        self.elements().length.get()
+    }
+
+    /// Whether adding a dense element is all that assigning to a missing index would do, and
+    /// reading a hole gives `undefined`.
+    #[inline(always)]
+    pub fn takes_new_elements(self, cx: Ctx<'gc>) -> bool {
+        self.plainly_takes_new_elements(cx) || (!self.hinders_new_elements() && self.inherits_no_indices())
+    }
+
+    /// The same, if that can be told without looking at the prototypes.
+    #[inline(always)]
+    pub fn plainly_takes_new_elements(self, cx: Ctx<'gc>) -> bool {
+        !self.hinders_new_elements() && !cx.indexed_prototypes.get()
+    }
+
+    #[inline(always)]
+    fn hinders_new_elements(self) -> bool {
+        self.has(Flags::NOT_EXTENSIBLE | Flags::SPARSE | Flags::FIXED_LENGTH | Flags::PROTOTYPE)
+    }
+
+    /// Whether this is an array whose elements are all dense, and that behaves as a plain vector.
+    #[inline(always)]
+    pub fn is_dense_array(self, cx: Ctx<'gc>) -> bool {
+        self.class() == Class::Array
+            && self.dense_count() == self.array_length() as usize
+            && self.takes_new_elements(cx)
+    }
+
+    /// The bytes that growing to `count` dense elements would allocate.
+    #[inline]
+    pub fn growth_bytes(self, count: usize) -> usize {
+        let capacity = self.elements().capacity.get() as usize;
+        if count <= capacity { 0 } else { self.grown_capacity(count) * size_of::<Value>() }
+    }
+
+    fn grown_capacity(self, count: usize) -> usize {
+        let have = self.dense_count();
+        count.max(if have < 1024 { have * 2 + 4 } else { have + have / 2 }).min(MAX_DENSE)
+    }
+
+    /// Whether `count` dense elements fit without collecting first. A fast path declines if not.
+    #[inline]
+    pub fn can_grow_to(self, cx: Ctx<'gc>, count: usize) -> bool {
+        count <= MAX_DENSE && cx.meter.affords(self.growth_bytes(count))
+    }
+
+    #[inline(always)]
+    pub fn has_room_to_push(self) -> bool {
+        self.elements().count.get() < self.elements().capacity.get()
+    }
+
+    /// Adds a dense element after the last one. It may be the hole.
+    #[inline(always)]
+    pub fn push_element(self, cx: Ctx<'gc>, value: Value<'gc>) {
+        let count = self.dense_count();
+        if !self.has_room_to_push() {
+            self.reallocate(cx, self.grown_capacity(count + 1), count + 1);
+        }
+        unsafe { self.push_within_capacity(value) };
+        cx.barrier(value);
+    }
+
+    /// # Safety
+    /// There is room to push, and the caller takes the barrier on `value`.
+    #[inline(always)]
+    pub unsafe fn push_within_capacity(self, value: Value<'gc>) {
+        let elements = self.elements();
+        let count = elements.count.get();
+        unsafe { elements.data.get().add(count as usize).write(Slot::new(value)) };
+        elements.count.set(count + 1);
+        elements.length.set(elements.length.get().max(count + 1));
+    }
+
+    /// Makes room for `count` dense elements.
+    #[inline]
+    pub fn reserve_elements(self, cx: Ctx<'gc>, count: usize) {
+        if count > self.elements().capacity.get() as usize {
+            self.reallocate(cx, self.grown_capacity(count), count);
+        }
+    }
+
+    /// Extends the dense elements with holes, and the length with them.
+    pub fn extend_with_holes(self, cx: Ctx<'gc>, count: usize) {
+        self.reserve_elements(cx, count);
+        let elements = self.elements();
+        let holes = (self.dense_count()..count).map(|_| Value::HOLE);
+        unsafe { fill(elements.data.get().add(self.dense_count()), holes) };
+        elements.count.set(elements.count.get().max(count as u32));
+        elements.length.set(elements.length.get().max(count as u32));
+    }
+
+    /// Sets the length and drops the dense elements past it. Sparse ones are the caller's task.
+    #[inline]
+    pub fn set_array_length(self, cx: Ctx<'gc>, length: u32) {
+        let elements = self.elements();
+        elements.length.set(length);
+        if length < elements.count.get() {
+            elements.count.set(length);
+            self.release_spare_room(cx);
+        }
+    }
+
+    #[inline]
+    fn release_spare_room(self, cx: Ctx<'gc>) {
+        let count = self.dense_count();
+        if self.owned_element_capacity() > 4 * count + 256 {
+            self.reallocate(cx, 2 * count + 4, count);
+        }
+    }
+
+    /// Copies dense elements to `to`, as `memmove` does.
+    pub fn copy_elements(self, from: Range<usize>, to: usize) {
+        let (slots, count) = (self.element_slots(), from.len());
+        assert!(from.end <= slots.len() && to + count <= slots.len());
+        let data = self.elements().data.get();
+        unsafe { data.add(to).copy_from(data.add(from.start), count) };
+    }
+
+    /// Removes the first `count` elements of a dense array, in constant time.
+    pub fn drop_front(self, cx: Ctx<'gc>, count: u32) {
+        let elements = self.elements();
+        assert!(count <= elements.count.get());
+        elements.data.set(elements.data.get().wrapping_add(count as usize));
+        elements.front.set(elements.front.get() + count);
+        for field in [&elements.count, &elements.capacity, &elements.length] {
+            field.set(field.get() - count);
+        }
+        self.release_spare_room(cx);
+    }
+
+    #[inline(never)]
+    fn reallocate(self, cx: Ctx<'gc>, capacity: usize, needed: usize) {
+        assert!(needed <= capacity && self.dense_count() <= capacity);
+        let (elements, data) = (self.elements(), allocate_values(cx, capacity));
+        unsafe {
+            data.copy_from_nonoverlapping(elements.data.get(), self.dense_count());
+            self.free_elements();
+        }
+        elements.data.set(data);
+        elements.capacity.set(capacity as u32);
+        elements.front.set(0);
+        self.flag(Flags::OWNS_ELEMENTS);
+    }
+
+    #[inline]
+    pub(super) fn owned_element_capacity(self) -> usize {
+        if !self.has(Flags::OWNS_ELEMENTS) {
+            return 0;
+        }
+        self.elements().capacity.get() as usize + self.elements().front.get() as usize
+    }
+
+    /// # Safety
+    /// The buffer is not used again.
+    pub(super) unsafe fn free_elements(self) {
+        if self.has(Flags::OWNS_ELEMENTS) {
+            let start = self.elements().data.get().wrapping_sub(self.elements().front.get() as usize);
+            unsafe { free_values(start, self.owned_element_capacity()) };
+        }
+    }
+}

@@ -1,0 +1,428 @@
+//! How an object is stored: one allocation, in one of a few sizes.
+//!
+//! ```text
+//! shape | class, counts, flags | slots -> | raw words | internal slots | properties | elements
+//! ```
+//!
+//! The class fixes the raw words. Properties and elements start in the spare words, and move to a
+//! buffer of their own when they outgrow them. A property buffer has its capacity before it.
+//!
+//! Rules of this file's `unsafe`: the internal slots, and as many property slots as the shape
+//! counts, are initialised before `mutate` ends. A slice of property slots is not kept across a
+//! change of shape. `Drop` follows no `Gc` pointer, since the target may have been swept first.
+#![allow(unsafe_code)]
+
+use crate::heap::*;
+use gc_arena::collect::Trace;
+use gc_arena::{Collect, Gc};
+use std::cell::{Cell, UnsafeCell};
+use std::mem::{ManuallyDrop, MaybeUninit};
+use std::ops::BitOr;
+use std::slice;
+
+/// The most words that follow a header.
+pub const MAX_WORDS: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Flags(u16);
+
+impl Flags {
+    pub const NONE: Flags = Flags(0);
+    pub const CALLABLE: Flags = Flags(1);
+    pub const CONSTRUCTOR: Flags = Flags(1 << 1);
+    pub const NOT_EXTENSIBLE: Flags = Flags(1 << 2);
+    /// Its shape has, or once had, an index key.
+    pub const SPARSE: Flags = Flags(1 << 3);
+    /// An array whose `length` is not writable.
+    pub const FIXED_LENGTH: Flags = Flags(1 << 4);
+    /// Some shape has it as the prototype.
+    pub const PROTOTYPE: Flags = Flags(1 << 5);
+    /// Its first properties are made when they are first looked at.
+    pub(in crate::heap) const LAZY: Flags = Flags(1 << 6);
+    /// A cache relies on its layout without checking its shape.
+    pub(in crate::heap) const WATCHED: Flags = Flags(1 << 7);
+    /// It was made from a builtin table. Stores to it are not cached, so that they set `TOUCHED`.
+    pub const INTRINSIC: Flags = Flags(1 << 8);
+    /// Its prototype was replaced, or one of its properties was changed or deleted.
+    pub const TOUCHED: Flags = Flags(1 << 9);
+    /// A weak table waits to hear that it has been marked.
+    pub(in crate::heap) const AWAITED: Flags = Flags(1 << 10);
+    pub(super) const OWNS_SLOTS: Flags = Flags(1 << 11);
+    pub(super) const OWNS_ELEMENTS: Flags = Flags(1 << 12);
+}
+
+impl BitOr for Flags {
+    type Output = Flags;
+
+    #[inline(always)]
+    fn bitor(self, other: Flags) -> Flags {
+        Flags(self.0 | other.0)
+    }
+}
+
+#[repr(C, align(8))]
+pub struct Header<'gc> {
+    shape: Cell<Shape<'gc>>,
+    class: Class,
+    words: u8,
+    internal_count: u8,
+    /// The room for properties, or 255 if there is more.
+    capacity: Cell<u8>,
+    flags: Cell<Flags>,
+    /// A typed array's element type.
+    pub(super) element: Cell<ElementType>,
+    slots: Cell<*mut Slot<'gc>>,
+}
+
+#[repr(C)]
+struct Allocation<'gc, const WORDS: usize> {
+    header: Header<'gc>,
+    words: UnsafeCell<MaybeUninit<[u64; WORDS]>>,
+}
+
+impl<'gc, const WORDS: usize> Allocation<'gc, WORDS> {
+    #[inline(always)]
+    fn object(&self) -> Object<'gc> {
+        Object(unsafe { Gc::from_ptr(std::ptr::from_ref(self).cast()) })
+    }
+
+    #[inline(always)]
+    fn make(cx: Ctx<'gc>, mut header: Header<'gc>) -> Object<'gc> {
+        cx.meter.charge(GC_HEADER + size_of::<Self>());
+        header.words = WORDS as u8;
+        let words = UnsafeCell::new(MaybeUninit::uninit());
+        Object(unsafe { Gc::cast(Gc::new(cx.mutation(), Self { header, words })) })
+    }
+}
+
+unsafe impl<'gc, const WORDS: usize> Collect<'gc> for Allocation<'gc, WORDS> {
+    fn trace<C: Trace<'gc>>(&self, tracer: &mut C) {
+        self.object().trace(tracer);
+    }
+}
+
+impl<const WORDS: usize> Drop for Allocation<'_, WORDS> {
+    #[inline]
+    fn drop(&mut self) {
+        credit(GC_HEADER + size_of::<Self>());
+        if self.object().has(Flags::OWNS_SLOTS | Flags::OWNS_ELEMENTS) {
+            self.object().free_buffers();
+        }
+    }
+}
+
+/// A pointer to an object. `==` compares addresses.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Object<'gc>(pub(in crate::heap) Gc<'gc, Header<'gc>>);
+
+impl PartialEq for Object<'_> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        Gc::ptr_eq(self.0, other.0)
+    }
+}
+
+/// Uninitialised room for `capacity` values.
+pub(super) fn allocate_values<'gc>(cx: Ctx<'gc>, capacity: usize) -> *mut Slot<'gc> {
+    cx.meter.charge(capacity * size_of::<Value>());
+    ManuallyDrop::new(Box::<[Slot]>::new_uninit_slice(capacity)).as_mut_ptr().cast()
+}
+
+/// # Safety
+/// The buffer came from [`allocate_values`] with this capacity, and is not used again.
+pub(super) unsafe fn free_values(buffer: *mut Slot<'_>, capacity: usize) {
+    credit(capacity * size_of::<Value>());
+    drop(unsafe { Vec::from_raw_parts(buffer, 0, capacity) });
+}
+
+impl<'gc> Object<'gc> {
+    /// An object with room for at least `spare` more words, all of it set aside for properties.
+    ///
+    /// # Safety
+    /// The caller initialises the raw words, the internal slots, and the slots that `shape` counts.
+    #[inline(always)]
+    pub(super) unsafe fn allocate(
+        cx: Ctx<'gc>,
+        shape: Shape<'gc>,
+        (class, flags): (Class, Flags),
+        internal_count: usize,
+        spare: usize,
+    ) -> Self {
+        let header = Header {
+            shape: Cell::new(shape),
+            class,
+            words: 0,
+            internal_count: internal_count as u8,
+            capacity: Cell::new(0),
+            flags: Cell::new(flags),
+            element: Cell::new(ElementType::Uint8),
+            slots: Cell::new(std::ptr::null_mut()),
+        };
+        let fixed = class.raw_words() + internal_count;
+        macro_rules! smallest_of {
+            ($($words:literal)*) => {
+                match fixed + spare {
+                    $(..=$words => Allocation::<$words>::make(cx, header),)*
+                    _ => panic!("an object's words are bounded before it is made"),
+                }
+            };
+        }
+        #[allow(clippy::match_overlapping_arm)]
+        let object = smallest_of!(1 2 3 4 5 7 9 11 15 19 23 32);
+        object.0.capacity.set(object.0.words - fixed as u8);
+        object.0.slots.set(object.word(fixed).cast());
+        object
+    }
+
+    /// An object of `shape` with these internal slots and property values, and room for `spare`
+    /// more. The class has no raw words, and is the one that the shape was made for.
+    #[inline(always)]
+    pub fn with_values(
+        cx: Ctx<'gc>,
+        class: Class,
+        shape: Shape<'gc>,
+        internals: impl ExactSizeIterator<Item = Value<'gc>>,
+        properties: impl ExactSizeIterator<Item = Value<'gc>>,
+        spare: usize,
+    ) -> Self {
+        assert!(class.raw_words() == 0 && properties.len() == shape.slot_count() as usize);
+        let inline = (properties.len() + spare).min(MAX_WORDS - internals.len());
+        let kind = (class, Flags::NONE);
+        let object = unsafe { Self::allocate(cx, shape, kind, internals.len(), inline) };
+        unsafe { fill(object.word(0).cast(), internals) };
+        if properties.len() > inline {
+            object.move_slots(cx, 0, properties.len() + spare);
+        }
+        unsafe { fill(object.0.slots.get(), properties) };
+        object
+    }
+
+    /// An ordinary object with the properties of `shape`.
+    #[inline(always)]
+    pub fn plain(cx: Ctx<'gc>, shape: Shape<'gc>, values: &[Value<'gc>]) -> Self {
+        let spare = if values.is_empty() { 3 } else { 0 };
+        Self::with_values(cx, Class::Plain, shape, [].into_iter(), values.iter().copied(), spare)
+    }
+
+    /// What `new` makes: an ordinary object of a root shape, as roomy as its like have needed.
+    #[inline(always)]
+    pub fn instance(cx: Ctx<'gc>, shape: Shape<'gc>) -> Self {
+        let spare = shape.expected_slots.get().into();
+        Self::with_values(cx, Class::Plain, shape, [].into_iter(), [].into_iter(), spare)
+    }
+
+    /// An object with internal slots, and no properties yet. `prototype` is an object or null.
+    #[inline]
+    pub fn new(cx: Ctx<'gc>, class: Class, prototype: Value<'gc>, internals: &[Value<'gc>]) -> Self {
+        let shape = Shape::root(cx, class, prototype);
+        let spare = usize::from(shape.expected_slots.get()).min(4);
+        Self::with_values(cx, class, shape, internals.iter().copied(), [].into_iter(), spare)
+    }
+
+    #[inline(always)]
+    pub(super) fn word(self, index: usize) -> *mut u64 {
+        debug_assert!(index <= usize::from(self.0.words));
+        unsafe { Gc::as_ptr(self.0).add(1).cast::<u64>().add(index).cast_mut() }
+    }
+
+    #[inline(always)]
+    pub(super) fn word_count(self) -> usize {
+        self.0.words.into()
+    }
+
+    #[inline(always)]
+    pub fn address(self) -> usize {
+        Gc::as_ptr(self.0).addr()
+    }
+
+    #[inline(always)]
+    pub fn class(self) -> Class {
+        self.0.class
+    }
+
+    #[inline(always)]
+    pub fn shape(self) -> Shape<'gc> {
+        self.0.shape.get()
+    }
+
+    #[inline(always)]
+    pub fn prototype(self) -> Option<Object<'gc>> {
+        self.shape().prototype.as_object()
+    }
+
+    /// Whether it has any of `flags`.
+    #[inline(always)]
+    pub fn has(self, flags: Flags) -> bool {
+        self.0.flags.get().0 & flags.0 != 0
+    }
+
+    #[inline(always)]
+    pub fn flag(self, flags: Flags) {
+        self.0.flags.set(self.0.flags.get() | flags);
+    }
+
+    #[inline(always)]
+    pub(in crate::heap) fn unflag(self, flags: Flags) {
+        self.0.flags.set(Flags(self.0.flags.get().0 & !flags.0));
+    }
+
+    #[inline(always)]
+    pub fn is_callable(self) -> bool {
+        self.has(Flags::CALLABLE)
+    }
+
+    #[inline(always)]
+    pub fn internals(self) -> &'gc [Slot<'gc>] {
+        let first = self.word(self.class().raw_words());
+        unsafe { slice::from_raw_parts(first.cast(), self.0.internal_count.into()) }
+    }
+
+    #[inline(always)]
+    pub fn internal(self, index: usize) -> Value<'gc> {
+        self.internals()[index].get()
+    }
+
+    #[inline(always)]
+    pub fn set_internal(self, cx: Ctx<'gc>, index: usize, value: impl Into<Value<'gc>>) {
+        self.internals()[index].set(cx, value);
+    }
+
+    #[inline(always)]
+    pub(super) fn slots(self) -> &'gc [Slot<'gc>] {
+        unsafe { slice::from_raw_parts(self.0.slots.get(), self.shape().slot_count() as usize) }
+    }
+
+    /// The value in a property slot.
+    #[inline(always)]
+    pub fn slot(self, slot: u32) -> Value<'gc> {
+        self.slots()[slot as usize].get()
+    }
+
+    /// Overwrites the slot of a writable data property.
+    #[inline(always)]
+    pub fn set_slot(self, cx: Ctx<'gc>, slot: u32, value: Value<'gc>) {
+        self.slots()[slot as usize].set(cx, value);
+    }
+
+    /// Where a property slot is, until the object's layout next changes.
+    #[inline(always)]
+    pub fn slot_address(self, slot: u32) -> *mut Value<'gc> {
+        self.0.slots.get().wrapping_add(slot as usize).cast()
+    }
+
+    /// Whether a shared shape's `slot` can be filled without growing, and with no cache to tell.
+    #[inline(always)]
+    pub fn can_add_quietly(self, slot: u32) -> bool {
+        slot < u32::from(self.0.capacity.get()) && !self.has(Flags::WATCHED)
+    }
+
+    /// # Safety
+    /// The slots that `shape` counts are initialised, and the caller takes the barrier on it.
+    #[inline(always)]
+    pub unsafe fn replace_shape(self, shape: Shape<'gc>) {
+        self.0.shape.set(shape);
+    }
+
+    /// Takes a shape with the same number of slots.
+    pub(super) fn reshape(self, cx: Ctx<'gc>, shape: Shape<'gc>) {
+        assert!(shape.slot_count() == self.shape().slot_count());
+        self.0.shape.set(shape);
+        cx.barrier(shape.into());
+    }
+
+    /// Fills one more slot, and takes the shape that `extend` then gives, which counts it.
+    #[inline]
+    pub(super) fn push_slot(self, cx: Ctx<'gc>, value: Value<'gc>, extend: impl FnOnce() -> Shape<'gc>) {
+        let count = self.slots().len();
+        if count == self.slot_capacity() {
+            self.move_slots(cx, count, (count * 2).max(count + 3));
+        }
+        unsafe { self.0.slots.get().add(count).write(Slot::new(value)) };
+        cx.barrier(value);
+        let shape = extend();
+        assert!(shape.slot_count() as usize == count + 1);
+        self.0.shape.set(shape);
+        cx.barrier(shape.into());
+    }
+
+    pub(super) fn slot_capacity(self) -> usize {
+        if self.has(Flags::OWNS_SLOTS) {
+            unsafe { self.0.slots.get().cast::<u64>().sub(1).read() as usize }
+        } else {
+            self.0.capacity.get().into()
+        }
+    }
+
+    /// Gives the spare words after the first `kept` to the elements.
+    #[inline(always)]
+    pub(super) fn limit_inline_slots(self, kept: u8) {
+        self.0.capacity.set(kept);
+    }
+
+    /// Moves the first `count` slots to a new buffer.
+    pub(super) fn move_slots(self, cx: Ctx<'gc>, count: usize, capacity: usize) {
+        assert!(count <= capacity);
+        let buffer = allocate_values(cx, capacity + 1);
+        unsafe {
+            buffer.cast::<u64>().write(capacity as u64);
+            buffer.add(1).copy_from_nonoverlapping(self.0.slots.get(), count);
+            self.free_slots();
+            self.0.slots.set(buffer.add(1));
+        }
+        self.0.capacity.set(capacity.min(255) as u8);
+        self.flag(Flags::OWNS_SLOTS);
+    }
+
+    unsafe fn free_slots(self) {
+        if self.has(Flags::OWNS_SLOTS) {
+            unsafe { free_values(self.0.slots.get().sub(1), self.slot_capacity() + 1) };
+        }
+    }
+
+    #[inline(never)]
+    fn free_buffers(self) {
+        unsafe {
+            self.free_slots();
+            self.free_elements();
+        }
+    }
+
+    #[inline(never)]
+    fn trace(self, tracer: &mut impl Trace<'gc>) {
+        if self.has(Flags::AWAITED) {
+            self.unflag(Flags::AWAITED);
+            report_marked(self.address());
+        }
+        self.edges(&mut Marker(tracer));
+    }
+
+    #[inline(always)]
+    fn edges(self, visitor: &mut impl Visitor<'gc>) {
+        visitor.field("shape", self.shape());
+        visitor.slots(Edge::Property, self.slots());
+        if self.class() != Class::Plain {
+            visitor.field("code", self.code());
+            visitor.slots(Edge::Internal, self.internals());
+            visitor.slots(Edge::Element, self.element_slots());
+        }
+    }
+
+    pub(in crate::heap) fn inspect(self, visitor: &mut impl Visitor<'gc>) -> usize {
+        self.edges(visitor);
+        let slots = if self.has(Flags::OWNS_SLOTS) { self.slot_capacity() + 1 } else { 0 };
+        let words = self.word_count() + slots + self.owned_element_capacity();
+        GC_HEADER + size_of::<Header>() + words * size_of::<Value>()
+    }
+}
+
+/// # Safety
+/// There is room for `values` at `first`, in an object that nothing points to yet.
+#[inline(always)]
+pub(super) unsafe fn fill<'gc>(first: *mut Slot<'gc>, mut values: impl ExactSizeIterator<Item = Value<'gc>>) {
+    for index in 0..values.len() {
+        unsafe { first.add(index).write(Slot::new(values.next().unwrap_or(Value::UNDEFINED))) };
+    }
+}
+
+const _: () = assert!(size_of::<Header>() <= 24);

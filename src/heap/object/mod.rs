@@ -1,0 +1,15 @@
+//! Objects: their layout, their properties, and the classes that have more than properties.
+
+mod elements;
+mod function;
+mod layout;
+mod lookup;
+mod properties;
+mod typed;
+
+pub use elements::*;
+pub use function::*;
+pub use layout::*;
+pub use lookup::*;
+pub use properties::*;
+pub use typed::*;

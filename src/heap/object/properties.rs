@@ -1,0 +1,342 @@
+//! An object's own properties. These operations check no attributes: the runtime has done so.
+//! On an exotic object they see only the private names.
+
+use crate::heap::*;
+
+pub struct AccessorData<'gc> {
+    /// Each is a function or `undefined`.
+    pub get: Value<'gc>,
+    pub set: Value<'gc>,
+}
+
+pub type Accessor<'gc> = Ref<'gc, AccessorData<'gc>>;
+
+impl<'gc> Contents<'gc> for AccessorData<'gc> {
+    fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
+        visitor.field("get", self.get);
+        visitor.field("set", self.set);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Property<'gc> {
+    pub value: Value<'gc>,
+    pub attrs: Attrs,
+}
+
+impl<'gc> Property<'gc> {
+    pub fn data(value: impl Into<Value<'gc>>, attrs: Attrs) -> Self {
+        Property { value: value.into(), attrs }
+    }
+
+    pub fn with_accessors(cx: Ctx<'gc>, get: Value<'gc>, set: Value<'gc>, attrs: Attrs) -> Self {
+        let value = Ref::allocate(cx, AccessorData { get, set }).into();
+        Property { value, attrs: attrs.set(Attrs::WRITABLE, false).with(Attrs::ACCESSOR) }
+    }
+
+    #[inline(always)]
+    pub fn accessor(self) -> Option<Accessor<'gc>> {
+        self.attrs.has(Attrs::ACCESSOR).then(|| self.value.node())
+    }
+
+    #[inline(always)]
+    pub fn data_value(self) -> Option<Value<'gc>> {
+        (!self.attrs.has(Attrs::ACCESSOR)).then_some(self.value)
+    }
+}
+
+impl<'gc> Object<'gc> {
+    /// The slot of a property that the shape holds: not a dense element, nor an array's length.
+    #[inline]
+    pub fn locate(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> Option<Location> {
+        self.materialize_for(cx, key);
+        self.shape().find(cx, key)
+    }
+
+    /// Whether the class computes this property, or keeps it outside the shape.
+    #[inline]
+    pub fn is_virtual(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> bool {
+        match self.class() {
+            Class::Array | Class::String => key.as_index().is_some() || key == cx.key(Key::LENGTH),
+            Class::Arguments | Class::MappedArguments => key.as_index().is_some(),
+            Class::TypedArray => key.is_numeric(cx),
+            _ => false,
+        }
+    }
+
+    #[inline]
+    pub fn own_property(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> Option<Property<'gc>> {
+        if self.is_virtual(cx, key) {
+            return self.virtual_property(cx, key);
+        }
+        self.slot_property(cx, key)
+    }
+
+    #[inline]
+    fn slot_property(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> Option<Property<'gc>> {
+        let Location { slot, attrs } = self.locate(cx, key)?;
+        Some(Property { value: self.slot(slot), attrs })
+    }
+
+    /// An element as it is stored, which in mapped `arguments` may be a variable.
+    fn stored_element(self, cx: Ctx<'gc>, index: u32) -> Option<Property<'gc>> {
+        match self.element_slots().get(index as usize).and_then(|slot| slot.get().present()) {
+            Some(value) => Some(Property::data(value, Attrs::DEFAULT)),
+            None if self.has(Flags::SPARSE) => self.slot_property(cx, PropertyKey::index(index)),
+            None => None,
+        }
+    }
+
+    fn virtual_property(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> Option<Property<'gc>> {
+        match (self.class(), key.as_index()) {
+            (Class::TypedArray, index) => {
+                Some(Property::data(self.typed_element(cx, index? as usize)?, Attrs::DEFAULT))
+            }
+            (Class::String, None) => {
+                Some(Property::data(Value::index(self.wrapped_length() as u64), Attrs::NONE))
+            }
+            (Class::String, Some(index)) if (index as usize) < self.wrapped_length() => {
+                let unit = self.internal(0).as_string()?.units(cx).get(index as usize)?;
+                Some(Property::data(Str::from_unit(cx, unit), Attrs::ENUMERABLE))
+            }
+            (_, None) => {
+                let attrs = Attrs::NONE.set(Attrs::WRITABLE, !self.has(Flags::FIXED_LENGTH));
+                Some(Property::data(Value::index(self.array_length().into()), attrs))
+            }
+            (_, Some(index)) => {
+                let Property { value, attrs } = self.stored_element(cx, index)?;
+                Some(Property { value: value.as_variable().map_or(value, Slot::get), attrs })
+            }
+        }
+    }
+
+    fn wrapped_length(self) -> usize {
+        self.internal(0).as_string().map_or(0, Str::len)
+    }
+
+    /// The bytes that [`put`](Self::put) may allocate for this key, if they can be many.
+    #[inline]
+    pub fn bytes_to_put(self, key: PropertyKey<'gc>) -> usize {
+        match key.as_index() {
+            Some(index) if self.keeps_dense(index) => self.growth_bytes(index as usize + 1),
+            // The slots, the keys and the index double at about the same count.
+            _ if self.slots().len() == self.slot_capacity() => self.slots().len() * 64,
+            _ => 0,
+        }
+    }
+
+    fn keeps_dense(self, index: u32) -> bool {
+        let (index, count) = (index as usize, self.dense_count());
+        self.class().has_elements()
+            && (index < count
+                || (index < MAX_DENSE
+                    && !self.has(Flags::SPARSE)
+                    && (index <= 2 * count + 1024
+                        || (index < self.array_length() as usize && index < 1 << 24))))
+    }
+
+    /// Adds or replaces a property. It is not an array's length, nor an element of a string or of a
+    /// typed array.
+    pub fn put(self, cx: Ctx<'gc>, key: PropertyKey<'gc>, mut property: Property<'gc>) {
+        self.materialize(cx);
+        if let Some(index) = key.as_index() {
+            if self.has(Flags::PROTOTYPE) {
+                cx.indexed_prototypes.set(true);
+            }
+            if self.class() == Class::MappedArguments {
+                property = self.write_through(cx, index, property);
+            }
+            if self.class().has_elements() && self.put_dense(cx, index, property) {
+                return;
+            }
+        }
+        let Some(Location { slot, attrs }) = self.shape().find(cx, key) else {
+            return self.add(cx, key, property.value, property.attrs);
+        };
+        self.flag(Flags::TOUCHED);
+        if attrs != property.attrs {
+            self.own_dictionary(cx).set_attrs(slot, property.attrs);
+        }
+        self.set_slot(cx, slot, property.value);
+    }
+
+    /// Assigns the parameter that an element stands for. The link lasts while it is writable.
+    fn write_through(self, cx: Ctx<'gc>, index: u32, new: Property<'gc>) -> Property<'gc> {
+        let Some(old) = self.stored_element(cx, index) else { return new };
+        let (Some(variable), Some(value)) = (old.value.as_variable(), new.data_value()) else {
+            return new;
+        };
+        variable.set(cx, value);
+        if new.attrs.has(Attrs::WRITABLE) { Property { value: old.value, ..new } } else { new }
+    }
+
+    fn put_dense(self, cx: Ctx<'gc>, index: u32, property: Property<'gc>) -> bool {
+        let at = index as usize;
+        let is_sparse = self.has(Flags::SPARSE) && self.locate(cx, PropertyKey::index(index)).is_some();
+        let is_dense = property.attrs == Attrs::DEFAULT && !is_sparse && self.keeps_dense(index);
+        if is_dense && at >= self.dense_count() {
+            self.extend_with_holes(cx, at + 1);
+        }
+        if at < self.dense_count() {
+            self.set_element(cx, at, if is_dense { property.value } else { Value::HOLE });
+        } else if index >= self.array_length() {
+            self.set_array_length(cx, index + 1);
+        }
+        is_dense
+    }
+
+    /// Adds a property to the shape of an object that is not lazy, and does not have it.
+    #[inline]
+    pub fn add(self, cx: Ctx<'gc>, key: PropertyKey<'gc>, value: Value<'gc>, attrs: Attrs) {
+        self.notify_watchers(cx);
+        let mut shape = self.shape();
+        if key.as_index().is_some() {
+            self.flag(Flags::SPARSE);
+        } else if shape.can_share_another() {
+            return self.push_slot(cx, value, || shape.with(cx, key, attrs));
+        }
+        if !shape.is_dictionary || shape.cached_absence.get() {
+            shape = self.new_dictionary(cx, shape.prototype);
+        }
+        self.push_slot(cx, value, || {
+            shape.push(cx, key, attrs);
+            shape
+        });
+    }
+
+    /// Adds the last property of `shape`, whose parent is the object's shape.
+    #[inline]
+    pub fn add_by_shape(self, cx: Ctx<'gc>, shape: Shape<'gc>, value: Value<'gc>) {
+        self.notify_watchers(cx);
+        self.push_slot(cx, value, || shape);
+    }
+
+    /// The length that `apply` would read, if the object is an array or unchanged `arguments`.
+    #[inline]
+    pub fn passed_length(self) -> Option<usize> {
+        match self.class() {
+            Class::Array => Some(self.array_length() as usize),
+            Class::Arguments | Class::MappedArguments if !self.shape().is_dictionary => self.slot(0).as_int()?.try_into().ok(),
+            _ => None,
+        }
+        .filter(|&length| length <= self.dense_count())
+    }
+
+    /// A dense element, through the variable that it may stand for.
+    #[inline]
+    pub fn passed_element(self, index: usize) -> Option<Value<'gc>> {
+        let stored = self.element_slots().get(index)?.get().present()?;
+        Some(if self.class() == Class::MappedArguments { stored.as_variable().map_or(stored, Slot::get) } else { stored })
+    }
+
+    /// Makes room for `more` properties in a dictionary.
+    pub(in crate::heap) fn reserve_properties(self, cx: Ctx<'gc>, more: usize) {
+        self.own_dictionary(cx).reserve(cx, more);
+        self.move_slots(cx, self.slots().len(), self.slots().len() + more);
+    }
+
+    pub fn remove(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) {
+        self.materialize(cx);
+        if let Some(slot) = key.as_index().and_then(|i| self.element_slots().get(i as usize)) {
+            slot.set(cx, Value::HOLE);
+        }
+        if let Some(Location { slot, .. }) = self.shape().find(cx, key) {
+            self.flag(Flags::TOUCHED);
+            self.own_dictionary(cx).remove(cx, slot, self.slots());
+        }
+    }
+
+    /// Sets an array's length. It fails, part of the way, at an element that cannot be deleted.
+    pub fn resize(self, cx: Ctx<'gc>, length: u32) -> bool {
+        let mut reached = length;
+        if self.has(Flags::SPARSE) && length < self.array_length() {
+            // Whichever is fewer: the indices cut off, or the keys that there are.
+            let cut = length..self.array_length();
+            let doomed: Vec<u32> = if cut.len() < self.slots().len() {
+                cut.filter(|&index| self.locate(cx, PropertyKey::index(index)).is_some()).collect()
+            } else {
+                let keys = self.shape().entries().into_iter();
+                keys.filter_map(|(key, _)| key.as_index()).filter(|index| cut.contains(index)).collect()
+            };
+            let is_fixed = |&&index: &&u32| {
+                self.locate(cx, PropertyKey::index(index)).is_some_and(|at| !at.attrs.has(Attrs::CONFIGURABLE))
+            };
+            reached = doomed.iter().filter(is_fixed).max().map_or(length, |last| last + 1);
+            for &index in doomed.iter().filter(|&&index| index >= reached) {
+                self.remove(cx, PropertyKey::index(index));
+            }
+        }
+        self.set_array_length(cx, reached);
+        reached == length
+    }
+
+    /// `prototype` is an object or null.
+    pub fn set_prototype(self, cx: Ctx<'gc>, prototype: Value<'gc>) {
+        self.materialize(cx);
+        self.notify_watchers(cx);
+        self.flag(Flags::TOUCHED);
+        let root = Shape::root(cx, self.class(), prototype);
+        if self.shape().is_dictionary {
+            self.new_dictionary(cx, prototype);
+        } else {
+            let entries = self.shape().entries().into_iter();
+            self.reshape(cx, entries.fold(root, |shape, (key, attrs)| shape.with(cx, key, attrs)));
+        }
+    }
+
+    pub fn prevent_extensions(self, cx: Ctx<'gc>) {
+        self.materialize(cx);
+        // A cached store would add to a shared shape without looking at the flag.
+        self.own_dictionary(cx);
+        self.flag(Flags::NOT_EXTENSIBLE);
+    }
+
+    /// The object's dictionary, which no cache knows.
+    fn own_dictionary(self, cx: Ctx<'gc>) -> Shape<'gc> {
+        self.notify_watchers(cx);
+        let shape = self.shape();
+        let is_known = shape.cached_presence.get() || shape.cached_absence.get();
+        if shape.is_dictionary && !is_known { shape } else { self.new_dictionary(cx, shape.prototype) }
+    }
+
+    fn new_dictionary(self, cx: Ctx<'gc>, prototype: Value<'gc>) -> Shape<'gc> {
+        self.reshape(cx, self.shape().to_dictionary(cx, prototype));
+        self.shape()
+    }
+
+    /// How many keys [`own_keys`](Self::own_keys) lists at most.
+    pub fn own_key_bound(self) -> usize {
+        self.virtual_count() + self.slots().len() + 4
+    }
+
+    fn virtual_count(self) -> usize {
+        match self.class() {
+            Class::String => self.wrapped_length(),
+            Class::TypedArray => self.typed_length().unwrap_or(0),
+            _ => self.dense_count(),
+        }
+    }
+
+    /// Indices in order, then strings and then symbols as they were added. No private names.
+    pub fn own_keys(self, cx: Ctx<'gc>) -> Vec<(PropertyKey<'gc>, Attrs)> {
+        self.materialize(cx);
+        let attrs = if self.class() == Class::String { Attrs::ENUMERABLE } else { Attrs::DEFAULT };
+        let is_hole = |index| self.element_slots().get(index).is_some_and(|s: &Slot| s.get().is_hole());
+        let mut keys: Vec<_> = (0..self.virtual_count())
+            .filter(|&index| !is_hole(index))
+            .map(|index| (PropertyKey::index(index as u32), attrs))
+            .collect();
+        let length = cx.key(Key::LENGTH);
+        if self.is_virtual(cx, length) {
+            keys.extend(self.own_property(cx, length).map(|property| (length, property.attrs)));
+        }
+        let named = self.shape().entries().into_iter();
+        let first_named = if self.has(Flags::SPARSE) { 0 } else { keys.len() };
+        keys.extend(named.filter(|(key, _)| *key != PropertyKey::NONE && !key.is_private()));
+        keys[first_named..].sort_by_key(|(key, _)| match key.as_index() {
+            Some(index) => u64::from(index),
+            None => (1 << 32) + u64::from(key.as_symbol().is_some()),
+        });
+        keys
+    }
+}

@@ -1,0 +1,316 @@
+//! Shapes: an object's class, its prototype, and which slot holds each property.
+//!
+//! Objects that gain the same keys in the same order share a shape, which never changes. An object
+//! that loses or redefines a property, has an index key or has very many keys gets a *dictionary*:
+//! a shape of its own, changed in place, and replaced by a twin whenever a cache could be misled.
+
+use super::*;
+use hashbrown::HashTable;
+use std::cell::{Cell, RefCell};
+
+/// An object with more properties than this gets a dictionary.
+const MAX_SHARED_PROPERTIES: u32 = 128;
+/// Up to this many keys, walking the parents is faster than hashing.
+const MAX_WALKED: u32 = 8;
+
+/// The attributes of a property.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
+pub struct Attrs(u8);
+
+impl Attrs {
+    pub const NONE: Attrs = Attrs(0);
+    pub const WRITABLE: Attrs = Attrs(1);
+    pub const ENUMERABLE: Attrs = Attrs(2);
+    pub const CONFIGURABLE: Attrs = Attrs(4);
+    /// The value is an [`Accessor`]. It is never writable.
+    pub const ACCESSOR: Attrs = Attrs(8);
+    /// As assignment makes it.
+    pub const DEFAULT: Attrs = Attrs(7);
+    /// As a method of a class or builtin: not enumerable.
+    pub const HIDDEN: Attrs = Attrs(5);
+
+    #[inline(always)]
+    pub const fn has(self, wanted: Attrs) -> bool {
+        self.0 & wanted.0 == wanted.0
+    }
+
+    pub const fn with(self, more: Attrs) -> Attrs {
+        Attrs(self.0 | more.0)
+    }
+
+    pub const fn set(self, which: Attrs, on: bool) -> Attrs {
+        Attrs(if on { self.0 | which.0 } else { self.0 & !which.0 })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Location {
+    pub slot: u32,
+    pub attrs: Attrs,
+}
+
+/// Keys in slot order, with an index over them. A removed key leaves [`PropertyKey::NONE`].
+#[derive(Default)]
+struct KeyTable<'gc> {
+    entries: Vec<(PropertyKey<'gc>, Attrs)>,
+    index: HashTable<u32>,
+    charge: Charge,
+}
+
+impl<'gc> KeyTable<'gc> {
+    fn new(cx: Ctx<'gc>, entries: Vec<(PropertyKey<'gc>, Attrs)>) -> Box<Self> {
+        let index = HashTable::with_capacity(entries.capacity());
+        let mut table = Box::new(KeyTable { entries, index, charge: Charge::default() });
+        (0..table.entries.len()).for_each(|slot| table.index_slot(cx, slot));
+        table.recharge(cx);
+        table
+    }
+
+    fn index_slot(&mut self, cx: Ctx<'gc>, slot: usize) {
+        let hash = |&slot: &u32| cx.hash_bits(self.entries[slot as usize].0.bits());
+        self.index.insert_unique(hash(&(slot as u32)), slot as u32, hash);
+    }
+
+    fn push(&mut self, cx: Ctx<'gc>, key: PropertyKey<'gc>, attrs: Attrs) {
+        self.entries.push((key, attrs));
+        self.index_slot(cx, self.entries.len() - 1);
+        self.recharge(cx);
+    }
+
+    fn recharge(&self, cx: Ctx<'gc>) {
+        let entries = self.entries.capacity() * size_of::<(PropertyKey, Attrs)>();
+        self.charge.set(&cx.meter, size_of::<Self>() + entries + self.index.allocation_size());
+    }
+
+    #[inline]
+    fn find(&self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> Option<Location> {
+        let is_key = |&slot: &u32| self.entries[slot as usize].0 == key;
+        let slot = *self.index.find(cx.hash_bits(key.bits()), is_key)?;
+        Some(Location { slot, attrs: self.entries[slot as usize].1 })
+    }
+}
+
+pub struct ShapeData<'gc> {
+    /// An object or null.
+    pub prototype: Value<'gc>,
+    /// The shape before the last key was added. A root and a dictionary have none.
+    parent: Option<Shape<'gc>>,
+    key: PropertyKey<'gc>,
+    /// Always there in a dictionary; made on demand in a large shared shape.
+    table: RefCell<Option<Box<KeyTable<'gc>>>>,
+    /// What `for-in` and `Object.keys` list, once asked. A dictionary does not use it.
+    pub key_list: Slot<'gc>,
+    slot_count: Cell<u32>,
+    attrs: Attrs,
+    class: Class,
+    pub is_dictionary: bool,
+    /// False only if no key is enumerable.
+    pub may_enumerate: Cell<bool>,
+    /// In a root: the most properties that any of its objects has had, up to a bound.
+    pub expected_slots: Cell<u8>,
+    /// In a dictionary: whether a cache relies on a key's slot, or on a key's absence.
+    pub cached_presence: Cell<bool>,
+    pub cached_absence: Cell<bool>,
+}
+
+pub type Shape<'gc> = Ref<'gc, ShapeData<'gc>>;
+
+impl<'gc> Contents<'gc> for ShapeData<'gc> {
+    fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
+        visitor.field("prototype", self.prototype);
+        visitor.field("parent", self.parent);
+        visitor.field("key", self.key);
+        visitor.field("key list", self.key_list.get());
+        if self.is_dictionary
+            && let Some(table) = &*self.table.borrow()
+        {
+            table.entries.iter().for_each(|&(key, _)| visitor.field("key", key));
+        }
+    }
+
+    fn buffer_bytes(&self) -> usize {
+        self.table.borrow().as_ref().map_or(0, |table| table.charge.bytes())
+    }
+}
+
+impl<'gc> ShapeData<'gc> {
+    fn blank(class: Class, prototype: Value<'gc>) -> Self {
+        ShapeData {
+            prototype,
+            parent: None,
+            key: PropertyKey::NONE,
+            table: RefCell::new(None),
+            key_list: Slot::new(Value::HOLE),
+            slot_count: Cell::new(0),
+            attrs: Attrs::NONE,
+            class,
+            is_dictionary: false,
+            may_enumerate: Cell::new(false),
+            expected_slots: Cell::new(0),
+            cached_presence: Cell::new(false),
+            cached_absence: Cell::new(false),
+        }
+    }
+
+    /// What tells shared shapes apart in the table of transitions.
+    #[inline]
+    fn identity(&self) -> (u64, u64, u8) {
+        match self.parent {
+            Some(parent) => (parent.address() as u64, self.key.bits(), self.attrs.0),
+            None => (self.prototype.bits(), 0, self.class as u8),
+        }
+    }
+
+    /// Whether one more key would give a shared shape.
+    #[inline]
+    pub fn can_share_another(&self) -> bool {
+        !self.is_dictionary && self.slot_count() < MAX_SHARED_PROPERTIES
+    }
+
+    #[inline(always)]
+    pub fn slot_count(&self) -> u32 {
+        self.slot_count.get()
+    }
+}
+
+#[inline]
+fn hash_identity(cx: Ctx<'_>, (from, key, small): (u64, u64, u8)) -> u64 {
+    cx.hash_bits(from ^ key.rotate_left(24) ^ u64::from(small) << 56)
+}
+
+impl<'gc> Shape<'gc> {
+    #[inline]
+    fn shared(cx: Ctx<'gc>, identity: (u64, u64, u8), make: impl FnOnce() -> ShapeData<'gc>) -> Self {
+        let hash = hash_identity(cx, identity);
+        let mut transitions = cx.transitions.borrow_mut();
+        if let Some(&known) = transitions.find(hash, |shape| shape.identity() == identity) {
+            return known;
+        }
+        let shape = Ref::allocate(cx, make());
+        transitions.insert_unique(hash, shape, |shape| shape.transition_hash(cx));
+        cx.transitions_charge.set(&cx.meter, transitions.allocation_size());
+        shape
+    }
+
+    pub(super) fn transition_hash(self, cx: Ctx<'gc>) -> u64 {
+        hash_identity(cx, self.identity())
+    }
+
+    /// The shape of an object with no properties. `prototype` is an object or null.
+    #[inline]
+    pub fn root(cx: Ctx<'gc>, class: Class, prototype: Value<'gc>) -> Self {
+        Self::shared(cx, (prototype.bits(), 0, class as u8), || {
+            prototype.as_object().inspect(|object| object.become_prototype(cx));
+            ShapeData::blank(class, prototype)
+        })
+    }
+
+    /// The shared shape with one more key, which is new and is no index.
+    pub fn with(self, cx: Ctx<'gc>, key: PropertyKey<'gc>, attrs: Attrs) -> Self {
+        debug_assert!(!self.is_dictionary && key.as_index().is_none());
+        Self::shared(cx, (self.address() as u64, key.bits(), attrs.0), || {
+            let mut shape = ShapeData::blank(self.class, self.prototype);
+            (shape.parent, shape.key, shape.attrs) = (Some(self), key, attrs);
+            let count = self.slot_count() + 1;
+            shape.slot_count.set(count);
+            shape.may_enumerate.set(self.may_enumerate.get() || attrs.has(Attrs::ENUMERABLE));
+            // The parent has usually been left for good, so its table moves on.
+            if let Some(mut table) = self.table.take() {
+                table.push(cx, key, attrs);
+                shape.table = RefCell::new(Some(table));
+            }
+            if count as usize <= MAX_WORDS
+                && let Some(root) = self.ancestry().last()
+            {
+                root.expected_slots.set(root.expected_slots.get().max(count as u8));
+            }
+            shape
+        })
+    }
+
+    fn ancestry(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |shape| shape.parent)
+    }
+
+    #[inline]
+    pub fn find(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> Option<Location> {
+        if !self.is_dictionary && self.slot_count() <= MAX_WALKED {
+            let shape = self.ancestry().find(|shape| shape.key == key)?;
+            return Some(Location { slot: shape.slot_count() - 1, attrs: shape.attrs });
+        }
+        if let Some(table) = &*self.table.borrow() {
+            return table.find(cx, key);
+        }
+        let table = KeyTable::new(cx, self.entries());
+        self.table.borrow_mut().insert(table).find(cx, key)
+    }
+
+    /// The key in each slot. A dictionary may have [`PropertyKey::NONE`] among them.
+    pub fn entries(self) -> Vec<(PropertyKey<'gc>, Attrs)> {
+        if let Some(table) = &*self.table.borrow() {
+            return table.entries.clone();
+        }
+        let mut entries = vec![(PropertyKey::NONE, Attrs::NONE); self.slot_count() as usize];
+        for (entry, shape) in entries.iter_mut().rev().zip(self.ancestry()) {
+            *entry = (shape.key, shape.attrs);
+        }
+        entries
+    }
+
+    /// A new dictionary with the same keys. If `self` is one, it is left empty.
+    pub(super) fn to_dictionary(self, cx: Ctx<'gc>, prototype: Value<'gc>) -> Self {
+        let table = self.table.take().unwrap_or_else(|| KeyTable::new(cx, self.entries()));
+        let mut shape = ShapeData::blank(self.class, prototype);
+        (shape.is_dictionary, shape.table) = (true, RefCell::new(Some(table)));
+        shape.slot_count.set(self.slot_count());
+        shape.may_enumerate.set(self.may_enumerate.get());
+        Ref::allocate(cx, shape)
+    }
+
+    fn edit<R>(self, change: impl FnOnce(&mut KeyTable<'gc>) -> R) -> R {
+        assert!(self.is_dictionary);
+        let mut table = self.table.borrow_mut();
+        let table = table.as_mut().expect("a dictionary in use has its table");
+        let result = change(table);
+        self.slot_count.set(table.entries.len() as u32);
+        result
+    }
+
+    pub(super) fn push(self, cx: Ctx<'gc>, key: PropertyKey<'gc>, attrs: Attrs) {
+        cx.barrier(key.0);
+        self.may_enumerate.set(self.may_enumerate.get() || attrs.has(Attrs::ENUMERABLE));
+        self.edit(|table| table.push(cx, key, attrs));
+    }
+
+    pub(super) fn reserve(self, cx: Ctx<'gc>, more: usize) {
+        self.edit(|table| {
+            let mut entries = std::mem::take(&mut table.entries);
+            entries.reserve_exact(more);
+            *table = *KeyTable::new(cx, entries);
+        });
+    }
+
+    pub(super) fn set_attrs(self, slot: u32, attrs: Attrs) {
+        self.may_enumerate.set(self.may_enumerate.get() || attrs.has(Attrs::ENUMERABLE));
+        self.edit(|table| table.entries[slot as usize].1 = attrs);
+    }
+
+    /// Removes a key, and closes the gaps in `slots` once most of them are gaps.
+    pub(super) fn remove(self, cx: Ctx<'gc>, slot: u32, slots: &[Slot<'gc>]) {
+        slots[slot as usize].set(cx, Value::UNDEFINED);
+        self.edit(|table| {
+            let key = std::mem::replace(&mut table.entries[slot as usize].0, PropertyKey::NONE);
+            if let Ok(entry) = table.index.find_entry(cx.hash_bits(key.bits()), |&at| at == slot) {
+                entry.remove();
+            }
+            if table.entries.len() > 2 * table.index.len() + 8 {
+                let kept = table.entries.iter().zip(slots).filter(|(e, _)| e.0 != PropertyKey::NONE);
+                let moved = kept.zip(slots).map(|((&entry, from), to)| {
+                    to.set(cx, from.get());
+                    entry
+                });
+                *table = *KeyTable::new(cx, moved.collect());
+            }
+        });
+    }
+}

@@ -1,0 +1,175 @@
+//! The VM's stack of frames.
+//!
+//! Rules of this file's `unsafe`: between runs of the loop, `top` and `pc` describe the newest
+//! frame; with no frame, `top` is the base. The buffer has [`SLACK`] words past `limit`.
+#![allow(unsafe_code)]
+
+use super::*;
+use crate::bytecode::MAX_LIST;
+use std::cell::{Cell, RefCell};
+use std::mem::MaybeUninit;
+use std::ptr;
+
+/// The stack stops growing once it holds this many frames.
+const MAX_FRAMES: usize = 60_000;
+/// Room for a header and the arguments of any call instruction, so that they need no check.
+const SLACK: usize = FRAME_HEADER + MAX_LIST + 4;
+const FIRST_WORDS: usize = 512;
+
+/// Why a frame could not be pushed.
+pub enum NoRoom {
+    TooDeep,
+    /// Growing takes this many bytes more than the limit allows before a collection.
+    Memory(usize),
+}
+
+#[repr(C)]
+pub struct Stack<'gc> {
+    /// No frame's registers reach past this.
+    limit: Cell<*mut Value<'gc>>,
+    top: Cell<*mut Value<'gc>>,
+    /// The instruction that the top frame is about to run. Null once that frame is abandoned.
+    pub pc: Cell<Pc>,
+    base: Cell<*mut Value<'gc>>,
+    buffer: RefCell<Vec<MaybeUninit<Value<'gc>>>>,
+    charge: Charge,
+}
+
+impl Default for Stack<'_> {
+    fn default() -> Self {
+        let [limit, top, base] = [ptr::null_mut(); 3].map(Cell::new);
+        let (pc, buffer, charge) = (Cell::new(ptr::null()), RefCell::default(), Charge::default());
+        Stack { limit, top, pc, base, buffer, charge }
+    }
+}
+
+impl<'gc> Stack<'gc> {
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.top.get() == self.base.get()
+    }
+
+    /// The newest frame.
+    #[inline(always)]
+    pub fn top(&self) -> Frame<'gc> {
+        assert!(!self.is_empty());
+        Frame(self.top.get())
+    }
+
+    /// What [`set_top`](Self::set_top) was last given.
+    #[inline(always)]
+    pub fn resumption(&self) -> (Frame<'gc>, Pc) {
+        (Frame(self.top.get()), self.pc.get())
+    }
+
+    #[inline(always)]
+    pub fn set_top(&self, frame: Frame<'gc>, pc: Pc) {
+        self.top.set(frame.0);
+        self.pc.set(pc);
+    }
+
+    /// Whether `frame`, which need not exist yet, has room for this many registers.
+    #[inline(always)]
+    pub fn fits(&self, frame: Frame<'gc>, registers: usize) -> bool {
+        frame.0.wrapping_add(registers) <= self.limit.get()
+    }
+
+    /// Every frame, newest first.
+    pub fn frames(&self) -> impl Iterator<Item = (Frame<'gc>, Place)> + use<'gc> {
+        let (base, mut frame) = (self.base.get(), Frame(self.top.get()));
+        let (mut pc, mut link) = (self.pc.get(), Link::new(0, 0, 0).with(Link::ENTRY));
+        std::iter::from_fn(move || {
+            (frame.0 != base).then(|| {
+                let place = match (pc.is_null(), link.has(Link::ENTRY), link.has(Link::STEP)) {
+                    (true, ..) => Place::Abandoned,
+                    (_, true, _) => Place::Before(frame.code().index_of(pc)),
+                    // The driver may have to finish the step, which then needs its operands.
+                    (_, _, true) => Place::Before(frame.code().index_of(pc) - 1),
+                    _ => Place::Across(frame.code().index_of(pc) - 1),
+                };
+                let found = (frame, place);
+                (pc, link) = (frame.return_address(), frame.link());
+                frame = frame.below(link);
+                found
+            })
+        })
+    }
+
+    /// Removes the top frame, which an exception is leaving. A caller in the loop is left at its
+    /// call, whose operands may be gone: it must be unwound in turn before any collection.
+    pub fn pop(&self) {
+        let (frame, link) = (self.top(), self.top().link());
+        let (caller, mut pc) = (frame.below(link), frame.return_address());
+        if !link.has(Link::ENTRY) {
+            pc = caller.code().pc_of(caller.code().index_of(pc) - 1);
+        }
+        self.set_top(caller, pc);
+    }
+
+    pub(super) fn edges(&self, visitor: &mut impl Visitor<'gc>) {
+        self.frames().for_each(|(frame, place)| frame.edges(place, visitor));
+    }
+
+    fn words_in_use(&self) -> usize {
+        let registers = if self.is_empty() { 0 } else { self.top().code().registers.into() };
+        (self.top.get().addr() - self.base.get().addr()) / size_of::<Value>() + registers
+    }
+}
+
+impl<'gc> Ctx<'gc> {
+    /// The frame for a call from the driver, with room for `registers`, linked but not yet on top.
+    #[inline(always)]
+    pub fn entry_frame(self, registers: usize, argument_count: usize) -> Result<Frame<'gc>, NoRoom> {
+        let stack = &self.stack;
+        let below = if stack.is_empty() { 0 } else { stack.top().code().registers };
+        let link = Link::new(below, 0, argument_count).with(Link::ENTRY);
+        let needed = link.distance() + registers.max(argument_count + 1);
+        if !stack.fits(Frame(stack.top.get()), needed) {
+            self.grow_stack(needed)?;
+        }
+        let frame = Frame(stack.top.get()).above(link);
+        frame.set_link(link);
+        frame.set_return_address(stack.pc.get());
+        Ok(frame)
+    }
+
+    /// Makes room for `words` past the top frame's register 0. Every `Frame` is stale afterwards.
+    #[cold]
+    pub fn grow_stack(self, words: usize) -> Result<(), NoRoom> {
+        let stack = &self.stack;
+        if stack.frames().nth(MAX_FRAMES).is_some() {
+            return Err(NoRoom::TooDeep);
+        }
+        let needed = stack.words_in_use() + words + SLACK;
+        let capacity = (needed + needed / 4).max(FIRST_WORDS);
+        let more = (capacity * size_of::<Value>()).saturating_sub(stack.charge.bytes());
+        if !self.meter.affords(more) {
+            return Err(NoRoom::Memory(more));
+        }
+        self.resize_stack(capacity);
+        Ok(())
+    }
+
+    /// Gives back most of what a deep recursion left unused. The loop is not running.
+    pub(super) fn trim_stack(self) {
+        if self.stack.is_empty() && self.stack.buffer.borrow().len() > 16 * FIRST_WORDS {
+            self.resize_stack(FIRST_WORDS);
+        }
+    }
+
+    fn resize_stack(self, capacity: usize) {
+        let stack = &self.stack;
+        let (old_base, mut buffer) = (stack.base.get(), stack.buffer.borrow_mut());
+        let top_offset = stack.top.get().addr() - old_base.addr();
+        let more = capacity.saturating_sub(buffer.len());
+        buffer.reserve_exact(more);
+        buffer.resize(capacity, MaybeUninit::uninit());
+        buffer.shrink_to_fit();
+        let base = buffer.as_mut_ptr().cast::<Value>();
+        stack.base.set(base);
+        stack.top.set(unsafe { base.byte_add(top_offset) });
+        stack.limit.set(unsafe { base.add(capacity - SLACK) });
+        stack.charge.set(&self.meter, capacity * size_of::<Value>());
+        self.move_upvalues(old_base, base);
+    }
+}

@@ -1,0 +1,199 @@
+//! The arena's root, and the context that all work inside `mutate` is given.
+//!
+//! Rule of this file's `unsafe`: the root takes no barrier, so the collector has it traced again
+//! before each step of marking. Its weak fields are pruned before each sweep.
+#![allow(unsafe_code)]
+
+use super::*;
+use gc_arena::collect::Trace;
+use gc_arena::{Collect, Mutation};
+use hashbrown::HashTable;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+use std::ops::Deref;
+
+/// One VM's part of the arena. What the loop reads most comes first.
+#[repr(C)]
+pub struct State<'gc> {
+    pub meter: Meter,
+    pub stack: Stack<'gc>,
+    pub(super) marking: Cell<bool>,
+    /// Whether any object that is a prototype has ever had an index key.
+    pub(super) indexed_prototypes: Cell<bool>,
+    /// Refreshed on each entry, since collecting borrows what it points to.
+    pub(super) mutation: Cell<&'gc Mutation<'gc>>,
+    pub caches: Caches<'gc>,
+    pub handles: HandleStack<'gc>,
+    /// What the loop hands to the driver when it returns. The driver takes it at once.
+    pub result: Cell<Value<'gc>>,
+    /// The exception in flight, or the hole.
+    pub exception: Cell<Value<'gc>>,
+    pub realm: Realm<'gc>,
+    /// Promise jobs, as runs of values that the runtime gives meaning to.
+    pub jobs: RefCell<VecDeque<Value<'gc>>>,
+    /// Values that outlast every scope, until they are released.
+    pub anchors: RefCell<Anchors<'gc>>,
+    pub(super) single_characters: [Slot<'gc>; 256],
+    pub(super) hasher: foldhash::fast::RandomState,
+    /// The first instruction of every function that is not linked yet.
+    pub(super) unlinked_entry: Pc,
+
+    // Weak from here on.
+    pub(super) interned: RefCell<HashTable<Str<'gc>>>,
+    pub(super) interned_charge: Charge,
+    pub(super) transitions: RefCell<HashTable<Shape<'gc>>>,
+    pub(super) transitions_charge: Charge,
+    pub(super) registered_symbols: RefCell<HashTable<Symbol<'gc>>>,
+    /// In the order of their registers.
+    pub(super) open_upvalues: RefCell<Vec<Upvalue<'gc>>>,
+    pub weak: WeakState<'gc>,
+    lists_charge: Charge,
+}
+
+impl<'gc> State<'gc> {
+    pub(super) fn new(mutation: &'gc Mutation<'gc>, library: &'static Library, unlinked_entry: Pc) -> Self {
+        let state = State {
+            meter: Meter::new(),
+            stack: Stack::default(),
+            marking: Cell::new(false),
+            indexed_prototypes: Cell::new(false),
+            mutation: Cell::new(mutation),
+            caches: Caches::default(),
+            handles: HandleStack::default(),
+            result: Cell::new(Value::UNDEFINED),
+            exception: Cell::new(Value::HOLE),
+            realm: Realm::new(library),
+            jobs: RefCell::default(),
+            anchors: RefCell::default(),
+            single_characters: std::array::from_fn(|_| Slot::new(Value::HOLE)),
+            hasher: foldhash::fast::RandomState::default(),
+            unlinked_entry,
+            interned: RefCell::new(HashTable::with_capacity(100)),
+            interned_charge: Charge::default(),
+            transitions: RefCell::default(),
+            transitions_charge: Charge::default(),
+            registered_symbols: RefCell::default(),
+            open_upvalues: RefCell::default(),
+            weak: WeakState::default(),
+            lists_charge: Charge::default(),
+        };
+        state.recharge_lists();
+        state
+    }
+
+    /// Shows `visitor` every root.
+    pub fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
+        self.realm.edges(visitor);
+        self.stack.edges(visitor);
+        self.handles.edges(visitor);
+        self.weak.edges(visitor);
+        visitor.field("exception", self.exception.get());
+        self.jobs.borrow().iter().for_each(|&value| visitor.field("job", value));
+        for &(name, value) in &self.anchors.borrow().entries {
+            visitor.field(name, value);
+        }
+        self.single_characters.iter().for_each(|slot| visitor.field("character", slot.get()));
+    }
+
+    /// Counts the root's own lists, which grow by a few bytes at a time.
+    pub fn recharge_lists(&self) {
+        let words = self.jobs.borrow().capacity()
+            + self.anchors.borrow().entries.capacity() * 4
+            + self.open_upvalues.borrow().capacity()
+            + self.registered_symbols.borrow().capacity()
+            + self.weak.list_capacity();
+        self.lists_charge.set(&self.meter, size_of::<Self>() + words * 8 + self.caches.bytes());
+    }
+}
+
+unsafe impl<'gc> Collect<'gc> for State<'gc> {
+    fn trace<C: Trace<'gc>>(&self, tracer: &mut C) {
+        self.edges(&mut Marker(tracer));
+    }
+}
+
+/// Permission to allocate and to touch heap values. No collection happens while one exists.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Ctx<'gc>(pub(super) &'gc State<'gc>);
+
+impl<'gc> Deref for Ctx<'gc> {
+    type Target = State<'gc>;
+
+    #[inline(always)]
+    fn deref(&self) -> &State<'gc> {
+        self.0
+    }
+}
+
+impl<'gc> Ctx<'gc> {
+    #[inline(always)]
+    pub fn state(self) -> &'gc State<'gc> {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(super) fn mutation(self) -> &'gc Mutation<'gc> {
+        self.0.mutation.get()
+    }
+
+    /// Whether a store needs the barrier.
+    #[inline(always)]
+    pub fn is_marking(self) -> bool {
+        self.marking.get()
+    }
+
+    /// Follows every store of a value into something that the collector may have traced already.
+    /// It marks the value, so that a huge array is never traced twice.
+    #[inline(always)]
+    pub fn barrier(self, stored: Value<'gc>) {
+        if self.is_marking() {
+            self.mark(stored);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn mark(self, value: Value<'gc>) {
+        if let Some(pointer) = value.erased() {
+            self.mutation().forward_barrier(None, pointer);
+        }
+    }
+
+    #[inline(always)]
+    pub fn hash_bits(self, bits: u64) -> u64 {
+        self.hasher.hash_one(bits)
+    }
+}
+
+/// A place in [`Anchors`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Anchor(u32);
+
+#[derive(Default)]
+pub struct Anchors<'gc> {
+    /// Each value with the reason that it is held, which the inspector shows.
+    entries: Vec<(&'static str, Value<'gc>)>,
+    free: Vec<Anchor>,
+}
+
+impl<'gc> Anchors<'gc> {
+    pub fn hold(&mut self, reason: &'static str, value: Value<'gc>) -> Anchor {
+        let anchor = self.free.pop().unwrap_or_else(|| {
+            self.entries.push((reason, value));
+            Anchor(self.entries.len() as u32 - 1)
+        });
+        self.entries[anchor.0 as usize] = (reason, value);
+        anchor
+    }
+
+    pub fn get(&self, anchor: Anchor) -> Value<'gc> {
+        self.entries[anchor.0 as usize].1
+    }
+
+    pub fn release(&mut self, anchor: Anchor) -> Value<'gc> {
+        self.free.push(anchor);
+        std::mem::replace(&mut self.entries[anchor.0 as usize].1, Value::UNDEFINED)
+    }
+}

@@ -1,0 +1,62 @@
+//! The weak table of interned strings, which makes property keys comparable by address.
+
+use super::Str;
+use crate::heap::Ctx;
+use crate::text::Units;
+use std::hash::BuildHasher;
+
+/// Spreads a string's 24 stored bits over the 64 that the table reads.
+#[inline(always)]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+#[inline]
+fn hash_units(cx: Ctx<'_>, units: Units<'_>) -> u32 {
+    ((cx.hasher.hash_one(units) >> 40) as u32).max(1)
+}
+
+impl<'gc> Str<'gc> {
+    #[inline]
+    pub fn hash(self, cx: Ctx<'gc>) -> u64 {
+        let units = self.units(cx);
+        if self.stored_hash() == 0 {
+            self.store_hash(hash_units(cx, units));
+        }
+        spread(self.stored_hash())
+    }
+
+    pub(in crate::heap) fn interned_hash(&self) -> u64 {
+        spread(self.stored_hash())
+    }
+
+    pub fn interned(cx: Ctx<'gc>, units: Units<'_>) -> Self {
+        let hash = hash_units(cx, units);
+        Self::find_interned(cx, hash, units).unwrap_or_else(|| Str::new(cx, units).register(cx, hash))
+    }
+
+    #[inline]
+    pub fn intern(self, cx: Ctx<'gc>) -> Self {
+        if self.is_interned() {
+            return self;
+        }
+        self.hash(cx);
+        let (hash, units) = (self.stored_hash(), self.units(cx));
+        Self::find_interned(cx, hash, units).unwrap_or_else(|| self.register(cx, hash))
+    }
+
+    #[inline]
+    fn find_interned(cx: Ctx<'gc>, hash: u32, units: Units<'_>) -> Option<Self> {
+        let same = |known: &Self| known.stored_hash() == hash && known.units(cx) == units;
+        cx.interned.borrow().find(spread(hash), same).copied()
+    }
+
+    fn register(self, cx: Ctx<'gc>, hash: u32) -> Self {
+        self.store_hash(hash);
+        self.mark_interned();
+        let mut table = cx.interned.borrow_mut();
+        table.insert_unique(spread(hash), self, Str::interned_hash);
+        cx.interned_charge.set(&cx.meter, table.allocation_size());
+        self
+    }
+}

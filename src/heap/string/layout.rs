@@ -1,0 +1,442 @@
+//! How a string is stored.
+//!
+//! Rules of this file's `unsafe`: the form in a header says which type was allocated. `data` points
+//! to `len` initialised units of the header's width, which never change or move while the string
+//! lives. A buffer grows only into its spare room, which no string covers yet.
+//!
+//! ```text
+//!          header                  then
+//! Inline   len, bits, data  ->     the units
+//! Owned    len, bits, data         -, capacity in units
+//! Slice    len, bits, data         the Owned string that holds the units
+//! Rope     len, bits, null         left, right; it turns Owned or Slice when first read
+//! ```
+//!
+//! `s += x` in a loop turns the rope into a slice of a hidden *growable* string. While a slice ends
+//! where that string does, the next append writes in place.
+#![allow(unsafe_code)]
+
+use super::MAX_STRING_LENGTH;
+use crate::heap::{Ctx, GC_HEADER, Marker, Value, Visitor, credit};
+use crate::text::{Text, Units};
+use gc_arena::collect::Trace;
+use gc_arena::{Collect, Gc};
+use smallvec::SmallVec;
+use std::cell::{Cell, UnsafeCell};
+use std::mem::{ManuallyDrop, MaybeUninit};
+use std::ops::Range;
+use std::{ptr, slice};
+
+const WIDE: u32 = 1;
+const INTERNED: u32 = 2;
+const GROWABLE: u32 = 4;
+const FORM: u32 = 3 << 3;
+const INLINE: u32 = 0 << 3;
+const OWNED: u32 = 1 << 3;
+const SLICE: u32 = 2 << 3;
+const ROPE: u32 = 3 << 3;
+/// Above the flags lies the hash of a flat string, or the number of appends in a rope.
+const FLAG_BITS: u32 = 8;
+
+const MAX_INLINE_BYTES: usize = 128;
+/// Two flat strings are copied, not roped, up to this size.
+const MAX_COPIED_BYTES: usize = 48;
+const MAX_APPENDED_IN_PLACE: usize = 256;
+
+#[repr(C)]
+pub struct Header {
+    len: Cell<u32>,
+    bits: Cell<u32>,
+    data: Cell<*mut u8>,
+}
+
+#[repr(C)]
+struct Inline<const WORDS: usize> {
+    header: Header,
+    units: UnsafeCell<MaybeUninit<[u64; WORDS]>>,
+}
+
+#[repr(C)]
+struct Indirect<'gc> {
+    header: Header,
+    /// A rope's left part, or a slice's owner.
+    first: Cell<Option<Str<'gc>>>,
+    second: Cell<Second<'gc>>,
+}
+
+#[derive(Clone, Copy)]
+union Second<'gc> {
+    right: Str<'gc>,
+    capacity: usize,
+}
+
+unsafe impl<const WORDS: usize> Collect<'_> for Inline<WORDS> {
+    const NEEDS_TRACE: bool = false;
+}
+
+impl<const WORDS: usize> Drop for Inline<WORDS> {
+    fn drop(&mut self) {
+        credit(GC_HEADER + size_of::<Self>());
+    }
+}
+
+impl<'gc> Indirect<'gc> {
+    fn edges(&self, visitor: &mut impl Visitor<'gc>) {
+        visitor.field("part", self.first.get());
+        if self.header.bits.get() & FORM == ROPE {
+            visitor.field("part", unsafe { self.second.get().right });
+        }
+    }
+
+    fn capacity(&self) -> usize {
+        if self.header.bits.get() & FORM == OWNED { unsafe { self.second.get().capacity } } else { 0 }
+    }
+
+    fn bytes(&self) -> usize {
+        GC_HEADER + size_of::<Self>() + (self.capacity() << (self.header.bits.get() & WIDE))
+    }
+}
+
+unsafe impl<'gc> Collect<'gc> for Indirect<'gc> {
+    fn trace<C: Trace<'gc>>(&self, tracer: &mut C) {
+        self.edges(&mut Marker(tracer));
+    }
+}
+
+impl Drop for Indirect<'_> {
+    fn drop(&mut self) {
+        credit(self.bytes());
+        let data = self.header.data.get();
+        match self.header.bits.get() & (FORM | WIDE) {
+            OWNED => drop(unsafe { Vec::from_raw_parts(data, 0, self.capacity()) }),
+            bits if bits == OWNED | WIDE => {
+                drop(unsafe { Vec::from_raw_parts(data.cast::<u16>(), 0, self.capacity()) });
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A pointer to a string. `==` compares addresses.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Str<'gc>(pub(in crate::heap) Gc<'gc, Header>);
+
+impl PartialEq for Str<'_> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        Gc::ptr_eq(self.0, other.0)
+    }
+}
+
+fn header(len: usize, bits: u32, data: *mut u8) -> Header {
+    assert!(len <= MAX_STRING_LENGTH, "a string's length is checked before it is made");
+    Header { len: Cell::new(len as u32), bits: Cell::new(bits), data: Cell::new(data) }
+}
+
+/// Gives up a text's buffer: its address, and its capacity in units.
+fn release(text: Text) -> (*mut u8, usize) {
+    match &mut *ManuallyDrop::new(text) {
+        Text::Latin1(bytes) => (bytes.as_mut_ptr(), bytes.capacity()),
+        Text::Wide(wide) => (wide.as_mut_ptr().cast(), wide.capacity()),
+    }
+}
+
+fn new_buffer(capacity: usize, wide: u32) -> (*mut u8, usize) {
+    release(match wide {
+        0 => Text::Latin1(Vec::with_capacity(capacity)),
+        _ => Text::Wide(Vec::with_capacity(capacity)),
+    })
+}
+
+/// # Safety
+/// `data` has room for `units` from index `at`, and if it is not `wide` they all fit in a byte.
+#[inline]
+unsafe fn write(data: *mut u8, wide: u32, at: usize, units: Units<'_>) {
+    unsafe {
+        let (narrow_out, wide_out) = (data.wrapping_add(at), data.cast::<u16>().wrapping_add(at));
+        match (wide, units) {
+            (0, Units::Latin1(from)) => narrow_out.copy_from_nonoverlapping(from.as_ptr(), from.len()),
+            (0, Units::Wide(from)) => {
+                from.iter().enumerate().for_each(|(i, &unit)| narrow_out.add(i).write(unit as u8));
+            }
+            (_, Units::Latin1(from)) => {
+                from.iter().enumerate().for_each(|(i, &unit)| wide_out.add(i).write(unit.into()));
+            }
+            (_, Units::Wide(from)) => wide_out.copy_from_nonoverlapping(from.as_ptr(), from.len()),
+        }
+    }
+}
+
+impl<'gc> Str<'gc> {
+    /// A copy of `units`, as narrow as they allow.
+    #[inline]
+    pub fn new(cx: Ctx<'gc>, units: Units<'_>) -> Self {
+        let wide = u32::from(!units.fits_latin1());
+        let string = Self::unfilled(cx, units.len(), wide);
+        unsafe { write(string.0.data.get(), wide, 0, units) };
+        string
+    }
+
+    /// Takes over the text's buffer, unless the text is short.
+    pub fn from_text(cx: Ctx<'gc>, mut text: Text) -> Self {
+        let (len, wide) = (text.len(), u32::from(matches!(text, Text::Wide(_))));
+        if len << wide <= MAX_INLINE_BYTES {
+            return Self::new(cx, text.units());
+        }
+        match &mut text {
+            Text::Latin1(bytes) => bytes.shrink_to(len + len / 8),
+            Text::Wide(units) => units.shrink_to(len + len / 8),
+        }
+        Self::owned(cx, len, wide, release(text))
+    }
+
+    #[inline]
+    fn unfilled(cx: Ctx<'gc>, len: usize, wide: u32) -> Self {
+        match len << wide {
+            0..=8 => Self::inline::<1>(cx, len, wide),
+            9..=16 => Self::inline::<2>(cx, len, wide),
+            17..=32 => Self::inline::<4>(cx, len, wide),
+            33..=48 => Self::inline::<6>(cx, len, wide),
+            49..=80 => Self::inline::<10>(cx, len, wide),
+            81..=MAX_INLINE_BYTES => Self::inline::<16>(cx, len, wide),
+            _ => Self::owned(cx, len, wide, new_buffer(len, wide)),
+        }
+    }
+
+    fn inline<const WORDS: usize>(cx: Ctx<'gc>, len: usize, wide: u32) -> Self {
+        cx.meter.charge(GC_HEADER + size_of::<Inline<WORDS>>());
+        let header = header(len, INLINE | wide, ptr::null_mut());
+        let units = UnsafeCell::new(MaybeUninit::uninit());
+        let string = Gc::new(cx.mutation(), Inline::<WORDS> { header, units });
+        string.header.data.set(string.units.get().cast());
+        Str(unsafe { Gc::cast(string) })
+    }
+
+    #[inline]
+    fn indirect(cx: Ctx<'gc>, header: Header, first: Option<Self>, second: Second<'gc>) -> Self {
+        let string = Indirect { header, first: Cell::new(first), second: Cell::new(second) };
+        cx.meter.charge(string.bytes());
+        Str(unsafe { Gc::cast(Gc::new(cx.mutation(), string)) })
+    }
+
+    fn owned(cx: Ctx<'gc>, len: usize, flags: u32, (data, capacity): (*mut u8, usize)) -> Self {
+        Self::indirect(cx, header(len, OWNED | flags, data), None, Second { capacity })
+    }
+
+    #[inline]
+    fn slice_of(cx: Ctx<'gc>, owner: Self, data: *mut u8, len: usize) -> Self {
+        let header = header(len, SLICE | owner.wide(), data);
+        Self::indirect(cx, header, Some(owner), Second { capacity: 0 })
+    }
+
+    #[inline(always)]
+    fn form(self) -> u32 {
+        self.0.bits.get() & FORM
+    }
+
+    #[inline(always)]
+    fn wide(self) -> u32 {
+        self.0.bits.get() & WIDE
+    }
+
+    #[inline(always)]
+    fn parts(self) -> Option<&'gc Indirect<'gc>> {
+        (self.form() != INLINE).then(|| Gc::as_ref(unsafe { Gc::cast::<Indirect>(self.0) }))
+    }
+
+    /// The `Owned` string whose buffer holds this one's units.
+    #[inline]
+    fn owner(self) -> Option<Self> {
+        match self.form() {
+            OWNED => Some(self),
+            SLICE => self.parts()?.first.get(),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.0.len.get() as usize
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The size of the units, were the string flat.
+    #[inline(always)]
+    pub fn flat_bytes(self) -> usize {
+        self.len() << self.wide()
+    }
+
+    #[inline(always)]
+    pub fn is_interned(self) -> bool {
+        self.0.bits.get() & INTERNED != 0
+    }
+
+    pub(super) fn mark_interned(self) {
+        self.0.bits.set(self.0.bits.get() | INTERNED);
+    }
+
+    #[inline(always)]
+    pub(super) fn stored_hash(self) -> u32 {
+        self.0.bits.get() >> FLAG_BITS
+    }
+
+    #[inline(always)]
+    pub(super) fn store_hash(self, hash: u32) {
+        self.0.bits.set(self.0.bits.get() & ((1 << FLAG_BITS) - 1) | hash << FLAG_BITS);
+    }
+
+    /// The units, unless the string is still a rope.
+    #[inline(always)]
+    pub fn flat(self) -> Option<Units<'gc>> {
+        let data = self.0.data.get();
+        (!data.is_null()).then(|| match self.wide() {
+            0 => Units::Latin1(unsafe { slice::from_raw_parts(data, self.len()) }),
+            _ => Units::Wide(unsafe { slice::from_raw_parts(data.cast(), self.len()) }),
+        })
+    }
+
+    /// Whether [`units`](Self::units) fits the memory limit. A fast path declines if not.
+    #[inline(always)]
+    pub fn can_flatten(self, cx: Ctx<'gc>) -> bool {
+        self.form() != ROPE || cx.meter.affords(self.flat_bytes())
+    }
+
+    /// The units, after flattening a rope whatever its size.
+    #[inline(always)]
+    pub fn units(self, cx: Ctx<'gc>) -> Units<'gc> {
+        self.flat().unwrap_or_else(|| self.flatten(cx, false))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn flatten(self, cx: Ctx<'gc>, will_grow: bool) -> Units<'gc> {
+        let (len, wide) = (self.len(), self.wide());
+        let rope = self.parts().expect("only a rope is not flat");
+        // A short tail on a long string is the mark of a loop that appends and reads in turn.
+        let was_appended_to = len > MAX_APPENDED_IN_PLACE
+            && rope.first.get().is_some_and(|left| left.form() != ROPE && left.len() > len - len / 8);
+        let roomy = len + len / 2;
+        let grows = (will_grow || was_appended_to) && cx.meter.affords(roomy << wide);
+        let (data, capacity) = new_buffer(if grows { roomy } else { len }, wide);
+        cx.meter.spend(len / 64);
+
+        // From the right, so that the usual left-deep rope needs no stack.
+        let (mut pending, mut end) = (SmallVec::<[Self; 16]>::from_elem(self, 1), len);
+        while let Some(part) = pending.pop() {
+            if let Some(units) = part.flat() {
+                end -= units.len();
+                unsafe { write(data, wide, end, units) };
+            } else if let Some(rope) = part.parts() {
+                pending.extend(rope.first.get());
+                pending.push(unsafe { rope.second.get().right });
+            }
+        }
+
+        rope.header.data.set(data);
+        if grows {
+            let owner = Self::owned(cx, len, GROWABLE | wide, (data, capacity));
+            cx.barrier(owner.into());
+            rope.header.bits.set(SLICE | wide);
+            rope.first.set(Some(owner));
+        } else {
+            cx.meter.charge(capacity << wide);
+            rope.header.bits.set(OWNED | wide);
+            rope.first.set(None);
+            rope.second.set(Second { capacity });
+        }
+        self.units(cx)
+    }
+
+    /// `self + right`, unless that is past the limit on length.
+    #[inline]
+    pub fn concat(self, cx: Ctx<'gc>, right: Self) -> Option<Self> {
+        let (len, wide) = (self.len() + right.len(), self.wide() | right.wide());
+        if self.is_empty() || right.is_empty() {
+            return Some(if self.is_empty() { right } else { self });
+        }
+        if len << wide <= MAX_COPIED_BYTES {
+            let joined = Self::unfilled(cx, len, wide);
+            unsafe {
+                write(joined.0.data.get(), wide, 0, self.units(cx));
+                write(joined.0.data.get(), wide, self.len(), right.units(cx));
+            }
+            return Some(joined);
+        }
+        if len > MAX_STRING_LENGTH {
+            return None;
+        }
+        let appends = if self.form() == ROPE { self.stored_hash() } else { 0 };
+        if right.len() <= MAX_APPENDED_IN_PLACE && wide == self.wide() {
+            // Copying is paid for by the appends so far, at a constant price each.
+            if appends >= 16 && self.len() <= appends as usize * 128 && self.can_flatten(cx) {
+                self.flatten(cx, true);
+            }
+            if let Some(extended) = self.append_in_place(cx, right) {
+                return Some(extended);
+            }
+        }
+        let appends = if self.form() == ROPE { (appends + 1).min(1 << 23) } else { 1 };
+        let header = header(len, ROPE | wide | appends << FLAG_BITS, ptr::null_mut());
+        Some(Self::indirect(cx, header, Some(self), Second { right }))
+    }
+
+    #[inline]
+    fn append_in_place(self, cx: Ctx<'gc>, right: Self) -> Option<Self> {
+        let mut owner = self.owner().filter(|owner| owner.0.bits.get() & GROWABLE != 0)?;
+        if owner.0.data.get() != self.0.data.get() || owner.len() != self.len() {
+            return None;
+        }
+        let (len, wide) = (self.len() + right.len(), self.wide());
+        if len > owner.parts()?.capacity() {
+            let roomy = len + len / 2;
+            if !cx.meter.affords(roomy << wide) {
+                return None;
+            }
+            owner.0.bits.set(owner.0.bits.get() & !GROWABLE);
+            owner = Self::owned(cx, self.len(), GROWABLE | wide, new_buffer(roomy, wide));
+            unsafe { write(owner.0.data.get(), wide, 0, self.units(cx)) };
+        }
+        unsafe { write(owner.0.data.get(), wide, self.len(), right.units(cx)) };
+        owner.0.len.set(len as u32);
+        Some(Self::slice_of(cx, owner, owner.0.data.get(), len))
+    }
+
+    /// A part of the string. It shares the buffer only if it covers a quarter of it, so that a small
+    /// string never keeps a large one alive.
+    #[inline]
+    pub fn substring(self, cx: Ctx<'gc>, range: Range<usize>) -> Self {
+        let units = self.units(cx).slice(range.clone());
+        match (units.len(), self.owner()) {
+            (len, _) if len == self.len() => self,
+            (0, _) => Self::empty(cx),
+            (1, _) => Self::from_unit(cx, units.get(0).unwrap_or(0)),
+            (len, Some(owner)) if len > MAX_COPIED_BYTES && len >= owner.len() / 4 => {
+                let data = self.0.data.get().wrapping_add(range.start << self.wide());
+                Self::slice_of(cx, owner, data, len)
+            }
+            _ => Self::new(cx, units),
+        }
+    }
+
+    pub(in crate::heap) fn inspect(self, visitor: &mut impl Visitor<'gc>) -> usize {
+        let Some(parts) = self.parts() else {
+            let room = [8, 16, 32, 48, 80, 128].into_iter().find(|&room| room >= self.flat_bytes());
+            return GC_HEADER + size_of::<Header>() + room.unwrap_or(0);
+        };
+        parts.edges(visitor);
+        parts.bytes()
+    }
+}
+
+impl<'gc> Value<'gc> {
+    /// Whether comparing or hashing this value fits the memory limit.
+    #[inline(always)]
+    pub fn can_flatten(self, cx: Ctx<'gc>) -> bool {
+        self.as_string().is_none_or(|string| string.can_flatten(cx))
+    }
+}

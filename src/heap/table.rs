@@ -1,0 +1,179 @@
+//! The ordered hash table behind `Map` and `Set`.
+//!
+//! Removal leaves a tombstone, and the gaps are closed once they outnumber the entries. Each entry
+//! has a serial number, by which an iterator finds its place again after that.
+
+use super::*;
+use hashbrown::HashTable;
+use std::cell::RefCell;
+
+#[derive(Clone, Copy)]
+struct Entry<'gc> {
+    /// The hole in a tombstone.
+    key: Value<'gc>,
+    value: Value<'gc>,
+    serial: u64,
+}
+
+#[derive(Default)]
+struct Entries<'gc> {
+    list: Vec<Entry<'gc>>,
+    /// A position in `list`, and the low half of its key's hash.
+    index: HashTable<(u32, u32)>,
+    last_serial: u64,
+    /// No entry lies before this position, so that taking the first again and again stays linear.
+    first: usize,
+}
+
+#[derive(Default)]
+pub struct TableData<'gc> {
+    entries: RefCell<Entries<'gc>>,
+    charge: Charge,
+}
+
+pub type Table<'gc> = Ref<'gc, TableData<'gc>>;
+
+/// A place in a table that survives any change to it. The default is the start.
+#[derive(Clone, Copy, Default)]
+pub struct Cursor {
+    /// Where the next entry was when the last one was read.
+    pub hint: u32,
+    /// The serial number of the last entry read, which is below 2^53.
+    pub serial: u64,
+}
+
+impl<'gc> Contents<'gc> for TableData<'gc> {
+    fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
+        for (position, entry) in self.entries.borrow().list.iter().enumerate() {
+            visitor.field("key", entry.key);
+            visitor.edge(Edge::Element(position as u32), entry.value);
+        }
+    }
+
+    fn buffer_bytes(&self) -> usize {
+        self.charge.bytes()
+    }
+}
+
+/// The key in the one form that the table stores, and its hash.
+#[inline]
+fn normalize<'gc>(cx: Ctx<'gc>, key: Value<'gc>) -> (Value<'gc>, u32) {
+    let key = key.as_double().map_or(key, |number| Value::number(number + 0.0));
+    let hash = match (key.as_string(), key.as_bigint()) {
+        (Some(string), _) => string.hash(cx),
+        (_, Some(big)) => big.value.iter_u64_digits().fold(0, |hash, digit| cx.hash_bits(hash ^ digit)),
+        _ => cx.hash_bits(key.bits()),
+    };
+    (key, hash as u32)
+}
+
+#[inline(always)]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl<'gc> Entries<'gc> {
+    #[inline]
+    fn find(&self, cx: Ctx<'gc>, key: Value<'gc>, hash: u32) -> Option<usize> {
+        let is_key = |&(position, known): &(u32, u32)| {
+            known == hash && {
+                let other = self.list[position as usize].key;
+                other == key || other.strict_equals(cx, key)
+            }
+        };
+        self.index.find(widen(hash), is_key).map(|&(position, _)| position as usize)
+    }
+
+    fn compact(&mut self) {
+        let moved_to: Vec<u32> = (self.list.iter())
+            .map(|entry| u32::from(!entry.key.is_hole()))
+            .scan(0, |count, is_kept| Some(std::mem::replace(count, *count + is_kept)))
+            .collect();
+        self.index.iter_mut().for_each(|(position, _)| *position = moved_to[*position as usize]);
+        self.list.retain(|entry| !entry.key.is_hole());
+        self.list.shrink_to(self.list.len() * 4);
+        self.index.shrink_to(self.list.len() * 2, |&(_, hash)| widen(hash));
+        self.first = 0;
+    }
+
+    fn bytes(&self) -> usize {
+        self.list.capacity() * size_of::<Entry>() + self.index.allocation_size()
+    }
+}
+
+/// A string key is flattened, so check [`Value::can_flatten`] or reserve first.
+impl<'gc> Table<'gc> {
+    pub fn new(cx: Ctx<'gc>) -> Self {
+        Ref::allocate(cx, TableData::default())
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.entries.borrow().index.len()
+    }
+
+    #[inline]
+    pub fn get(self, cx: Ctx<'gc>, key: Value<'gc>) -> Option<Value<'gc>> {
+        let ((key, hash), entries) = (normalize(cx, key), self.entries.borrow());
+        entries.find(cx, key, hash).map(|position| entries.list[position].value)
+    }
+
+    /// The bytes that one more entry may allocate.
+    #[inline]
+    pub fn growth_bytes(self) -> usize {
+        let Entries { list, index, .. } = &*self.entries.borrow();
+        let list_bytes = if list.len() == list.capacity() { size_of_val(&list[..]) } else { 0 };
+        list_bytes + if index.len() == index.capacity() { 2 * index.allocation_size() } else { 0 }
+    }
+
+    #[inline]
+    pub fn insert(self, cx: Ctx<'gc>, key: Value<'gc>, value: Value<'gc>) {
+        let ((key, hash), entries) = (normalize(cx, key), &mut *self.entries.borrow_mut());
+        cx.barrier(value);
+        if let Some(position) = entries.find(cx, key, hash) {
+            entries.list[position].value = value;
+            return;
+        }
+        cx.barrier(key);
+        entries.last_serial += 1;
+        let place = (entries.list.len() as u32, hash);
+        entries.index.insert_unique(widen(hash), place, |&(_, hash)| widen(hash));
+        entries.list.push(Entry { key, value, serial: entries.last_serial });
+        self.charge.set(&cx.meter, entries.bytes());
+    }
+
+    pub fn remove(self, cx: Ctx<'gc>, key: Value<'gc>) -> Option<Value<'gc>> {
+        let ((key, hash), entries) = (normalize(cx, key), &mut *self.entries.borrow_mut());
+        let position = entries.find(cx, key, hash)?;
+        entries.index.find_entry(widen(hash), |&(at, _)| at as usize == position).ok()?.remove();
+        entries.list[position].key = Value::HOLE;
+        let value = std::mem::replace(&mut entries.list[position].value, Value::UNDEFINED);
+        while entries.list.get(entries.first).is_some_and(|entry| entry.key.is_hole()) {
+            entries.first += 1;
+        }
+        if entries.list.len() > 2 * entries.index.len() + 16 {
+            entries.compact();
+            self.charge.set(&cx.meter, entries.bytes());
+        }
+        Some(value)
+    }
+
+    pub fn clear(self, cx: Ctx<'gc>) {
+        let last_serial = self.entries.borrow().last_serial;
+        self.entries.replace(Entries { last_serial, ..Entries::default() });
+        self.charge.set(&cx.meter, 0);
+    }
+
+    /// The key and value after `cursor`, which moves on.
+    #[inline]
+    pub fn next(self, cursor: &mut Cursor) -> Option<(Value<'gc>, Value<'gc>)> {
+        let Entries { list, first, .. } = &*self.entries.borrow();
+        let start = match list.get((cursor.hint as usize).wrapping_sub(1)) {
+            Some(last) if last.serial == cursor.serial => cursor.hint as usize,
+            _ => list.partition_point(|entry| entry.serial <= cursor.serial).max(*first),
+        };
+        let (skipped, entry) = list[start..].iter().enumerate().find(|(_, entry)| !entry.key.is_hole())?;
+        *cursor = Cursor { hint: (start + skipped + 1) as u32, serial: entry.serial };
+        Some((entry.key, entry.value))
+    }
+}

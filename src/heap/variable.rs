@@ -1,0 +1,174 @@
+//! Where a captured variable lives: a cell, an environment or an upvalue.
+//!
+//! Rule of this file's `unsafe`: an upvalue's `location` is its own `closed` field, or a register
+//! of a frame on the stack. An open upvalue is in the state's list, which moves it with the stack,
+//! and closes it before the frame is left.
+#![allow(unsafe_code)]
+
+use super::*;
+use gc_arena::collect::Trace;
+use gc_arena::{Collect, Gc};
+use std::cell::Cell;
+
+pub struct CellData<'gc>(Slot<'gc>);
+
+const CELL_BYTES: usize = GC_HEADER + size_of::<CellData>();
+
+unsafe impl<'gc> Collect<'gc> for CellData<'gc> {
+    fn trace<C: Trace<'gc>>(&self, tracer: &mut C) {
+        Marker(tracer).field("value", self.0.get());
+    }
+}
+
+impl Drop for CellData<'_> {
+    fn drop(&mut self) {
+        credit(CELL_BYTES);
+    }
+}
+
+/// One variable, on the heap by itself.
+#[derive(Clone, Copy)]
+pub struct VarCell<'gc>(pub(super) Gc<'gc, CellData<'gc>>);
+
+impl<'gc> VarCell<'gc> {
+    #[inline]
+    pub fn new(cx: Ctx<'gc>, value: Value<'gc>) -> Self {
+        cx.meter.charge(CELL_BYTES);
+        VarCell(Gc::new(cx.mutation(), CellData(Slot::new(value))))
+    }
+
+    #[inline(always)]
+    pub fn slot(self) -> &'gc Slot<'gc> {
+        &Gc::as_ref(self.0).0
+    }
+
+    pub(super) fn inspect(self, visitor: &mut impl Visitor<'gc>) -> usize {
+        visitor.field("value", self.slot().get());
+        CELL_BYTES
+    }
+}
+
+/// The variables of one scope.
+pub struct EnvData<'gc> {
+    pub parent: Option<Env<'gc>>,
+    pub slots: Box<[Slot<'gc>]>,
+    /// The program and its constant that name the slots. A closure's extra captures have none.
+    pub names: Option<(Program<'gc>, u32)>,
+}
+
+pub type Env<'gc> = Ref<'gc, EnvData<'gc>>;
+
+impl<'gc> Env<'gc> {
+    pub fn new(cx: Ctx<'gc>, data: EnvData<'gc>) -> Self {
+        cx.meter.charge(data.buffer_bytes());
+        Ref::allocate(cx, data)
+    }
+
+    pub fn duplicate(self, cx: Ctx<'gc>) -> Self {
+        let slots = self.slots.iter().map(|slot| Slot::new(slot.get())).collect();
+        Env::new(cx, EnvData { parent: self.parent, slots, names: self.names })
+    }
+
+    #[inline(always)]
+    pub fn slot(self, depth: u16, slot: u16) -> Option<&'gc Slot<'gc>> {
+        (0..depth).try_fold(self, |env, _| env.parent)?.data().slots.get(usize::from(slot))
+    }
+}
+
+impl<'gc> Contents<'gc> for EnvData<'gc> {
+    fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
+        visitor.field("parent", self.parent);
+        visitor.field("program", self.names.map(|(program, _)| program));
+        visitor.slots(Edge::Variable, &self.slots);
+    }
+
+    fn buffer_bytes(&self) -> usize {
+        size_of_val(&*self.slots)
+    }
+}
+
+impl Drop for EnvData<'_> {
+    fn drop(&mut self) {
+        credit(self.buffer_bytes());
+    }
+}
+
+/// An element of a sloppy `arguments` that stands for a slot of an environment.
+pub struct AliasData<'gc> {
+    pub env: Env<'gc>,
+    pub slot: u16,
+}
+
+impl<'gc> Contents<'gc> for AliasData<'gc> {
+    fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
+        visitor.field("environment", self.env);
+    }
+}
+
+impl<'gc> Value<'gc> {
+    /// The variable that a cell or an alias stands for.
+    pub fn as_variable(self) -> Option<&'gc Slot<'gc>> {
+        let alias = || self.as_node::<AliasData>().and_then(|alias| alias.env.slot(0, alias.slot));
+        self.as_cell().map(VarCell::slot).or_else(alias)
+    }
+}
+
+/// A variable that stays in its register while its scope runs, and then moves in here.
+pub struct UpvalueData<'gc> {
+    location: Cell<*const Slot<'gc>>,
+    closed: Slot<'gc>,
+}
+
+pub type Upvalue<'gc> = Ref<'gc, UpvalueData<'gc>>;
+
+impl<'gc> UpvalueData<'gc> {
+    /// The reference must not be kept while the stack may grow.
+    #[inline(always)]
+    pub fn slot(&self) -> &Slot<'gc> {
+        unsafe { &*self.location.get() }
+    }
+
+    pub fn is_open(&self) -> bool {
+        !std::ptr::eq(self.location.get(), &self.closed)
+    }
+}
+
+impl<'gc> Contents<'gc> for UpvalueData<'gc> {
+    fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
+        visitor.field("value", self.slot().get());
+    }
+}
+
+impl<'gc> Ctx<'gc> {
+    /// The upvalue that all closures over this register share.
+    pub fn open_upvalue(self, frame: Frame<'gc>, register: u16) -> Upvalue<'gc> {
+        let location = frame.address(register).cast_const().cast::<Slot>();
+        let mut open = self.open_upvalues.borrow_mut();
+        let above = open.iter().rev().take_while(|known| known.location.get() >= location).count();
+        let at = open.len() - above;
+        if let Some(&known) = open.get(at).filter(|known| known.location.get() == location) {
+            return known;
+        }
+        let closed = Slot::new(Value::UNDEFINED);
+        let upvalue = Ref::allocate(self, UpvalueData { location: Cell::new(location), closed });
+        open.insert(at, upvalue);
+        upvalue
+    }
+
+    pub fn close_upvalues(self, frame: Frame<'gc>, from: u16) {
+        let first = frame.address(from).cast_const().cast::<Slot>();
+        let mut open = self.open_upvalues.borrow_mut();
+        while let Some(upvalue) = open.pop_if(|upvalue| upvalue.location.get() >= first) {
+            upvalue.closed.set(self, upvalue.slot().get());
+            upvalue.location.set(&upvalue.closed);
+            debug_assert!(!upvalue.is_open());
+        }
+    }
+
+    pub(super) fn move_upvalues(self, old_base: *mut Value<'gc>, new_base: *mut Value<'gc>) {
+        for upvalue in self.open_upvalues.borrow().iter() {
+            let offset = upvalue.location.get().addr() - old_base.addr();
+            upvalue.location.set(new_base.wrapping_byte_add(offset).cast());
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! Calls and `new`, and what a function reads from its own frame.
+
+use super::dispatch::*;
+use super::invoke::{Pending, entry, pass};
+use super::resolve;
+use crate::bytecode::{FunctionKind, Reg};
+use crate::heap::*;
+
+#[repr(C)]
+pub struct Call<S, L> {
+    pub link: Link,
+    pub callee: Reg,
+    pub this: S,
+    pub args: L,
+}
+
+/// The `this` of a plain call.
+#[derive(Clone, Copy)]
+pub struct NoThis;
+
+impl<'gc> Source<'gc> for NoThis {
+    #[inline(always)]
+    fn read(self, _: At<'gc>) -> Value<'gc> {
+        Value::UNDEFINED
+    }
+}
+
+impl<'gc, S: Source<'gc>, L: List<'gc>> Op<'gc> for Call<S, L> {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        let Some(callee) = at.get(self.callee).as_instance(Class::Closure) else { return at.warm::<Self>() };
+        let (code, frame) = (unsafe { callee.code_unchecked() }, at.frame.above(self.link));
+        if !at.cx.stack.fits(frame, code.registers.into()) {
+            return at.cold::<Self>();
+        }
+        if !at.cx.meter.tick() {
+            return at.poll();
+        }
+        let this = self.this.read(at);
+        frame.set_callee(callee);
+        frame.set_link(self.link);
+        frame.set_return_address(at.after::<Self>());
+        pass(frame, this, self.args.values(at));
+        at.resume(entry(frame, code, this, self.args.as_ref().len()))
+    }
+
+    #[inline(always)]
+    fn warm(&self, at: At<'gc>) -> Next {
+        let Some(native) = at.get(self.callee).as_object().and_then(Object::native) else { return at.cold::<Self>() };
+        let Some(leaf) = native.leaf else {
+            return if native.role == Role::None { at.exit(Exit::Slow) } else { at.cold::<Self>() };
+        };
+        if !at.cx.meter.tick() {
+            return at.poll();
+        }
+        let (frame, this) = (at.frame.above(self.link), self.this.read(at));
+        pass(frame, this, self.args.values(at));
+        let args = unsafe { std::slice::from_raw_parts(frame.word(1), self.args.as_ref().len()) };
+        let Some(result) = leaf(at.cx, this, args) else {
+            at.cx.meter.refund_tick();
+            return at.exit(Exit::Slow);
+        };
+        at.give::<Self, Dispatch>(self.link.dst(), result)
+    }
+
+    #[inline(always)]
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        let call = Pending { at, link: self.link, next: at.after::<Self>() };
+        pass(call.frame(), self.this.read(at), self.args.values(at));
+        call.call(at.get(self.callee))
+    }
+}
+
+pub struct CallSpread {
+    pub link: Link,
+    pub callee: Reg,
+    pub this: Reg,
+    pub array: Reg,
+}
+
+impl<'gc> Op<'gc> for CallSpread {
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        let (callee, this, array) = (at.get(self.callee), at.get(self.this), at.get(self.array).as_object()?);
+        Pending { at, link: self.link, next: at.after::<Self>() }.complete(|call| {
+            call.frame().set(0, this);
+            call.prepend(array, array.dense_count())?;
+            call.follow(callee)
+        })
+    }
+}
+
+/// The cache holds the slot of `new_target.prototype`, and the shape of the instances last made.
+#[repr(C)]
+pub struct Construction<'gc> {
+    pub link: Link,
+    pub cache: Cache<'gc>,
+    pub callee: Reg,
+    pub new_target: Reg,
+}
+
+impl<'gc> Construction<'gc> {
+    #[inline(always)]
+    fn instance_shape(&self, at: At<'gc>, new_target: Object<'gc>) -> Option<Shape<'gc>> {
+        if self.cache.hits(new_target) {
+            let shape = unsafe { self.cache.target.get().next };
+            if shape.prototype == unsafe { new_target.slot_address(self.cache.slot.get().into()).read() } {
+                return Some(shape);
+            }
+        }
+        self.refill(at.cx, at.frame.code(), new_target)
+    }
+
+    #[inline(never)]
+    fn refill(&self, cx: Ctx<'gc>, code: Code<'gc>, new_target: Object<'gc>) -> Option<Shape<'gc>> {
+        let own = resolve::load(cx, new_target, cx.key(Key::PROTOTYPE)).filter(|entry| entry.access == Access::Own)?;
+        let next = Shape::root(cx, Class::Plain, new_target.slot(own.slot.into()).as_object()?.into());
+        unsafe { self.cache.fill(cx, code, CacheEntry { access: Access::Add, target: Target { next }, ..own }) };
+        Some(next)
+    }
+
+    /// `pass_arguments` writes them above the caller.
+    #[inline(always)]
+    fn construct(&self, at: At<'gc>, next: Pc, pass_arguments: impl FnOnce(&mut Pending<'gc>) -> Option<()>) -> Option<Go<'gc>> {
+        let (callee, new_target) = (at.get(self.callee).as_object()?, at.get(self.new_target).as_object()?);
+        Pending { at, link: self.link, next }.complete(|call| {
+            pass_arguments(call)?;
+            let Some(code) = callee.code().filter(|_| callee.has(Flags::CONSTRUCTOR)) else {
+                let is_array = callee == new_target && callee.native()?.role == Role::ArrayConstructor;
+                return is_array.then(|| call.follow(callee.into()))?;
+            };
+            let this = match code.kind {
+                FunctionKind::DerivedClass => Value::HOLE,
+                _ => Object::instance(at.cx, self.instance_shape(call.at, new_target)?).into(),
+            };
+            call.frame().set(0, this);
+            let go = call.enter(callee, code)?;
+            go.frame.mark_as_construction(this, new_target.into());
+            Some(go)
+        })
+    }
+}
+
+#[repr(C)]
+pub struct New<'gc, L> {
+    pub construction: Construction<'gc>,
+    pub args: L,
+}
+
+impl<'gc, L: List<'gc>> Op<'gc> for New<'gc, L> {
+    #[inline(always)]
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        self.construction.construct(at, at.after::<Self>(), |call| {
+            pass(call.frame(), Value::UNDEFINED, self.args.values(at));
+            Some(())
+        })
+    }
+}
+
+pub struct NewSpread<'gc> {
+    pub construction: Construction<'gc>,
+    pub array: Reg,
+}
+
+impl<'gc> Op<'gc> for NewSpread<'gc> {
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        let array = at.get(self.array).as_object()?;
+        self.construction.construct(at, at.after::<Self>(), |call| {
+            call.frame().set(0, Value::UNDEFINED);
+            call.prepend(array, array.dense_count())
+        })
+    }
+}
+
+pub struct GetCallee(pub Reg);
+
+impl<'gc> Op<'gc> for GetCallee {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        at.give::<Self, T>(self.0, at.frame.callee())
+    }
+}
+
+pub struct GetNewTarget(pub Reg);
+
+impl<'gc> Op<'gc> for GetNewTarget {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        at.give::<Self, T>(self.0, at.frame.link().has(Link::CONSTRUCT).then(|| at.frame.new_target()))
+    }
+}
+
+pub struct CoerceThis(pub Reg);
+
+impl<'gc> Op<'gc> for CoerceThis {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        if at.get(self.0).is_object() { at.next::<Self, T>() } else { at.cold::<Self>() }
+    }
+
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        at.go_with::<Self>(self.0, at.get(self.0).is_nullish().then(|| at.cx.core(Core::Global))?)
+    }
+}
+
+pub struct Arguments<'gc> {
+    pub dst: Reg,
+    pub class: Class,
+    pub shape: Shape<'gc>,
+    /// The accessor that guards `callee` in strict code, or else the hole.
+    pub guard: Value<'gc>,
+    pub values: Value<'gc>,
+}
+
+impl<'gc> Op<'gc> for Arguments<'gc> {
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        let passed = at.frame.arguments();
+        let callee = self.guard.present().unwrap_or(at.frame.callee().into());
+        let properties = [Value::int(passed.len() as i32), callee, self.values];
+        at.go_with::<Self>(self.dst, Object::with_elements(at.cx, self.class, self.shape, &properties, passed.iter().copied(), 0))
+    }
+}
+
+pub struct MapArgument {
+    pub arguments: Reg,
+    pub index: u16,
+    pub holder: Reg,
+    pub slot: u16,
+}
+
+impl<'gc> Op<'gc> for MapArgument {
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        let (arguments, holder) = (at.get(self.arguments).as_instance(Class::MappedArguments)?, at.get(self.holder));
+        if usize::from(self.index) < arguments.dense_count() {
+            let alias = holder.as_node().map(|env| Ref::allocate(at.cx, AliasData { env, slot: self.slot }).into());
+            arguments.set_element(at.cx, self.index.into(), alias.unwrap_or(holder));
+        }
+        at.go_on::<Self>()
+    }
+}
+
+/// The arguments from `from` on: those of the frame, or those in an `arguments` object.
+pub struct Rest {
+    pub dst: Reg,
+    pub arguments: Option<Reg>,
+    pub from: u16,
+}
+
+impl<'gc> Op<'gc> for Rest {
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        let rest = match self.arguments {
+            None => Object::array(at.cx, at.frame.arguments().iter().copied().skip(self.from.into())),
+            Some(arguments) => {
+                let arguments = at.get(arguments).as_object()?;
+                Object::array(at.cx, arguments.dense(self.from.into()..arguments.dense_count()))
+            }
+        };
+        at.go_with::<Self>(self.dst, rest)
+    }
+}

@@ -1,0 +1,316 @@
+//! Records, and how one handler passes control to the next.
+//!
+//! A linked instruction is a *record*: the address of its handler, then an [`Op`]. With
+//! `tail_calls` a handler ends by jumping to the next; otherwise it returns to a loop.
+//!
+//! A call is a jump only if no local of the handler has its address taken. So `run` and `warm` call
+//! nothing that takes a reference to a local, and all other work goes in `cold`, which returns.
+
+use crate::bytecode::Reg;
+use crate::heap::{Ctx, Frame, Pc, Value};
+
+/// Why the loop has returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// The frame that the driver pushed has returned `result`.
+    Done,
+    /// The instruction at `pc` is to run again after a poll.
+    Poll,
+    /// The instruction at `pc` needs its general form.
+    Slow,
+    /// The `IterStep` at `pc` got `result` from `next`, and cannot read it without running script.
+    Unpack,
+}
+
+/// `None` only without tail calls: the top frame is to go on.
+pub type Next = Option<Exit>;
+
+pub type Handler<'gc> = fn(Pc, Frame<'gc>, Ctx<'gc>) -> Next;
+
+#[repr(C, align(8))]
+pub struct Record<'gc, O> {
+    pub handler: Handler<'gc>,
+    pub op: O,
+}
+
+/// The size of a record in words. It is never below two.
+pub const fn words<O>() -> usize {
+    let words = size_of::<Record<O>>() / 8;
+    if words < 2 { 2 } else { words }
+}
+
+/// The operands of one instruction, and its fast paths from the most likely down.
+pub trait Op<'gc>: Sized + 'gc {
+    /// It goes on through `T`, which lets two instructions share one dispatch.
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        at.resume(call_cold::<Self>(at.pc, at.frame, at.cx))
+    }
+
+    /// A second handler, so that the first needs few registers.
+    #[inline(always)]
+    fn warm(&self, at: At<'gc>) -> Next {
+        at.cold::<Self>()
+    }
+
+    /// Where to go on, or `None` to leave the instruction to the driver.
+    #[inline(always)]
+    fn cold(&self, _: At<'gc>) -> Option<Go<'gc>> {
+        None
+    }
+}
+
+/// What follows an instruction that falls through.
+pub trait Then<'gc> {
+    fn then(at: At<'gc>) -> Next;
+}
+
+/// The handler named in the next record.
+pub struct Dispatch;
+
+impl<'gc> Then<'gc> for Dispatch {
+    #[inline(always)]
+    fn then(at: At<'gc>) -> Next {
+        if cfg!(tail_calls) {
+            return at.handler()(at.pc, at.frame, at.cx);
+        }
+        at.cx.stack.set_top(at.frame, at.pc);
+        None
+    }
+}
+
+pub fn handler<'gc, O: Op<'gc>, T: Then<'gc>>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Next {
+    let at = At { pc, frame, cx };
+    at.op::<O>().run::<T>(at)
+}
+
+#[inline(never)]
+fn warm_handler<'gc, O: Op<'gc>>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Next {
+    let at = At { pc, frame, cx };
+    at.op::<O>().warm(at)
+}
+
+#[inline(never)]
+fn cold_handler<'gc, O: Op<'gc>>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Next {
+    At { pc, frame, cx }.resume(call_cold::<O>(pc, frame, cx))
+}
+
+#[inline(never)]
+fn call_cold<'gc, O: Op<'gc>>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Go<'gc> {
+    let at = At { pc, frame, cx };
+    at.op::<O>().cold(at).unwrap_or_else(|| at.stop(Exit::Slow))
+}
+
+#[inline(never)]
+fn barrier_handler<'gc>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>, stored: Value<'gc>, also: Value<'gc>) -> Next {
+    cx.barrier(stored);
+    cx.barrier(also);
+    Dispatch::then(At { pc, frame, cx })
+}
+
+/// Where to go on.
+#[derive(Clone, Copy)]
+pub struct Go<'gc> {
+    pub pc: Pc,
+    pub frame: Frame<'gc>,
+}
+
+/// A record with no operands, outside any function.
+#[repr(C, align(8))]
+pub struct Stub(pub for<'gc> fn(Pc, Frame<'gc>, Ctx<'gc>) -> Next);
+
+static EXITS: [Stub; 4] = [
+    Stub(|_, _, _| Some(Exit::Done)),
+    Stub(|_, _, _| Some(Exit::Poll)),
+    Stub(|_, _, _| Some(Exit::Slow)),
+    Stub(|_, _, _| Some(Exit::Unpack)),
+];
+
+/// The machine at one instruction.
+#[derive(Clone, Copy)]
+pub struct At<'gc> {
+    pub pc: Pc,
+    pub frame: Frame<'gc>,
+    pub cx: Ctx<'gc>,
+}
+
+impl<'gc> At<'gc> {
+    #[inline(always)]
+    pub fn op<O>(self) -> &'gc O {
+        unsafe { &(*self.pc.cast::<Record<O>>()).op }
+    }
+
+    #[inline(always)]
+    fn handler(self) -> Handler<'gc> {
+        unsafe { self.pc.cast::<Handler>().read() }
+    }
+
+    #[inline(always)]
+    pub fn get(self, register: Reg) -> Value<'gc> {
+        self.frame.get(register)
+    }
+
+    /// The record after this one, which is an `O`.
+    #[inline(always)]
+    pub fn after<O>(self) -> Pc {
+        self.pc.wrapping_add(words::<O>())
+    }
+
+    #[inline(always)]
+    pub fn next<O, T: Then<'gc>>(self) -> Next {
+        T::then(At { pc: self.after::<O>(), ..self })
+    }
+
+    /// Writes the result, and goes on.
+    #[inline(always)]
+    pub fn give<O, T: Then<'gc>>(self, dst: Reg, value: impl Into<Value<'gc>>) -> Next {
+        self.frame.set(dst, value);
+        self.next::<O, T>()
+    }
+
+    /// Goes on after storing these into the heap.
+    #[inline(always)]
+    pub fn stored<O, T: Then<'gc>>(self, value: Value<'gc>, also: Value<'gc>) -> Next {
+        if self.cx.is_marking() {
+            std::hint::cold_path();
+            return barrier_handler(self.after::<O>(), self.frame, self.cx, value, also);
+        }
+        self.next::<O, T>()
+    }
+
+    /// Jumps by `offset` bytes. A jump backwards is a turn of a loop, and may have to poll first.
+    #[inline(always)]
+    pub fn jump<const BACK: bool>(self, offset: i32) -> Next {
+        if BACK && !self.cx.meter.tick() {
+            return self.poll();
+        }
+        self.resume(self.go_by(offset))
+    }
+
+    /// Leaves the loop after a tick that failed.
+    #[inline(always)]
+    pub fn poll(self) -> Next {
+        self.cx.meter.refund_tick();
+        self.exit(Exit::Poll)
+    }
+
+    #[inline(always)]
+    pub fn exit(self, why: Exit) -> Next {
+        self.cx.stack.set_top(self.frame, self.pc);
+        Some(why)
+    }
+
+    #[inline(always)]
+    pub fn warm<O: Op<'gc>>(self) -> Next {
+        std::hint::cold_path();
+        warm_handler::<O>(self.pc, self.frame, self.cx)
+    }
+
+    #[inline(always)]
+    pub fn cold<O: Op<'gc>>(self) -> Next {
+        std::hint::cold_path();
+        cold_handler::<O>(self.pc, self.frame, self.cx)
+    }
+
+    #[inline(always)]
+    pub fn resume(self, Go { pc, frame }: Go<'gc>) -> Next {
+        // An exit must not pass through the loop below, which would overwrite where it stopped.
+        if !cfg!(tail_calls) && EXITS.as_ptr_range().contains(&pc.cast()) {
+            return At { pc, ..self }.handler()(pc, frame, self.cx);
+        }
+        Dispatch::then(At { pc, frame, cx: self.cx })
+    }
+
+    // The same ways on, for `cold`.
+
+    #[inline(always)]
+    pub fn go_on<O>(self) -> Option<Go<'gc>> {
+        Some(Go { pc: self.after::<O>(), frame: self.frame })
+    }
+
+    #[inline(always)]
+    pub fn go_with<O>(self, dst: Reg, value: impl Into<Value<'gc>>) -> Option<Go<'gc>> {
+        self.frame.set(dst, value);
+        self.go_on::<O>()
+    }
+
+    #[inline(always)]
+    pub fn go_by(self, offset: i32) -> Go<'gc> {
+        Go { pc: self.pc.wrapping_byte_offset(offset as isize), frame: self.frame }
+    }
+
+    #[inline(always)]
+    pub fn stop(self, why: Exit) -> Go<'gc> {
+        self.cx.stack.set_top(self.frame, self.pc);
+        Go { pc: std::ptr::from_ref(&EXITS[why as usize]).cast(), frame: self.frame }
+    }
+
+    /// Spends a unit of fuel, or else says how to poll.
+    #[inline(always)]
+    pub fn tick(self) -> Result<(), Go<'gc>> {
+        if self.cx.meter.tick() {
+            return Ok(());
+        }
+        self.cx.meter.refund_tick();
+        Err(self.stop(Exit::Poll))
+    }
+}
+
+/// Runs from the record at `pc`.
+#[inline(always)]
+pub fn run<'gc>(cx: Ctx<'gc>, mut frame: Frame<'gc>, mut pc: Pc) -> Exit {
+    loop {
+        if let Some(exit) = (At { pc, frame, cx }).handler()(pc, frame, cx) {
+            return exit;
+        }
+        (frame, pc) = cx.stack.resumption();
+    }
+}
+
+/// An operand that is read, in one of the three forms that handlers are specialised for.
+pub trait Source<'gc>: Copy + 'gc {
+    fn read(self, at: At<'gc>) -> Value<'gc>;
+}
+
+impl<'gc> Source<'gc> for Reg {
+    #[inline(always)]
+    fn read(self, at: At<'gc>) -> Value<'gc> {
+        at.get(self)
+    }
+}
+
+impl<'gc> Source<'gc> for i32 {
+    #[inline(always)]
+    fn read(self, _: At<'gc>) -> Value<'gc> {
+        Value::int(self)
+    }
+}
+
+impl<'gc> Source<'gc> for Value<'gc> {
+    #[inline(always)]
+    fn read(self, _: At<'gc>) -> Value<'gc> {
+        self
+    }
+}
+
+/// The registers of a call or literal: a short list lies in the record, a long one in the unit.
+pub trait List<'gc>: AsRef<[Reg]> + Copy + 'gc {
+    #[inline(always)]
+    fn values(&self, at: At<'gc>) -> impl ExactSizeIterator<Item = Value<'gc>> {
+        self.as_ref().iter().map(move |&register| at.get(register))
+    }
+}
+
+impl<const N: usize> List<'_> for [Reg; N] {}
+
+impl<'gc> List<'gc> for &'gc [Reg] {}
+
+/// An instruction that has no fast path.
+pub struct General;
+
+impl<'gc> Op<'gc> for General {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        at.exit(Exit::Slow)
+    }
+}

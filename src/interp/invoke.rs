@@ -1,0 +1,178 @@
+//! Pushing a frame, and the calls that reach one by a detour: bound functions, `call`, `apply`,
+//! accessors and generators.
+
+use super::dispatch::*;
+use super::returns::deliver;
+use crate::bytecode::Reg;
+use crate::heap::*;
+
+/// Writes `this` and the arguments to a frame that has room for them.
+#[inline(always)]
+pub fn pass<'gc>(frame: Frame<'gc>, this: Value<'gc>, args: impl Iterator<Item = Value<'gc>>) {
+    frame.set(0, this);
+    for (index, arg) in args.enumerate() {
+        unsafe { frame.word(1 + index).write(arg) };
+    }
+}
+
+/// Gives the missing parameters `undefined`, and says where the code starts.
+#[inline(always)]
+pub fn entry<'gc>(frame: Frame<'gc>, code: Code<'gc>, this: Value<'gc>, passed: usize) -> Go<'gc> {
+    let mut last = usize::from(code.parameters);
+    while last > passed {
+        // Volatile, since a vectorised loop costs more than the word or two that are missing.
+        unsafe { frame.word(last).write_volatile(Value::UNDEFINED) };
+        last -= 1;
+    }
+    Go { pc: code.entry[usize::from(this.is_object())].get(), frame }
+}
+
+/// Runs a frame that the driver has linked.
+#[inline(always)]
+pub fn start<'gc>(cx: Ctx<'gc>, frame: Frame<'gc>, this: Value<'gc>, args: impl ExactSizeIterator<Item = Value<'gc>>) -> Exit {
+    let passed = args.len();
+    pass(frame, this, args);
+    run(cx, frame, entry(frame, frame.code(), this, passed).pc)
+}
+
+/// A call whose `this` and arguments lie above the caller's frame.
+pub struct Pending<'gc> {
+    pub at: At<'gc>,
+    pub link: Link,
+    /// Where the caller goes on.
+    pub next: Pc,
+}
+
+impl<'gc> Pending<'gc> {
+    #[inline(always)]
+    pub fn frame(&self) -> Frame<'gc> {
+        self.at.frame.above(self.link)
+    }
+
+    #[inline(always)]
+    fn arguments(&self) -> &'gc [Value<'gc>] {
+        unsafe { std::slice::from_raw_parts(self.frame().word(1), self.link.argument_count()) }
+    }
+
+    /// Makes room for this many words in the new frame, which may move the stack.
+    #[inline(always)]
+    pub fn reserve(&mut self, words: usize) -> Option<()> {
+        let cx = self.at.cx;
+        if !cx.stack.fits(self.frame(), words) {
+            cx.stack.set_top(self.at.frame, self.at.pc);
+            cx.grow_stack(self.link.distance() + words).ok()?;
+            self.at.frame = cx.stack.top();
+        }
+        Some(())
+    }
+
+    /// Puts the elements of a dense list before the arguments.
+    pub fn prepend(&mut self, list: Object<'gc>, count: usize) -> Option<()> {
+        let passed = self.link.argument_count();
+        (count + passed <= MAX_ARGUMENTS).then(|| self.reserve(count + passed + 1))??;
+        self.at.cx.meter.spend(count / 16);
+        let first = self.frame().word(1);
+        unsafe { first.copy_to(first.add(count), passed) };
+        for index in 0..count {
+            unsafe { first.add(index).write(list.passed_element(index)?) };
+        }
+        self.link = self.link.with_argument_count(count + passed);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn link_frame(&self) -> Frame<'gc> {
+        let frame = self.frame();
+        frame.set_link(self.link);
+        frame.set_return_address(self.next);
+        frame
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, closure: Object<'gc>, code: Code<'gc>) -> Option<Go<'gc>> {
+        self.reserve(code.registers.into())?;
+        let frame = self.link_frame();
+        frame.set_callee(closure);
+        Some(entry(frame, code, frame.get(0), self.link.argument_count()))
+    }
+
+    /// Spends the call's fuel and makes it by `attempt`, or else leaves it to the driver.
+    #[inline(always)]
+    pub fn complete(mut self, attempt: impl FnOnce(&mut Self) -> Option<Go<'gc>>) -> Option<Go<'gc>> {
+        if let Err(poll) = self.at.tick() {
+            return Some(poll);
+        }
+        attempt(&mut self).or_else(|| {
+            self.at.cx.meter.refund_tick();
+            Some(self.at.stop(Exit::Slow))
+        })
+    }
+
+    #[inline(always)]
+    pub fn call(self, callee: Value<'gc>) -> Option<Go<'gc>> {
+        self.complete(|call| call.follow(callee))
+    }
+
+    #[inline(never)]
+    pub fn follow(&mut self, mut callee: Value<'gc>) -> Option<Go<'gc>> {
+        const MAX_DETOURS: usize = 8;
+        for _ in 0..MAX_DETOURS {
+            let (function, this) = (callee.as_object()?, self.frame().get(0));
+            if function.class() == Class::Closure {
+                return self.enter(function, function.code()?);
+            }
+            if function.class() == Class::Bound {
+                if let Some(leading) = function.internal(2).as_object() {
+                    self.prepend(leading, leading.dense_count())?;
+                }
+                self.frame().set(0, function.internal(1));
+                callee = function.internal(0);
+                continue;
+            }
+            let native = function.native()?;
+            let argument = |index| self.arguments().get(index).copied().unwrap_or(Value::UNDEFINED);
+            let (first, second) = (argument(0), argument(1));
+            match native.role {
+                Role::Call => {
+                    let rest = self.link.argument_count().saturating_sub(1);
+                    unsafe { self.frame().word(1).copy_from(self.frame().word(2), rest) };
+                    self.link = self.link.with_argument_count(rest);
+                }
+                Role::Apply => {
+                    self.link = self.link.with_argument_count(0);
+                    if !second.is_nullish() {
+                        let list = second.as_object()?;
+                        self.prepend(list, list.passed_length()?)?;
+                    }
+                }
+                Role::GeneratorNext => return self.resume(this.as_instance(Class::Generator)?.internal(0).node(), first),
+                _ => {
+                    let result = native.leaf?(self.at.cx, this, self.arguments())?;
+                    return Some(deliver(self.at.cx, self.at.frame, self.link, self.next, result));
+                }
+            }
+            self.frame().set(0, first);
+            callee = this;
+        }
+        None
+    }
+
+    #[inline]
+    pub fn resume(&mut self, coroutine: Coroutine<'gc>, sent: Value<'gc>) -> Option<Go<'gc>> {
+        let (dst, pc) = coroutine.simple_resumption()?;
+        self.reserve(coroutine.code()?.registers.into())?;
+        let frame = self.link_frame();
+        coroutine.restore(frame);
+        frame.set(dst, sent);
+        Some(Go { pc, frame })
+    }
+}
+
+/// Calls a getter, or a setter, whose result has no `dst`.
+#[inline(never)]
+pub fn call_accessor<'gc>(at: At<'gc>, next: Pc, dst: Option<Reg>, function: Value<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Go<'gc>> {
+    let registers = at.frame.code().registers;
+    let call = Pending { at, link: Link::new(registers, dst.unwrap_or(registers), args.len()), next };
+    pass(call.frame(), this, args.iter().copied());
+    call.call(function)
+}

@@ -1,0 +1,31 @@
+//! The instruction loop. It runs inside `mutate`, and has only fast paths.
+//!
+//! Rules of this folder's `unsafe`:
+//! - Only verified code is linked, so registers, captures and jumps are in range, and a register is
+//!   written before it is read. That a register holds a cell, environment or array where an
+//!   instruction needs one rests on the compiler; debug builds assert it.
+//! - Nothing here collects, throws or runs a builtin's general entry. A handler that cannot finish
+//!   leaves the loop *before any side effect*, and the driver runs the whole instruction.
+//! - Growing the stack moves every frame. Only [`invoke`] does so, and returns the new address.
+//! - A store into the heap is followed by the barrier.
+#![allow(unsafe_code)]
+
+mod arithmetic;
+mod branches;
+mod calls;
+mod dispatch;
+mod elements;
+mod invoke;
+mod iteration;
+mod link;
+mod literals;
+mod properties;
+mod resolve;
+mod returns;
+mod variables;
+
+pub use arithmetic::number_op;
+pub use dispatch::{Exit, run};
+pub use invoke::start;
+pub use link::unlinked_entry;
+pub use returns::leave;

@@ -1,0 +1,168 @@
+//! Calling and constructing any function.
+
+use super::{Handle, Result, Runtime};
+use crate::bytecode::FunctionKind;
+use crate::heap::*;
+use crate::interp;
+
+/// The body of a builtin.
+pub type Entry = fn(&mut Runtime, Call) -> Result<Handle>;
+
+/// What a builtin is called with.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub callee: Handle,
+    pub this: Handle,
+    /// `undefined` unless it is called by `new`.
+    pub new_target: Handle,
+    pub args: &'a [Handle],
+}
+
+impl<'a> Call<'a> {
+    /// `undefined` if it was not passed.
+    #[inline]
+    pub fn arg(&self, index: usize) -> Handle {
+        self.args.get(index).copied().unwrap_or(Handle::UNDEFINED)
+    }
+
+    /// The arguments from `index` on.
+    #[inline]
+    pub fn rest(&self, index: usize) -> &'a [Handle] {
+        self.args.get(index..).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn is_new(&self) -> bool {
+        self.new_target.is_object()
+    }
+}
+
+impl Runtime {
+    #[inline]
+    pub fn is_callable(&self, value: Handle) -> bool {
+        self.enter(|cx| cx.value(value).as_object().is_some_and(Object::is_callable))
+    }
+
+    pub fn is_constructor(&self, value: Handle) -> bool {
+        self.enter(|cx| cx.value(value).as_object().is_some_and(|object| object.has(Flags::CONSTRUCTOR)))
+    }
+
+    #[inline]
+    pub fn require_callable(&mut self, value: Handle) -> Result<Handle> {
+        if self.is_callable(value) { Ok(value) } else { Err(self.expected(value, "a function")) }
+    }
+
+    pub fn require_constructor(&mut self, value: Handle) -> Result<Handle> {
+        if self.is_constructor(value) { Ok(value) } else { Err(self.expected(value, "a constructor")) }
+    }
+
+    /// `callee.call(this, ...args)`
+    #[inline]
+    pub fn call(&mut self, callee: Handle, this: Handle, args: &[Handle]) -> Result<Handle> {
+        self.dispatch(Call { callee, this, new_target: Handle::UNDEFINED, args })
+    }
+
+    /// `base[key](...args)`
+    pub fn invoke(&mut self, base: Handle, key: impl ToKey, args: &[Handle]) -> Result<Handle> {
+        let method = self.get(base, key)?;
+        self.call(method, base, args)
+    }
+
+    /// `new callee(...args)`, where `new_target` is a constructor too.
+    pub fn construct(&mut self, callee: Handle, args: &[Handle], new_target: Handle) -> Result<Handle> {
+        self.require_constructor(callee)?;
+        self.scope(|rt| {
+            let kind = rt.enter(|cx| cx.object(callee).code().map(|code| code.kind));
+            let this = match kind {
+                None => Handle::UNDEFINED,
+                Some(FunctionKind::DerivedClass) => Handle::HOLE,
+                Some(_) => {
+                    let prototype = rt.prototype_for(new_target, Core::ObjectPrototype)?;
+                    rt.enter(|cx| cx.root(Object::instance(cx, Shape::root(cx, Class::Plain, cx.value(prototype)))))
+                }
+            };
+            rt.dispatch(Call { callee, this, new_target, args })
+        })
+    }
+
+    fn dispatch(&mut self, call: Call) -> Result<Handle> {
+        self.spend(1)?;
+        let callee = self.enter(|cx| {
+            let callee = cx.value(call.callee).as_object().filter(|object| object.is_callable())?;
+            Some((callee.class(), callee.native()))
+        });
+        self.nested(|rt| match callee {
+            Some((Class::Closure, _)) => rt.run_closure(call),
+            Some((_, Some(native))) => rt.scope(|rt| (native.entry)(rt, call)),
+            Some((class, _)) => rt.scope(|rt| rt.call_indirect(class, call)),
+            None => Err(rt.expected(call.callee, "a function")),
+        })
+    }
+
+    #[inline(never)]
+    fn call_indirect(&mut self, class: Class, call: Call) -> Result<Handle> {
+        match (class, call.is_new()) {
+            (Class::ClassConstructor, true) => self.run_closure(call),
+            (Class::ClassConstructor, false) => {
+                let name = self.describe(call.callee).replacen("function", "Class constructor", 1);
+                Err(self.type_error(format_args!("{name} cannot be invoked without 'new'")))
+            }
+            (Class::Proxy, true) => self.construct_proxy(call.callee, call.args, call.new_target),
+            (Class::Proxy, false) => self.call_proxy(call.callee, call.this, call.args),
+            (_, is_new) => {
+                let [target, this, leading] = self.internals(call.callee);
+                let mut args = if leading.is_object() { self.list_from(leading)? } else { Vec::new() };
+                args.extend_from_slice(call.args);
+                let new_target = if self.is_same(call.new_target, call.callee) { target } else { call.new_target };
+                if is_new { self.construct(target, &args, new_target) } else { self.call(target, this, &args) }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn run_closure(&mut self, call: Call) -> Result<Handle> {
+        if call.args.len() > MAX_ARGUMENTS {
+            return Err(self.too_many_arguments());
+        }
+        let exit = self.with_room(|cx| {
+            let callee = cx.object(call.callee);
+            let code = callee.code().expect("only a closure has a frame");
+            let frame = cx.entry_frame(code.registers.into(), call.args.len())?;
+            frame.set_callee(callee);
+            if call.is_new() {
+                frame.mark_as_construction(cx.value(call.this), cx.value(call.new_target));
+            }
+            Ok(interp::start(cx, frame, cx.value(call.this), call.args.iter().map(|&arg| cx.value(arg))))
+        })?;
+        self.drive(exit)
+    }
+
+    /// Runs `push`, which needs room on the stack, again after a collection if memory was short.
+    #[inline(always)]
+    pub(super) fn with_room<T>(&mut self, push: impl for<'gc> Fn(Ctx<'gc>) -> std::result::Result<T, NoRoom>) -> Result<T> {
+        loop {
+            match self.enter(&push) {
+                Ok(pushed) => return Ok(pushed),
+                Err(NoRoom::TooDeep) => return Err(self.stack_overflow()),
+                Err(NoRoom::Memory(bytes)) => self.reserve(bytes)?,
+            }
+        }
+    }
+
+    #[cold]
+    fn too_many_arguments(&mut self) -> super::Abort {
+        self.range_error(format_args!("A call can pass at most {MAX_ARGUMENTS} arguments"))
+    }
+
+    /// The items of something that is like an array, as the arguments of a call.
+    pub fn list_from(&mut self, items: Handle) -> Result<Vec<Handle>> {
+        self.require_object(items)?;
+        let length = self.length_of(items)?;
+        if length > MAX_ARGUMENTS as u64 {
+            return Err(self.too_many_arguments());
+        }
+        self.spend(length as usize)?;
+        self.reserve(length as usize * 40)?;
+        (0..length).map(|index| self.get(items, index)).collect()
+    }
+}

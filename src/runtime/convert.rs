@@ -1,0 +1,278 @@
+//! Conversions between types: <https://tc39.es/ecma262/#sec-type-conversion>
+
+use super::{Handle, Key, Result, Runtime};
+use crate::heap::{MAX_BIGINT_BITS, Object, PropertyKey, Str, Unpacked, Value, wrap_to_i32};
+use crate::text::Units;
+use num_traits::ToPrimitive;
+
+pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hint {
+    Default,
+    Number,
+    String,
+}
+
+/// White space or a line terminator.
+pub fn is_whitespace(unit: u16) -> bool {
+    matches!(
+        unit,
+        9..=13 | 32 | 0xA0 | 0x1680 | 0x2000..=0x200A | 0x2028 | 0x2029 | 0x202F | 0x205F | 0x3000 | 0xFEFF
+    )
+}
+
+pub fn trim(units: Units<'_>) -> Units<'_> {
+    let start = units.iter().position(|unit| !is_whitespace(unit)).unwrap_or(units.len());
+    let end = units.iter().rposition(|unit| !is_whitespace(unit)).map_or(start, |last| last + 1);
+    units.slice(start..end)
+}
+
+/// The radix that a `0x`, `0o` or `0b` prefix gives, and the digits after it.
+fn split_radix(text: &str) -> Option<(u32, &str)> {
+    let radix = match text.get(..2)? {
+        "0x" | "0X" => 16,
+        "0o" | "0O" => 8,
+        "0b" | "0B" => 2,
+        _ => return None,
+    };
+    Some((radix, &text[2..]))
+}
+
+fn parse_digits(digits: &str, radix: u32) -> Option<num_bigint::BigUint> {
+    let is_valid = digits.chars().all(|digit| digit.is_digit(radix));
+    num_bigint::BigUint::parse_bytes(digits.as_bytes(), radix).filter(|_| is_valid)
+}
+
+/// `Number(text)`
+pub fn parse_number(units: Units<'_>) -> f64 {
+    if let Some(index) = units.array_index() {
+        return index.into();
+    }
+    let text = trim(units).to_string();
+    if let Some((radix, digits)) = split_radix(&text) {
+        return parse_digits(digits, radix).and_then(|big| big.to_f64()).unwrap_or(f64::NAN);
+    }
+    // Rust also takes "inf" and "nan", in any letter case.
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
+    let is_number = unsigned == "Infinity" || unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+    if text.is_empty() { 0.0 } else { text.parse().ok().filter(|_| is_number).unwrap_or(f64::NAN) }
+}
+
+/// `BigInt(text)`, unless the text is malformed or far past the limit on size.
+pub fn parse_bigint(units: Units<'_>) -> Option<num_bigint::BigInt> {
+    let text = trim(units).to_string();
+    let (radix, digits) = split_radix(&text).unwrap_or((10, text.strip_prefix(['+', '-']).unwrap_or(&text)));
+    if digits.trim_start_matches('0').len() as u64 * u64::from(radix.ilog2()) > MAX_BIGINT_BITS + 4 {
+        return None;
+    }
+    let magnitude = if text.is_empty() { 0.into() } else { num_bigint::BigInt::from(parse_digits(digits, radix)?) };
+    Some(if text.starts_with('-') { -magnitude } else { magnitude })
+}
+
+impl Runtime {
+    #[inline]
+    pub fn is_truthy(&self, value: Handle) -> bool {
+        self.enter(|cx| cx.value(value).is_truthy())
+    }
+
+    #[inline]
+    pub fn to_primitive(&mut self, value: Handle, hint: Hint) -> Result<Handle> {
+        if value.is_object() { self.scope(|rt| rt.object_to_primitive(value, hint)) } else { Ok(value) }
+    }
+
+    fn object_to_primitive(&mut self, object: Handle, hint: Hint) -> Result<Handle> {
+        let Some(method) = self.get_method(object, Key::TO_PRIMITIVE)? else {
+            return self.ordinary_to_primitive(object, hint);
+        };
+        let hint = match hint {
+            Hint::Default => self.string("default"),
+            Hint::Number => Key::NUMBER.handle(),
+            Hint::String => Key::STRING.handle(),
+        };
+        let result = self.call(method, object, &[hint])?;
+        if result.is_object() { Err(self.type_error("Cannot convert object to primitive value")) } else { Ok(result) }
+    }
+
+    /// Tries `valueOf` and `toString`, in the order that the hint gives.
+    pub fn ordinary_to_primitive(&mut self, object: Handle, hint: Hint) -> Result<Handle> {
+        let order = if hint == Hint::String { [Key::TO_STRING, Key::VALUE_OF] } else { [Key::VALUE_OF, Key::TO_STRING] };
+        for name in order {
+            let method = self.get(object, name)?;
+            if self.is_callable(method) {
+                let result = self.call(method, object, &[])?;
+                if !result.is_object() {
+                    return Ok(result);
+                }
+            }
+        }
+        Err(self.type_error("Cannot convert object to primitive value"))
+    }
+
+    /// A number or a BigInt.
+    pub fn to_numeric(&mut self, value: Handle) -> Result<Handle> {
+        let primitive = self.to_primitive(value, Hint::Number)?;
+        if primitive.is_bigint() { Ok(primitive) } else { self.to_number(primitive).map(Handle::number) }
+    }
+
+    #[inline]
+    pub fn to_number(&mut self, value: Handle) -> Result<f64> {
+        value.as_number().map_or_else(|| self.convert_to_number(value), Ok)
+    }
+
+    fn convert_to_number(&mut self, value: Handle) -> Result<f64> {
+        let primitive = self.to_primitive(value, Hint::Number)?;
+        self.read_whole(primitive)?;
+        let number = self.enter(|cx| match cx.value(primitive).unpack() {
+            Unpacked::Number(number) => Ok(number),
+            Unpacked::Undefined | Unpacked::Object(_) => Ok(f64::NAN),
+            Unpacked::Null => Ok(0.0),
+            Unpacked::Bool(value) => Ok(u8::from(value).into()),
+            Unpacked::String(string) => Ok(parse_number(string.units(cx))),
+            Unpacked::Symbol(_) => Err("Symbol"),
+            Unpacked::BigInt(_) => Err("BigInt"),
+        });
+        number.map_err(|kind| self.type_error(format_args!("Cannot convert a {kind} value to a number")))
+    }
+
+    /// The number without its fraction, NaN as 0. It may be infinite.
+    #[inline]
+    pub fn to_integer(&mut self, value: Handle) -> Result<f64> {
+        if let Some(int) = value.as_int() {
+            return Ok(int.into());
+        }
+        let number = self.to_number(value)?;
+        Ok(if number.is_nan() { 0.0 } else { number.trunc() + 0.0 })
+    }
+
+    pub fn to_i32(&mut self, value: Handle) -> Result<i32> {
+        self.to_number(value).map(wrap_to_i32)
+    }
+
+    pub fn to_u32(&mut self, value: Handle) -> Result<u32> {
+        self.to_i32(value).map(|int| int as u32)
+    }
+
+    /// Clamped to 0..2^53.
+    #[inline]
+    pub fn to_length(&mut self, value: Handle) -> Result<u64> {
+        Ok((self.to_integer(value)? as u64).min(MAX_SAFE_INTEGER))
+    }
+
+    /// In 0..2^53, or else a `RangeError` about `what`.
+    pub fn to_index(&mut self, value: Handle, what: &str) -> Result<u64> {
+        let index = self.to_integer(value)?;
+        if !(0.0..=MAX_SAFE_INTEGER as f64).contains(&index) {
+            return Err(self.range_error(format_args!("Invalid {what}")));
+        }
+        Ok(index as u64)
+    }
+
+    /// A position as `slice` takes it: from the end if negative, clamped, `default` if `undefined`.
+    #[inline]
+    pub fn to_position(&mut self, value: Handle, length: u64, default: u64) -> Result<u64> {
+        if value.is_undefined() {
+            return Ok(default);
+        }
+        let index = self.to_integer(value)?;
+        Ok(if index < 0.0 { (length as f64 + index) as u64 } else { (index as u64).min(length) })
+    }
+
+    pub fn to_bigint(&mut self, value: Handle) -> Result<Handle> {
+        let primitive = self.to_primitive(value, Hint::Number)?;
+        if let Some(flag) = primitive.as_bool() {
+            return self.bigint(u8::from(flag).into());
+        }
+        self.read_whole(primitive)?;
+        let parsed = primitive.is_string().then(|| self.enter(|cx| parse_bigint(cx.units(primitive))));
+        let message = |rt: &Self| format!("Cannot convert {} to a BigInt", rt.describe(primitive));
+        match parsed {
+            None if primitive.is_bigint() => Ok(primitive),
+            None => Err(self.type_error(message(self))),
+            Some(None) => Err(self.syntax_error(message(self))),
+            Some(Some(big)) => self.bigint(big),
+        }
+    }
+
+    /// A flat string, whose units can be read without further allocation.
+    #[inline]
+    pub fn to_string(&mut self, value: Handle) -> Result<Handle> {
+        let string = self.to_rope(value)?;
+        self.flatten(string)?;
+        Ok(string)
+    }
+
+    /// A string that may still be a rope, which is all that concatenation needs.
+    #[inline]
+    pub fn to_rope(&mut self, value: Handle) -> Result<Handle> {
+        if value.is_string() { Ok(value) } else { self.convert_to_string(value) }
+    }
+
+    fn convert_to_string(&mut self, value: Handle) -> Result<Handle> {
+        let primitive = self.to_primitive(value, Hint::String)?;
+        let bits = self.enter(|cx| cx.value(primitive).as_bigint().map_or(0, |big| big.value.bits()));
+        self.spend(bits as usize / 8)?;
+        let string = self.enter(|cx| {
+            Some(cx.root(match cx.value(primitive).unpack() {
+                Unpacked::String(string) => string,
+                Unpacked::Number(number) => Str::from_number(cx, number),
+                Unpacked::Undefined => cx.string(Key::UNDEFINED.handle()),
+                Unpacked::Null => Str::from_utf8(cx, "null"),
+                Unpacked::Bool(flag) => Str::from_utf8(cx, if flag { "true" } else { "false" }),
+                Unpacked::BigInt(big) => Str::from_utf8(cx, &big.value.to_string()),
+                Unpacked::Symbol(_) | Unpacked::Object(_) => return None,
+            }))
+        });
+        string.ok_or_else(|| self.type_error("Cannot convert a Symbol value to a string"))
+    }
+
+    /// Flattens the value, within the memory limit, if it is a rope.
+    #[inline]
+    pub fn flatten(&mut self, value: Handle) -> Result<()> {
+        let rope = self.enter(|cx| cx.value(value).as_string().filter(|s| s.flat().is_none()).map(Str::flat_bytes));
+        if let Some(bytes) = rope {
+            self.reserve(bytes)?;
+            self.enter(|cx| cx.units(value).len());
+        }
+        Ok(())
+    }
+
+    /// If the value is a string, flattens it and pays for one pass over it.
+    #[inline]
+    pub fn read_whole(&mut self, value: Handle) -> Result<()> {
+        if value.is_string() {
+            self.spend(self.string_length(value) / 64)?;
+            self.flatten(value)?;
+        }
+        Ok(())
+    }
+
+    pub fn to_key(&mut self, value: Handle) -> Result<Key> {
+        let direct = |rt: &Self, value| rt.enter(|cx| PropertyKey::from_value(cx, cx.value(value)).map(|key| cx.root_key(key)));
+        if let Some(key) = direct(self, value) {
+            return Ok(key);
+        }
+        let primitive = self.to_primitive(value, Hint::String)?;
+        let name = if primitive.is_symbol() { primitive } else { self.to_string(primitive)? };
+        Ok(direct(self, name).expect("a flat string or a symbol is a key"))
+    }
+
+    /// The string or symbol that a script sees.
+    pub fn key_value(&self, key: Key) -> Handle {
+        self.enter(|cx| cx.root(cx.key(key).to_value(cx)))
+    }
+
+    #[inline]
+    pub fn to_object(&mut self, value: Handle) -> Result<Handle> {
+        if value.is_object() {
+            return Ok(value);
+        }
+        self.flatten(value)?;
+        let wrapper = self.enter(|cx| {
+            let value: Value = cx.value(value);
+            let (class, prototype) = value.wrapper()?;
+            Some(cx.root(Object::new(cx, class, cx.core(prototype).into(), &[value])))
+        });
+        wrapper.ok_or_else(|| self.type_error("Cannot convert undefined or null to object"))
+    }
+}

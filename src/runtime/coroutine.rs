@@ -1,0 +1,150 @@
+//! Starting, suspending and resuming generators and async functions.
+
+use super::driver::Flow;
+use super::jobs::Job;
+use super::{Handle, Result, Runtime};
+use crate::bytecode::{FunctionKind, Instr, Reg, Resume};
+use crate::heap::{Class, Core, Coroutine, CoroutineData, Link, Status, Value};
+
+impl Runtime {
+    /// `next`, `throw` or `return` of a generator object.
+    pub fn resume_generator(&mut self, generator: Handle, mode: Resume, value: Handle) -> Result<Handle> {
+        let coroutine = self.internal(generator, 0);
+        match (self.coroutine_status(coroutine), mode) {
+            (Status::Suspended, _) => self.resume(coroutine, mode, value),
+            (Status::Running, _) => Err(self.type_error("The generator is already running")),
+            (Status::Finished, Resume::Next) => Ok(self.iterator_result(Handle::UNDEFINED, true)),
+            (Status::Finished, Resume::Return) => Ok(self.iterator_result(value, true)),
+            (Status::Finished, Resume::Throw) => Err(self.throw(value)),
+        }
+    }
+
+    pub(super) fn coroutine_status(&self, coroutine: Handle) -> Status {
+        self.enter(|cx| cx.value(coroutine).node::<CoroutineData>().status())
+    }
+
+    /// Runs a suspended coroutine until it leaves the stack again.
+    pub(super) fn resume(&mut self, coroutine: Handle, mode: Resume, value: Handle) -> Result<Handle> {
+        self.nested(|rt| {
+            let instr = rt.with_room(|cx| {
+                let coroutine: Coroutine = cx.value(coroutine).node();
+                let (code, index) = coroutine.suspended_at().expect("only a suspended coroutine is resumed");
+                let frame = cx.entry_frame(code.registers.into(), 0)?;
+                coroutine.restore(frame);
+                cx.stack.set_top(frame, code.pc_of(index));
+                Ok(code.function().code[index as usize])
+            })?;
+            // The operands of the instruction are gone, so nothing may collect before it is left.
+            let flow = rt.go_on(instr, mode, value);
+            rt.drive_from(flow)
+        })
+    }
+
+    /// Finishes the instruction that suspended the top frame. It does not collect.
+    pub(super) fn go_on(&mut self, instr: Instr, mode: Resume, value: Handle) -> Result<Flow> {
+        match (instr, mode) {
+            (Instr::YieldRaw { dst, mode: how, .. }, _) => {
+                self.set_register(how, Handle::int(mode as i32));
+                Ok(self.give(dst, value))
+            }
+            (_, Resume::Throw) => Err(self.throw(value)),
+            (Instr::Yield { dst, on_return, .. }, Resume::Return) => {
+                self.set_register(dst, value);
+                Ok(Flow::Jump(on_return))
+            }
+            (Instr::Yield { dst, .. } | Instr::Await { dst, .. }, _) => Ok(self.give(dst, value)),
+            (_, Resume::Next) => Ok(Flow::Next),
+            (_, Resume::Return) => {
+                self.finish_coroutine();
+                Ok(Flow::Leave(self.iterator_result(value, true)))
+            }
+        }
+    }
+
+    /// The `Start` instruction.
+    pub(super) fn start_coroutine(&mut self) -> Result<Flow> {
+        let (kind, callee) = self.enter(|cx| (cx.stack.top().code().kind, cx.root(cx.stack.top().callee())));
+        let (class, default) = match kind {
+            FunctionKind::Generator => (Class::Generator, Core::GeneratorPrototype),
+            FunctionKind::AsyncGenerator => (Class::AsyncGenerator, Core::AsyncGeneratorPrototype),
+            _ => {
+                let promise = self.new_promise();
+                self.enter(|cx| Coroutine::start(cx, cx.stack.top(), cx.value(promise)).address());
+                return Ok(Flow::Next);
+            }
+        };
+        let prototype = self.prototype_for(callee, default)?;
+        let slots = [Handle::UNDEFINED; 3];
+        let generator = self.new_instance(class, prototype, &slots[..class.slot_names().len()]);
+        self.enter(|cx| {
+            let owner = if class == Class::Generator { Value::UNDEFINED } else { cx.value(generator) };
+            cx.object(generator).set_internal(cx, 0, Coroutine::start(cx, cx.stack.top(), owner));
+        });
+        // What `next` first passes goes to the word past the registers, which nothing reads.
+        let ignored = self.enter(|cx| cx.stack.top().code().registers);
+        Ok(self.suspend(Some(ignored), generator))
+    }
+
+    /// Saves the top frame, and gives its caller `result`.
+    pub(super) fn suspend(&mut self, dst: Option<Reg>, result: Handle) -> Flow {
+        self.enter(|cx| {
+            let (frame, code) = (cx.stack.top(), cx.stack.top().code());
+            let next = code.pc_of(code.index_of(cx.stack.pc.get()) + 1);
+            frame.coroutine().expect("the verifier has seen `Start` run").suspend(cx, frame, dst, next);
+            frame.set_link(frame.link().without(Link::COROUTINE));
+        });
+        Flow::Leave(result)
+    }
+
+    /// The top frame's coroutine, and the promise or async generator that owns it.
+    pub(super) fn running_coroutine(&self) -> (Handle, Handle) {
+        self.enter(|cx| {
+            let coroutine = cx.stack.top().coroutine();
+            (cx.root(coroutine), cx.root(coroutine.map(|coroutine| coroutine.owner.get())))
+        })
+    }
+
+    /// Makes the top frame an ordinary one, which will run no more.
+    pub(super) fn finish_coroutine(&self) {
+        self.enter(|cx| {
+            let frame = cx.stack.top();
+            frame.coroutine().inspect(|coroutine| coroutine.finish(cx));
+            frame.set_link(frame.link().without(Link::COROUTINE));
+        });
+    }
+
+    /// The end of an async function or async generator, by a result or by an exception.
+    pub(super) fn complete_async(&mut self, result: Result<Handle>) -> Result<Flow> {
+        let (_, owner) = self.running_coroutine();
+        self.enter(|cx| cx.stack.pc.set(std::ptr::null()));
+        self.finish_coroutine();
+        if self.is_instance(owner, Class::Promise) {
+            self.complete_promise(owner, result)?;
+        } else {
+            self.complete_async_generator(owner, result)?;
+        }
+        Ok(Flow::Leave(owner))
+    }
+
+    /// The `Await` instruction.
+    pub(super) fn await_value(&mut self, dst: Reg, value: Handle) -> Result<Flow> {
+        let (coroutine, owner) = self.running_coroutine();
+        if value.is_object() {
+            let promise = self.promise_for(self.intrinsic(Core::Promise), value)?;
+            self.subscribe(promise, coroutine)?;
+        } else {
+            self.enqueue(Job::Fulfilled, coroutine, value)?;
+        }
+        Ok(self.suspend(Some(dst), owner))
+    }
+
+    /// The `Yield` and `YieldRaw` instructions.
+    pub(super) fn yield_value(&mut self, instr: Instr, value: Handle) -> Result<Flow> {
+        let (_, owner) = self.running_coroutine();
+        match instr {
+            _ if owner.is_object() => self.yield_async(owner, instr, value),
+            Instr::Yield { dst, .. } => Ok(self.suspend(Some(dst), self.iterator_result(value, false))),
+            _ => Ok(self.suspend(None, value)),
+        }
+    }
+}

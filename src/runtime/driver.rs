@@ -1,0 +1,140 @@
+//! The driver: it runs the loop, does what the loop asks for, and unwinds exceptions.
+
+use super::{Abort, Handle, Result, Runtime};
+use crate::bytecode::{FunctionKind, Label, Reg};
+use crate::heap::{Link, Value};
+use crate::interp::{self, Exit};
+
+/// What the top frame does after the driver's work on it.
+#[derive(Clone, Copy)]
+pub(super) enum Flow {
+    /// Runs the instruction that it stands at.
+    Stay,
+    Next,
+    Jump(Label),
+    /// Gives its caller this value.
+    Leave(Handle),
+}
+
+/// What an exception meets in one frame.
+enum Unwound {
+    Handler(Label),
+    Async,
+    Frame,
+    Entry,
+}
+
+impl Runtime {
+    /// Runs until the newest frame that the driver pushed has returned.
+    #[inline(always)]
+    pub(super) fn drive(&mut self, exit: Exit) -> Result<Handle> {
+        if exit == Exit::Done { Ok(self.take_result()) } else { self.serve(exit) }
+    }
+
+    pub(super) fn drive_from(&mut self, flow: Result<Flow>) -> Result<Handle> {
+        let height = self.enter(|cx| cx.handles.height());
+        let exit = self.follow(flow, height)?;
+        self.drive(exit)
+    }
+
+    #[inline(always)]
+    fn take_result(&self) -> Handle {
+        self.enter(|cx| cx.root(cx.result.get()))
+    }
+
+    #[inline(never)]
+    fn serve(&mut self, mut exit: Exit) -> Result<Handle> {
+        let height = self.enter(|cx| cx.handles.height());
+        loop {
+            let flow = match exit {
+                Exit::Done => return Ok(self.take_result()),
+                Exit::Poll => self.poll(1).map(|()| Flow::Stay),
+                Exit::Unpack => self.finish_step(self.take_result()),
+                Exit::Slow => self.execute(),
+            };
+            exit = self.follow(flow, height)?;
+        }
+    }
+
+    /// Goes back into the loop, with no handle left above `height`.
+    #[inline(always)]
+    fn follow(&mut self, flow: Result<Flow>, height: usize) -> Result<Exit> {
+        let flow = flow.or_else(|abort| self.unwind(abort))?;
+        Ok(self.enter(|cx| {
+            let (frame, code) = (cx.stack.top(), cx.stack.top().code());
+            let index = match flow {
+                Flow::Stay => code.index_of(cx.stack.pc.get()),
+                Flow::Next => code.index_of(cx.stack.pc.get()) + 1,
+                Flow::Jump(target) => target,
+                Flow::Leave(value) => {
+                    let value = cx.value(value);
+                    cx.handles.truncate(height);
+                    return interp::leave(cx, frame, value);
+                }
+            };
+            cx.handles.truncate(height);
+            interp::run(cx, frame, code.pc_of(index))
+        }))
+    }
+
+    /// Pops frames up to one that goes on. With none before the driver's own, that one goes too.
+    #[cold]
+    fn unwind(&mut self, abort: Abort) -> Result<Flow> {
+        loop {
+            match self.unwind_frame() {
+                Unwound::Handler(target) => return Ok(Flow::Jump(target)),
+                Unwound::Entry => return Err(abort),
+                Unwound::Frame => {}
+                Unwound::Async => {
+                    if let Ok(flow) = self.complete_async(Err(abort)) {
+                        return Ok(flow);
+                    }
+                }
+            }
+        }
+    }
+
+    fn unwind_frame(&mut self) -> Unwound {
+        let is_catchable = self.limits.stop.is_none();
+        self.enter(|cx| {
+            let (frame, pc) = (cx.stack.top(), cx.stack.pc.get());
+            let code = frame.code();
+            if is_catchable && !pc.is_null() {
+                let index = code.index_of(pc);
+                // An iterator that throws is not closed.
+                if let crate::bytecode::Instr::IterStep { next, .. } = code.function().code[index as usize] {
+                    frame.set(next, Value::HOLE);
+                }
+                if let Some(handler) = code.handler_at(index) {
+                    frame.set(handler.exception, cx.exception.replace(Value::HOLE));
+                    return Unwound::Handler(handler.target);
+                }
+                if frame.coroutine().is_some() && code.kind != FunctionKind::Generator {
+                    return Unwound::Async;
+                }
+            }
+            frame.coroutine().inspect(|coroutine| coroutine.finish(cx));
+            cx.close_upvalues(frame, 0);
+            cx.stack.pop();
+            if frame.link().has(Link::ENTRY) { Unwound::Entry } else { Unwound::Frame }
+        })
+    }
+
+    /// A register that the instruction in hand reads.
+    #[inline(always)]
+    pub(super) fn register(&self, register: Reg) -> Handle {
+        self.enter(|cx| cx.root(cx.stack.top().get(register)))
+    }
+
+    #[inline(always)]
+    pub(super) fn set_register(&self, register: Reg, value: Handle) {
+        self.enter(|cx| cx.stack.top().set(register, cx.value(value)));
+    }
+
+    /// Ends an instruction with its result. Nothing may collect afterwards.
+    #[inline(always)]
+    pub(super) fn give(&self, dst: Reg, value: Handle) -> Flow {
+        self.set_register(dst, value);
+        Flow::Next
+    }
+}

@@ -1,0 +1,128 @@
+//! Throwing and catching.
+
+use super::{Handle, Key, Runtime};
+use crate::bytecode::ErrorKind;
+use crate::heap::{Attrs, Class, Core, Object, PropertyKey, Str, ToIntrinsic, Unpacked, Value, with_number_text};
+use std::fmt::Display;
+
+/// The work was cut short, by an exception or by a limit. The runtime holds which.
+#[derive(Clone, Copy, Debug)]
+pub struct Abort;
+
+pub type Result<T> = std::result::Result<T, Abort>;
+
+impl Runtime {
+    pub fn throw(&mut self, exception: Handle) -> Abort {
+        if self.limits.stop.is_none() {
+            self.throw_site = self.current_site();
+        }
+        self.rethrow(exception)
+    }
+
+    /// Throws what was caught, as from where it was first thrown.
+    pub fn rethrow(&mut self, exception: Handle) -> Abort {
+        self.enter(|cx| cx.exception.set(cx.value(exception)));
+        Abort
+    }
+
+    /// Takes the exception that an abort stands for. A limit cannot be caught.
+    pub fn caught(&mut self, abort: Abort) -> Result<Handle> {
+        let exception = self.enter(|cx| cx.root(cx.exception.replace(Value::HOLE)));
+        debug_assert!(self.limits.stop.is_some() || !exception.is_hole());
+        if self.limits.stop.is_some() { Err(abort) } else { Ok(exception) }
+    }
+
+    /// Turns an exception into the inner `Err`.
+    pub fn catch<T>(&mut self, result: Result<T>) -> Result<std::result::Result<T, Handle>> {
+        match result {
+            Ok(value) => Ok(Ok(value)),
+            Err(abort) => self.caught(abort).map(Err),
+        }
+    }
+
+    /// An error object with this prototype and message, and the trace of the present frames.
+    #[cold]
+    pub fn new_error(&mut self, prototype: impl ToIntrinsic, message: impl Display) -> Handle {
+        let (trace, message) = (self.capture_trace(), message.to_string());
+        self.enter(|cx| {
+            let error = Object::new(cx, Class::Error, prototype.object(cx).into(), &[cx.value(trace)]);
+            error.add(cx, cx.key(Key::MESSAGE), Str::from_utf8(cx, &message).into(), Attrs::HIDDEN);
+            cx.root(error)
+        })
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn error(&mut self, kind: ErrorKind, message: &dyn Display) -> Abort {
+        let prototype = match kind {
+            ErrorKind::Type => Core::TypeErrorPrototype,
+            ErrorKind::Range => Core::RangeErrorPrototype,
+            ErrorKind::Reference => Core::ReferenceErrorPrototype,
+            ErrorKind::Syntax => Core::SyntaxErrorPrototype,
+        };
+        let error = self.new_error(prototype, message);
+        self.throw(error)
+    }
+
+    pub fn type_error(&mut self, message: impl Display) -> Abort {
+        self.error(ErrorKind::Type, &message)
+    }
+
+    pub fn range_error(&mut self, message: impl Display) -> Abort {
+        self.error(ErrorKind::Range, &message)
+    }
+
+    pub fn reference_error(&mut self, message: impl Display) -> Abort {
+        self.error(ErrorKind::Reference, &message)
+    }
+
+    pub fn syntax_error(&mut self, message: impl Display) -> Abort {
+        self.error(ErrorKind::Syntax, &message)
+    }
+
+    /// A `TypeError` that reads "`value` is not `wanted`".
+    #[cold]
+    pub fn expected(&mut self, value: Handle, wanted: &str) -> Abort {
+        self.type_error(format_args!("{} is not {wanted}", self.describe(value)))
+    }
+
+    #[cold]
+    pub fn stack_overflow(&mut self) -> Abort {
+        self.range_error("Maximum call stack size exceeded")
+    }
+
+    #[cold]
+    pub fn string_too_long(&mut self) -> Abort {
+        self.range_error("Invalid string length")
+    }
+
+    /// A short description for a message. It runs no script.
+    pub fn describe(&self, value: Handle) -> String {
+        self.enter(|cx| match cx.value(value).unpack() {
+            Unpacked::Undefined => "undefined".to_owned(),
+            Unpacked::Null => "null".to_owned(),
+            Unpacked::Bool(value) => value.to_string(),
+            Unpacked::Number(number) => with_number_text(number, str::to_owned),
+            Unpacked::String(string) => format!("{:?}", string.excerpt(cx)),
+            Unpacked::Symbol(symbol) => PropertyKey::from(symbol).describe(cx),
+            Unpacked::BigInt(big) if big.value.bits() <= 256 => format!("{}n", big.value),
+            Unpacked::BigInt(_) => "a BigInt".to_owned(),
+            Unpacked::Object(object) => {
+                let named = match object.is_callable() {
+                    true => Some(object),
+                    false => object.get_inert(cx, cx.key(Key::CONSTRUCTOR)).and_then(Value::as_object),
+                };
+                let name = named.and_then(|named| named.get_inert(cx, cx.key(Key::NAME))?.as_string());
+                let name = name.map(|name| name.excerpt(cx)).filter(|name| !name.is_empty());
+                match object.is_callable() {
+                    true => format!("function {}", name.as_deref().unwrap_or("(anonymous)")),
+                    false => format!("#<{}>", name.as_deref().unwrap_or("Object")),
+                }
+            }
+        })
+    }
+
+    pub fn describe_key(&self, key: Key) -> String {
+        self.enter(|cx| cx.key(key).describe(cx))
+    }
+}

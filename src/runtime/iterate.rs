@@ -1,0 +1,164 @@
+//! The iterator protocol.
+
+use super::{Abort, Handle, Key, Result, Runtime};
+use crate::heap::{Class, Core, Flags};
+use std::ops::ControlFlow;
+
+/// An iterator object and its `next` method, which is read only once.
+#[derive(Clone, Copy)]
+pub struct Iterator {
+    pub object: Handle,
+    pub next: Handle,
+}
+
+impl Runtime {
+    /// `iterable[Symbol.iterator]()`
+    pub fn iterator_of(&mut self, iterable: Handle) -> Result<Iterator> {
+        let method = self.iterator_method(iterable)?;
+        let method = method.ok_or_else(|| self.expected(iterable, "iterable"))?;
+        self.iterator_from(iterable, method)
+    }
+
+    pub(super) fn iterator_method(&mut self, iterable: Handle) -> Result<Option<Handle>> {
+        let method = if iterable.is_nullish() { iterable } else { self.get(iterable, Key::ITERATOR)? };
+        Ok(self.is_callable(method).then_some(method))
+    }
+
+    /// Calls a method that has been read already.
+    pub fn iterator_from(&mut self, iterable: Handle, method: Handle) -> Result<Iterator> {
+        let object = self.call(method, iterable, &[])?;
+        self.as_iterator(object)
+    }
+
+    /// Takes an object as the iterator itself.
+    pub fn as_iterator(&mut self, object: Handle) -> Result<Iterator> {
+        self.require_object(object)?;
+        Ok(Iterator { object, next: self.get(object, Key::NEXT)? })
+    }
+
+    /// The object that `for await` calls `next` on.
+    pub fn async_iterator_of(&mut self, iterable: Handle) -> Result<Handle> {
+        let method = if iterable.is_nullish() { None } else { self.get_method(iterable, Key::ASYNC_ITERATOR)? };
+        if let Some(method) = method {
+            let object = self.call(method, iterable, &[])?;
+            return self.require_object(object);
+        }
+        let iterator = self.iterator_of(iterable)?;
+        Ok(self.async_from_sync(iterator))
+    }
+
+    pub fn async_from_sync(&mut self, iterator: Iterator) -> Handle {
+        let prototype = self.intrinsic(Core::AsyncFromSyncIteratorPrototype);
+        self.new_instance(Class::AsyncFromSyncIterator, prototype, &[iterator.object, iterator.next])
+    }
+
+    /// The next value, or `None` at the end.
+    pub fn step(&mut self, iterator: Iterator) -> Result<Option<Handle>> {
+        let stepped = self.enter(|cx| {
+            let step = cx.value(iterator.next).as_object()?.native()?.step?;
+            Some(step(cx, cx.value(iterator.object))?.present().map(|value| cx.root(value)))
+        });
+        match stepped {
+            Some(item) => Ok(item),
+            None => self.call(iterator.next, iterator.object, &[]).and_then(|result| self.unpack_result(result)),
+        }
+    }
+
+    /// The value in what `next` returned, or `None` if that says it is done.
+    pub fn unpack_result(&mut self, result: Handle) -> Result<Option<Handle>> {
+        if self.is_done(result)? { Ok(None) } else { self.get(result, Key::VALUE).map(Some) }
+    }
+
+    pub fn is_done(&mut self, result: Handle) -> Result<bool> {
+        if !result.is_object() {
+            return Err(self.type_error(format_args!("Iterator result {} is not an object", self.describe(result))));
+        }
+        self.get(result, Key::DONE).map(|done| self.is_truthy(done))
+    }
+
+    /// Tells an iterator that it is left early.
+    pub fn close_iterator(&mut self, object: Handle) -> Result<()> {
+        if let Some(method) = self.get_method(object, Key::RETURN)? {
+            let result = self.call(method, object, &[])?;
+            self.require_object(result)?;
+        }
+        Ok(())
+    }
+
+    /// Closes an iterator because of `abort`, which goes on whatever the closing does.
+    pub fn close_iterator_after(&mut self, object: Handle, abort: Abort) -> Abort {
+        let Ok(exception) = self.caught(abort) else { return abort };
+        match self.close_iterator_quietly(object) {
+            Ok(()) => self.rethrow(exception),
+            Err(stop) => stop,
+        }
+    }
+
+    pub(super) fn close_iterator_quietly(&mut self, object: Handle) -> Result<()> {
+        let site = self.throw_site.clone();
+        let closed = self.close_iterator(object);
+        let _ignored = self.catch(closed)?;
+        self.throw_site = site;
+        Ok(())
+    }
+
+    /// Shows `visit` each value, a turn each. If it throws or breaks, the iterator is closed.
+    pub fn drain(
+        &mut self,
+        iterator: Iterator,
+        mut visit: impl FnMut(&mut Self, Handle) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let mut turn = |rt: &mut Self| {
+            let Some(item) = rt.step(iterator)? else { return Ok(false) };
+            match visit(rt, item) {
+                Ok(ControlFlow::Continue(())) => Ok(true),
+                Ok(ControlFlow::Break(())) => rt.close_iterator(iterator.object).map(|()| false),
+                Err(abort) => Err(rt.close_iterator_after(iterator.object, abort)),
+            }
+        };
+        while self.turn(&mut turn)? {}
+        Ok(())
+    }
+
+    /// `for (item of iterable) visit(item)`. A plain array needs no iterator object.
+    pub fn iterate(&mut self, iterable: Handle, mut visit: impl FnMut(&mut Self, Handle) -> Result<()>) -> Result<()> {
+        if !self.enter(|cx| cx.value(iterable).as_object().is_some_and(|array| array.iterates_plainly(cx))) {
+            let iterator = self.iterator_of(iterable)?;
+            return self.drain(iterator, |rt, item| visit(rt, item).map(ControlFlow::Continue));
+        }
+        let mut index = 0;
+        while index < self.length_of(iterable)? {
+            self.turn(|rt| {
+                let item = rt.get(iterable, index)?;
+                visit(rt, item).map_err(|abort| rt.close_iterator_after(rt.array_iterator(iterable, index + 1), abort))
+            })?;
+            index += 1;
+        }
+        Ok(())
+    }
+
+    /// The iterator over an array's values that a plain loop did without, now at `position`.
+    pub(super) fn array_iterator(&self, array: Handle, position: u64) -> Handle {
+        let slots = [array, Handle::index(position), Handle::int(0)];
+        self.new_instance(Class::ArrayIterator, self.intrinsic(Core::ArrayIteratorPrototype), &slots)
+    }
+
+    /// Appends each item of `iterable` to a dense array that no script has seen yet.
+    pub fn append_all(&mut self, array: Handle, iterable: Handle) -> Result<()> {
+        let dense_count = self.enter(|cx| {
+            let source = cx.value(iterable).as_object()?;
+            let count = cx.object(array).dense_count() + source.dense_count();
+            (source.iterates_plainly(cx) && source.is_dense_array(cx) && cx.object(array).can_grow_to(cx, count)).then(|| {
+                let array = cx.object(array);
+                debug_assert!(!array.has(Flags::SPARSE));
+                array.reserve_elements(cx, count);
+                source.dense(0..source.dense_count()).for_each(|item| array.push_element(cx, item.present().into()));
+                source.dense_count()
+            })
+        });
+        match dense_count {
+            Some(count) => self.spend(count / 4),
+            None => self.iterate(iterable, |rt, item| rt.push(array, item)),
+        }
+    }
+}

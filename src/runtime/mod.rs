@@ -1,0 +1,91 @@
+//! Everything that can run script, throw or collect. It works outside `mutate`, on handles.
+
+mod arithmetic;
+mod async_generator;
+mod call;
+mod compare;
+mod convert;
+mod coroutine;
+mod descriptor;
+mod driver;
+mod error;
+mod execute;
+mod host;
+mod instance;
+mod iterate;
+mod jobs;
+mod limits;
+mod promise;
+mod property;
+mod proxy;
+mod reflect;
+mod scope;
+mod script;
+mod text_builder;
+mod trace;
+
+pub use crate::heap::{Handle, Key};
+pub use call::{Call, Entry};
+pub use convert::{Hint, MAX_SAFE_INTEGER, is_whitespace, parse_bigint, parse_number, trim};
+pub use descriptor::Descriptor;
+pub use error::{Abort, Result};
+pub use host::{Host, Stream};
+pub use iterate::Iterator;
+pub use limits::{Limits, Stop};
+pub use promise::{Capability, PromiseState};
+pub use text_builder::TextBuilder;
+pub use trace::TraceFrame;
+
+use crate::heap::{Ctx, Heap, Library};
+use crate::interp;
+use crate::scope::Policy;
+use std::any::{Any, TypeId};
+
+/// What the runtime needs from the `builtins` layer.
+pub struct Builtins {
+    pub library: Library,
+    /// Makes the object for a literal from its pattern and flags, both interned strings.
+    pub new_regexp: fn(&mut Runtime, Handle, Handle) -> Result<Handle>,
+}
+
+/// One VM, seen from outside `mutate`.
+pub struct Runtime {
+    pub heap: Heap,
+    pub limits: Limits,
+    pub host: Host,
+    pub policy: Policy,
+    builtins: &'static Builtins,
+    /// Where the exception in flight was thrown, or where a limit was hit.
+    pub throw_site: Option<TraceFrame>,
+    data: Vec<(TypeId, Box<dyn Any + Send>)>,
+}
+
+impl Runtime {
+    pub fn new(builtins: &'static Builtins) -> Self {
+        Runtime {
+            heap: Heap::new(&builtins.library, interp::unlinked_entry()),
+            limits: Limits::default(),
+            host: Host::default(),
+            policy: Policy::default(),
+            builtins,
+            throw_site: None,
+            data: Vec::new(),
+        }
+    }
+
+    /// Runs `work` inside `mutate`, which costs nothing. It can allocate, and cannot collect.
+    #[inline(always)]
+    pub fn enter<R>(&self, work: impl for<'gc> FnOnce(Ctx<'gc>) -> R) -> R {
+        self.heap.enter(work)
+    }
+
+    /// This VM's one value of a Rust type, for a builtin's own state.
+    pub fn data<T: Any + Send + Default>(&mut self) -> &mut T {
+        let known = self.data.iter().position(|(id, _)| *id == TypeId::of::<T>());
+        let index = known.unwrap_or_else(|| {
+            self.data.push((TypeId::of::<T>(), Box::new(T::default())));
+            self.data.len() - 1
+        });
+        self.data[index].1.downcast_mut().expect("listed under its own type")
+    }
+}

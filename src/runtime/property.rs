@@ -1,0 +1,212 @@
+//! Reading, assigning, finding and deleting properties, on any values.
+
+use super::{Abort, Descriptor, Handle, Key, Result, Runtime};
+use crate::heap::*;
+
+/// How far an operation got without running script.
+enum Found {
+    Value(Handle),
+    Getter(Handle),
+    Exotic(Handle),
+    NoBase,
+}
+
+enum Store {
+    Done,
+    Refused,
+    Setter(Handle),
+    Exotic(Handle),
+    /// An element of a typed array, which converts the value even out of bounds.
+    Typed,
+    /// No setter or read-only property is in the way, and the receiver has the last word.
+    Define,
+}
+
+fn find<'gc>(cx: Ctx<'gc>, base: Value<'gc>, key: PropertyKey<'gc>) -> Found {
+    if let Some(string) = base.as_string() {
+        if key == cx.key(Key::LENGTH) {
+            return Found::Value(Handle::index(string.len() as u64));
+        }
+        if let Some(unit) = key.as_index().and_then(|index| string.units(cx).get(index as usize)) {
+            return Found::Value(cx.root(Str::from_unit(cx, unit)));
+        }
+    }
+    let Some(start) = base.lookup_start(cx) else { return Found::NoBase };
+    match start.lookup(cx, key) {
+        Lookup::Missing => Found::Value(Handle::UNDEFINED),
+        Lookup::Exotic(holder) => Found::Exotic(cx.root(holder)),
+        Lookup::Found { property, .. } => match property.accessor() {
+            Some(accessor) if accessor.get.is_undefined() => Found::Value(Handle::UNDEFINED),
+            Some(accessor) => Found::Getter(cx.root(accessor.get)),
+            None => Found::Value(cx.root(property.value)),
+        },
+    }
+}
+
+fn store<'gc>(cx: Ctx<'gc>, start: Object<'gc>, key: PropertyKey<'gc>, value: Value<'gc>, receiver: Value<'gc>) -> Store {
+    for holder in start.chain() {
+        if holder.class().is_exotic() {
+            return Store::Exotic(cx.root(holder));
+        }
+        let (property, is_receiver) = (holder.own_property(cx, key), receiver == holder.into());
+        if holder.class() == Class::TypedArray && key.is_numeric(cx) && (is_receiver || property.is_none()) {
+            return if is_receiver { Store::Typed } else { Store::Done };
+        }
+        let Some(property) = property else { continue };
+        return match property.accessor() {
+            Some(accessor) if accessor.set.is_object() => Store::Setter(cx.root(accessor.set)),
+            _ if !property.attrs.has(Attrs::WRITABLE) => Store::Refused,
+            _ if is_receiver && (key.as_index().is_some() || !holder.is_virtual(cx, key)) => {
+                holder.put(cx, key, Property { value, ..property });
+                Store::Done
+            }
+            _ => Store::Define,
+        };
+    }
+    Store::Define
+}
+
+impl Runtime {
+    #[inline(always)]
+    pub fn key(&self, key: impl ToKey) -> Key {
+        self.enter(|cx| key.to_rooted_key(cx))
+    }
+
+    /// `base[key]`, where `base` may be a primitive.
+    #[inline]
+    pub fn get(&mut self, base: Handle, key: impl ToKey) -> Result<Handle> {
+        self.get_for(base, self.key(key), base)
+    }
+
+    /// `base[key]`, with `receiver` as a getter's `this`.
+    pub fn get_for(&mut self, base: Handle, key: Key, receiver: Handle) -> Result<Handle> {
+        if let Some(index) = key.as_index() {
+            let element = self.enter(|cx| Some(cx.root(cx.value(base).as_object()?.element(index as usize)?)));
+            if let Some(element) = element {
+                return Ok(element);
+            }
+            self.flatten(base)?;
+        }
+        match self.enter(|cx| find(cx, cx.value(base), cx.key(key))) {
+            Found::Value(value) => Ok(value),
+            Found::Getter(getter) => self.call(getter, receiver, &[]),
+            Found::Exotic(holder) => self.exotic(holder, |rt, kind| kind.get(rt, holder, key, receiver)),
+            Found::NoBase => Err(self.no_base(base, "read", Some(key))),
+        }
+    }
+
+    /// The error for a property of `undefined` or `null`.
+    #[cold]
+    pub(super) fn no_base(&mut self, base: Handle, verb: &str, key: Option<Key>) -> Abort {
+        let doing = if verb == "set" { "setting" } else { "reading" };
+        let which = key.map(|key| format!(" ({doing} '{}')", self.describe_key(key))).unwrap_or_default();
+        self.type_error(format_args!("Cannot {verb} properties of {}{which}", self.describe(base)))
+    }
+
+    /// A property that is a function, or else nullish.
+    pub fn get_method(&mut self, base: Handle, key: impl ToKey) -> Result<Option<Handle>> {
+        let method = self.get(base, key)?;
+        if method.is_nullish() { Ok(None) } else { self.require_callable(method).map(Some) }
+    }
+
+    /// The `length` of something that is like an array.
+    #[inline]
+    pub fn length_of(&mut self, object: Handle) -> Result<u64> {
+        match self.enter(|cx| cx.value(object).as_instance(Class::Array).map(Object::array_length)) {
+            Some(length) => Ok(length.into()),
+            None => self.get(object, Key::LENGTH).and_then(|length| self.to_length(length)),
+        }
+    }
+
+    /// `base[key] = value` as strict code does it: a refusal throws.
+    #[inline]
+    pub fn set(&mut self, base: Handle, key: impl ToKey, value: Handle) -> Result<()> {
+        let key = self.key(key);
+        if self.try_set(base, key, value, base)? { Ok(()) } else { Err(self.cannot_set(base, key)) }
+    }
+
+    #[cold]
+    pub(super) fn cannot_set(&mut self, base: Handle, key: Key) -> Abort {
+        let why = self.enter(|cx| match cx.value(base).as_object().map(|object| object.lookup(cx, cx.key(key))) {
+            None => "it is not an object",
+            Some(Lookup::Exotic(_)) => "the assignment was refused",
+            Some(Lookup::Missing) => "the object is not extensible",
+            Some(Lookup::Found { property, .. }) if property.accessor().is_some() => "it has only a getter",
+            Some(Lookup::Found { .. }) => "it is read-only",
+        });
+        let (key, base) = (self.describe_key(key), self.describe(base));
+        self.type_error(format_args!("Cannot assign to property '{key}' of {base}: {why}"))
+    }
+
+    /// Assigns, with `receiver` as a setter's `this` and as what gains the property.
+    pub fn try_set(&mut self, base: Handle, key: Key, value: Handle, receiver: Handle) -> Result<bool> {
+        if base.is_nullish() {
+            return Err(self.no_base(base, "set", Some(key)));
+        }
+        let start = self.to_object(base)?;
+        match self.enter(|cx| store(cx, cx.object(start), cx.key(key), cx.value(value), cx.value(receiver))) {
+            Store::Done => Ok(true),
+            Store::Refused => Ok(false),
+            Store::Setter(setter) => self.call(setter, receiver, &[value]).map(|_| true),
+            Store::Exotic(holder) => self.exotic(holder, |rt, kind| kind.set(rt, holder, key, value, receiver)),
+            Store::Typed => self.set_typed_element(receiver, key.as_index(), value).map(|()| true),
+            Store::Define if !receiver.is_object() => Ok(false),
+            Store::Define => match self.own_property(receiver, key)? {
+                Some(own) if own.writable != Some(true) => Ok(false),
+                Some(_) => self.try_define(receiver, key, Descriptor { value: Some(value), ..Descriptor::EMPTY }),
+                None => self.try_define(receiver, key, Descriptor::data(value, Attrs::DEFAULT)),
+            },
+        }
+    }
+
+    /// Converts a value to the bits of an element, which may run script.
+    pub fn encode_element(&mut self, element: ElementType, value: Handle) -> Result<u64> {
+        let numeric = if element.is_bigint() { self.to_bigint(value)? } else { Handle::number(self.to_number(value)?) };
+        Ok(self.enter(|cx| element.encode(cx.value(numeric))).expect("converted to the element's type"))
+    }
+
+    pub fn set_typed_element(&mut self, array: Handle, index: Option<u32>, value: Handle) -> Result<()> {
+        let raw = self.encode_element(self.enter(|cx| cx.object(array).element_type()), value)?;
+        if let Some(index) = index {
+            self.enter(|cx| cx.object(array).set_typed_element(index as usize, raw));
+        }
+        Ok(())
+    }
+
+    /// `key in object`
+    pub fn has(&mut self, object: Handle, key: impl ToKey) -> Result<bool> {
+        let key = self.key(key);
+        let found = self.enter(|cx| match cx.object(object).lookup(cx, cx.key(key)) {
+            Lookup::Found { .. } => Ok(true),
+            Lookup::Missing => Ok(false),
+            Lookup::Exotic(holder) => Err(cx.root(holder)),
+        });
+        found.or_else(|holder| self.exotic(holder, |rt, kind| kind.has(rt, holder, key)))
+    }
+
+    /// `delete object[key]` as strict code does it: a refusal throws.
+    pub fn delete(&mut self, object: Handle, key: impl ToKey) -> Result<()> {
+        let key = self.key(key);
+        if self.try_delete(object, key)? {
+            return Ok(());
+        }
+        let (key, object) = (self.describe_key(key), self.describe(object));
+        Err(self.type_error(format_args!("Cannot delete property '{key}' of {object}")))
+    }
+
+    pub fn try_delete(&mut self, object: Handle, key: Key) -> Result<bool> {
+        if self.is_exotic(object) {
+            return self.exotic(object, |rt, kind| kind.delete(rt, object, key));
+        }
+        Ok(self.enter(|cx| {
+            let (object, key) = (cx.object(object), cx.key(key));
+            let Some(property) = object.own_property(cx, key) else { return true };
+            let is_typed = object.class() == Class::TypedArray && key.is_numeric(cx);
+            let is_allowed = property.attrs.has(Attrs::CONFIGURABLE) && !is_typed;
+            if is_allowed {
+                object.remove(cx, key);
+            }
+            is_allowed
+        }))
+    }
+}

@@ -1,0 +1,75 @@
+//! Compiling and running source text.
+
+use super::{Abort, Handle, Result, Runtime, TraceFrame};
+use crate::bytecode::{FunctionKind, Unit};
+use crate::compile;
+use crate::heap::{Object, Program};
+use crate::scope::{EvalSite, Policy};
+use crate::syntax::{Source, SyntaxError};
+use std::sync::Arc;
+
+/// What parsing and compiling are taken to need at their peak, for each byte of source.
+const COMPILE_BYTES: usize = 24;
+/// Spans are 32 bits.
+const MAX_SOURCE_BYTES: usize = 1 << 30;
+
+impl Runtime {
+    /// Runs a front end within the limits, and throws what it finds wrong.
+    pub fn compile(
+        &mut self,
+        source: Source,
+        front_end: impl FnOnce(Arc<Source>, Policy) -> std::result::Result<Unit, SyntaxError>,
+    ) -> Result<Arc<Unit>> {
+        self.prepare_to_compile(source.bytes().len())?;
+        let source = Arc::new(source);
+        front_end(source.clone(), self.policy).map(Arc::new).map_err(|error| self.throw_syntax_error(source, error))
+    }
+
+    fn prepare_to_compile(&mut self, source_bytes: usize) -> Result<()> {
+        if source_bytes > MAX_SOURCE_BYTES {
+            return Err(self.range_error("The source text is too long"));
+        }
+        self.spend(source_bytes / 8)?;
+        self.reserve(source_bytes.saturating_mul(COMPILE_BYTES))
+    }
+
+    pub fn throw_syntax_error(&mut self, source: Arc<Source>, error: SyntaxError) -> Abort {
+        let abort = self.syntax_error(error.message);
+        self.throw_site = Some(TraceFrame { function: String::new(), source, span: error.span });
+        abort
+    }
+
+    /// The closure of a unit's top level.
+    pub fn load(&self, unit: Arc<Unit>, captures: &[Handle]) -> Handle {
+        self.enter(|cx| {
+            let code = Program::new(cx, unit).code(cx, 0);
+            cx.root(Object::closure(cx, code, captures.iter().map(|&capture| cx.value(capture))))
+        })
+    }
+
+    /// Runs a script, and gives its completion value.
+    pub fn run_unit(&mut self, unit: Arc<Unit>, captures: &[Handle]) -> Result<Handle> {
+        self.call(self.load(unit, captures), self.global_object(), &[])
+    }
+
+    /// `eval(code)`. A direct call gives its scope, and the environment that holds the variables.
+    pub fn eval(&mut self, code: Handle, scope: Option<(&EvalSite, Handle)>) -> Result<Handle> {
+        if !code.is_string() {
+            return Ok(code);
+        }
+        self.flatten(code)?;
+        let source = self.with_units(code, |units| Source::from_units("<eval>", units));
+        let (site, env) = scope.unzip();
+        let unit = self.compile(source, |source, policy| compile::js::eval(source, policy, site))?;
+        self.run_unit(unit, env.as_slice())
+    }
+
+    /// `new Function(parameters, body)` and its relatives, from two flat strings.
+    pub fn dynamic_function(&mut self, kind: FunctionKind, parameters: Handle, body: Handle) -> Result<Handle> {
+        self.prepare_to_compile(self.string_length(parameters) + self.string_length(body))?;
+        match self.enter(|cx| compile::js::dynamic_function(kind, cx.units(parameters), cx.units(body), self.policy)) {
+            Ok(unit) => self.run_unit(Arc::new(unit), &[]),
+            Err(error) => Err(self.syntax_error(error.message)),
+        }
+    }
+}
