@@ -20,8 +20,6 @@ pub enum Role {
     Call,
     /// `Function.prototype.apply`
     Apply,
-    /// `Function.prototype[Symbol.hasInstance]`
-    HasInstance,
     Eval,
     GeneratorNext,
     ArrayValues,

@@ -138,7 +138,7 @@ impl Runtime {
     }
 
     /// The iterator over an array's values that a plain loop did without, now at `position`.
-    pub(super) fn array_iterator(&self, array: Handle, position: u64) -> Handle {
+    pub fn array_iterator(&self, array: Handle, position: u64) -> Handle {
         let slots = [array, Handle::index(position), Handle::int(0)];
         self.new_instance(Class::ArrayIterator, self.intrinsic(Core::ArrayIteratorPrototype), &slots)
     }

@@ -1,10 +1,10 @@
 //! Compiling and running source text.
 
 use super::{Abort, Handle, Result, Runtime, TraceFrame};
-use crate::bytecode::{FunctionKind, Unit};
+use crate::bytecode::{EvalSite, FunctionKind, Unit};
 use crate::compile;
 use crate::heap::{Object, Program};
-use crate::scope::{EvalSite, Policy};
+use crate::scope::Policy;
 use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;
 

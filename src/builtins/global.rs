@@ -1,0 +1,26 @@
+//! The global object: <https://tc39.es/ecma262/#sec-global-object>
+
+use super::*;
+use crate::heap::{Role, constant, link, method};
+use crate::runtime::Handle;
+
+pub static GLOBAL: Intrinsic = Intrinsic::object(
+    Some(&object::OBJECT_PROTOTYPE),
+    &[
+        link("globalThis", &GLOBAL),
+        constant("undefined", Handle::UNDEFINED),
+        constant("NaN", Handle::number(f64::NAN)),
+        constant("Infinity", Handle::number(f64::INFINITY)),
+        method("eval", 1, |rt, call| rt.eval(call.arg(0), None)).role(Role::Eval),
+        link("Function", &function::FUNCTION),
+        link("Boolean", &boolean::BOOLEAN),
+        link("Symbol", &symbol::SYMBOL),
+        // Objects, errors and control.
+        link("Promise", &promise::PROMISE),
+        // Collections.
+        // Arrays and binary data.
+        // Text.
+        // Patterns.
+        // Numbers and dates.
+    ],
+);

@@ -1,0 +1,54 @@
+//! The standard library: one file or folder for each global.
+
+mod array;
+mod bigint;
+mod boolean;
+mod error;
+mod function;
+mod generator;
+mod global;
+mod iterator;
+mod number;
+mod object;
+mod promise;
+mod regexp;
+mod string;
+mod symbol;
+
+use crate::heap::{Core, Intrinsic, Library, Row, getter};
+use crate::runtime::Builtins;
+
+pub static BUILTINS: Builtins = Builtins { library: Library { core }, new_regexp: regexp::from_literal };
+
+/// The row that makes a constructor the maker of its own derived objects.
+const SPECIES: Row = getter("[Symbol.species]", |_, call| Ok(call.this)).leaf(|_, this, _| Some(this));
+
+fn core(name: Core) -> &'static Intrinsic {
+    match name {
+        Core::Global => &global::GLOBAL,
+        Core::ObjectPrototype => &object::OBJECT_PROTOTYPE,
+        Core::FunctionPrototype => &function::FUNCTION_PROTOTYPE,
+        Core::ArrayPrototype => &array::ARRAY_PROTOTYPE,
+        Core::ArrayValues => &array::ARRAY_VALUES,
+        Core::ArrayIteratorPrototype => &array::ARRAY_ITERATOR_PROTOTYPE,
+        Core::BooleanPrototype => &boolean::BOOLEAN_PROTOTYPE,
+        Core::NumberPrototype => &number::NUMBER_PROTOTYPE,
+        Core::StringPrototype => &string::STRING_PROTOTYPE,
+        Core::SymbolPrototype => &symbol::SYMBOL_PROTOTYPE,
+        Core::BigIntPrototype => &bigint::BIGINT_PROTOTYPE,
+        Core::ErrorPrototype => &error::ERROR_PROTOTYPE,
+        Core::TypeErrorPrototype => &error::TYPE_ERROR_PROTOTYPE,
+        Core::RangeErrorPrototype => &error::RANGE_ERROR_PROTOTYPE,
+        Core::ReferenceErrorPrototype => &error::REFERENCE_ERROR_PROTOTYPE,
+        Core::SyntaxErrorPrototype => &error::SYNTAX_ERROR_PROTOTYPE,
+        Core::ThrowTypeError => &function::THROW_TYPE_ERROR,
+        Core::GeneratorPrototype => &generator::GENERATOR_PROTOTYPE,
+        Core::GeneratorFunctionPrototype => &generator::GENERATOR_FUNCTION_PROTOTYPE,
+        Core::AsyncGeneratorPrototype => &generator::ASYNC_GENERATOR_PROTOTYPE,
+        Core::AsyncGeneratorFunctionPrototype => &generator::ASYNC_GENERATOR_FUNCTION_PROTOTYPE,
+        Core::AsyncFunctionPrototype => &generator::ASYNC_FUNCTION_PROTOTYPE,
+        Core::AsyncFromSyncIteratorPrototype => &generator::ASYNC_FROM_SYNC_ITERATOR_PROTOTYPE,
+        Core::Promise => &promise::PROMISE,
+        Core::PromisePrototype => &promise::PROMISE_PROTOTYPE,
+    }
+}
