@@ -7,7 +7,9 @@ use crate::runtime::{Call, Descriptor, Result, Runtime, TextBuilder};
 use crate::text::Text;
 
 pub static FUNCTION: Intrinsic = Intrinsic::function(
-    constructor("Function", 1, |rt, call| from_text(rt, call, FunctionKind::Plain, Core::FunctionPrototype)),
+    constructor("Function", 1, |rt, call| {
+        from_text(rt, call, FunctionKind::Plain, Core::FunctionPrototype)
+    }),
     &FUNCTION_PROTOTYPE,
     &[],
 );
@@ -20,22 +22,36 @@ pub static FUNCTION_PROTOTYPE: Intrinsic = Intrinsic::callable(
         link("constructor", &FUNCTION),
         method("apply", 2, apply).role(Role::Apply),
         method("bind", 1, bind),
-        method("call", 1, |rt, call| rt.call(call.this, call.arg(0), call.rest(1))).role(Role::Call),
+        method("call", 1, |rt, call| rt.call(call.this, call.arg(0), call.rest(1)))
+            .role(Role::Call),
         method("toString", 0, to_string),
-        method("[Symbol.hasInstance]", 1, |rt, call| rt.has_instance(call.this, call.arg(0)).map(Handle::bool)).attrs(Attrs::NONE),
+        method("[Symbol.hasInstance]", 1, |rt, call| {
+            rt.has_instance(call.this, call.arg(0)).map(Handle::bool)
+        })
+        .attrs(Attrs::NONE),
     ],
 )
 .inheriting(&OBJECT_PROTOTYPE);
 
 pub static THROW_TYPE_ERROR: Intrinsic = Intrinsic::callable(
-    function("", 0, |rt, _| Err(rt.type_error("'caller', 'callee' and 'arguments' cannot be used here"))),
+    function("", 0, |rt, _| {
+        Err(rt.type_error("'caller', 'callee' and 'arguments' cannot be used here"))
+    }),
     &[],
 )
 .frozen();
 
 /// The constructor of every kind of function: the last argument is the body.
-pub fn from_text(rt: &mut Runtime, call: Call, kind: FunctionKind, default: Core) -> Result<Handle> {
-    let (body, names) = call.args.split_last().map_or((Key::EMPTY.handle(), &[][..]), |(&body, names)| (body, names));
+pub fn from_text(
+    rt: &mut Runtime,
+    call: Call,
+    kind: FunctionKind,
+    default: Core,
+) -> Result<Handle> {
+    let (body, names) = call
+        .args
+        .split_last()
+        .map_or((Key::EMPTY.handle(), &[][..]), |(&body, names)| (body, names));
     let mut parameters = TextBuilder::new();
     for (index, &name) in names.iter().enumerate() {
         rt.turn(|rt| {
@@ -60,15 +76,24 @@ fn bind(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let target = rt.require_callable(call.this)?;
     let prototype = rt.prototype_of(target)?;
     let leading = if call.args.len() > 1 { rt.new_array(call.rest(1))? } else { Handle::UNDEFINED };
-    let length = if rt.own_property(target, Key::LENGTH)?.is_some() { rt.get(target, Key::LENGTH)? } else { Handle::int(0) };
-    let length = if length.is_number() { rt.to_integer(length)? - call.rest(1).len() as f64 } else { 0.0 };
+    let length = if rt.own_property(target, Key::LENGTH)?.is_some() {
+        rt.get(target, Key::LENGTH)?
+    } else {
+        Handle::int(0)
+    };
+    let length =
+        if length.is_number() { rt.to_integer(length)? - call.rest(1).len() as f64 } else { 0.0 };
     let name = Some(rt.get(target, Key::NAME)?).filter(|name| name.is_string());
     let name = rt.concat(rt.string("bound "), name.unwrap_or(Key::EMPTY.handle()))?;
 
     let bound = rt.new_instance(Class::Bound, prototype, &[target, call.arg(0), leading]);
     let constructs = if rt.is_constructor(target) { Flags::CONSTRUCTOR } else { Flags::NONE };
     rt.enter(|cx| cx.object(bound).flag(Flags::CALLABLE | constructs));
-    rt.define(bound, Key::LENGTH, Descriptor::data(Handle::number(length.max(0.0)), Attrs::CONFIGURABLE))?;
+    rt.define(
+        bound,
+        Key::LENGTH,
+        Descriptor::data(Handle::number(length.max(0.0)), Attrs::CONFIGURABLE),
+    )?;
     rt.define(bound, Key::NAME, Descriptor::data(name, Attrs::CONFIGURABLE)).map(|()| bound)
 }
 
@@ -76,11 +101,22 @@ fn to_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let function = rt.require_callable(call.this)?;
     let text = rt.enter(|cx| {
         let function = cx.object(function);
-        function.code().map(|code| code.program.unit.source.text(code.function().span)).unwrap_or_else(|| {
-            let name = function.native().map_or("", |native| native.name);
-            let is_spellable = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_[.]".contains(letter));
-            Text::from(format!("function {}() {{ [native code] }}", if is_spellable { name } else { "" }).as_str())
-        })
+        function
+            .code()
+            .map(|code| code.program.unit.source.text(code.function().span))
+            .unwrap_or_else(|| {
+                let name = function.native().map_or("", |native| native.name);
+                let is_spellable = name
+                    .chars()
+                    .all(|letter| letter.is_ascii_alphanumeric() || "_[.]".contains(letter));
+                Text::from(
+                    format!(
+                        "function {}() {{ [native code] }}",
+                        if is_spellable { name } else { "" }
+                    )
+                    .as_str(),
+                )
+            })
     });
     rt.spend(text.len() / 64)?;
     rt.text(text)

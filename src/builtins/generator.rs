@@ -28,8 +28,21 @@ macro_rules! function_kind {
     };
 }
 
-function_kind!("GeneratorFunction", Generator, GeneratorFunctionPrototype, GENERATOR_FUNCTION, GENERATOR_FUNCTION_PROTOTYPE, GENERATOR_PROTOTYPE);
-function_kind!("AsyncFunction", Async, AsyncFunctionPrototype, ASYNC_FUNCTION, ASYNC_FUNCTION_PROTOTYPE);
+function_kind!(
+    "GeneratorFunction",
+    Generator,
+    GeneratorFunctionPrototype,
+    GENERATOR_FUNCTION,
+    GENERATOR_FUNCTION_PROTOTYPE,
+    GENERATOR_PROTOTYPE
+);
+function_kind!(
+    "AsyncFunction",
+    Async,
+    AsyncFunctionPrototype,
+    ASYNC_FUNCTION,
+    ASYNC_FUNCTION_PROTOTYPE
+);
 function_kind!(
     "AsyncGeneratorFunction",
     AsyncGenerator,
@@ -71,7 +84,9 @@ pub static ASYNC_FROM_SYNC_ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::object(
 );
 
 /// Wraps an awaited value with the `done` that it closes over.
-static REWRAP: Native = function("", 1, |rt, call| Ok(rt.iterator_result(call.arg(0), rt.is_truthy(rt.internal(call.callee, 0)))));
+static REWRAP: Native = function("", 1, |rt, call| {
+    Ok(rt.iterator_result(call.arg(0), rt.is_truthy(rt.internal(call.callee, 0))))
+});
 
 static CLOSE_AND_RETHROW: Native = function("", 1, |rt, call| {
     let abort = rt.rethrow(call.arg(0));
@@ -102,7 +117,12 @@ fn forward(rt: &mut Runtime, call: Call, mode: Resume) -> Result<Handle> {
 }
 
 /// Calls the plain iterator's method. It gives the result now, or has it settle `promise` later.
-fn forward_to(rt: &mut Runtime, call: Call, mode: Resume, promise: Handle) -> Result<Option<Handle>> {
+fn forward_to(
+    rt: &mut Runtime,
+    call: Call,
+    mode: Resume,
+    promise: Handle,
+) -> Result<Option<Handle>> {
     let wrapper = rt.this_instance(&call, Class::AsyncFromSyncIterator)?;
     let [iterator, next] = rt.internals(wrapper);
     let method = match mode {
@@ -121,7 +141,10 @@ fn forward_to(rt: &mut Runtime, call: Call, mode: Resume, promise: Handle) -> Re
     let (is_done, value) = (rt.is_done(result)?, rt.get(result, Key::VALUE)?);
     let closes = !is_done && mode != Resume::Return;
     let awaited = rt.promise_for(rt.intrinsic(Core::Promise), value);
-    let awaited = awaited.map_err(|abort| if closes { rt.close_iterator_after(iterator, abort) } else { abort })?;
-    let on_rejected = if closes { rt.new_function(&CLOSE_AND_RETHROW, &[iterator]) } else { Handle::UNDEFINED };
-    rt.then(awaited, rt.new_function(&REWRAP, &[Handle::bool(is_done)]), on_rejected, promise).map(|()| None)
+    let awaited = awaited
+        .map_err(|abort| if closes { rt.close_iterator_after(iterator, abort) } else { abort })?;
+    let on_rejected =
+        if closes { rt.new_function(&CLOSE_AND_RETHROW, &[iterator]) } else { Handle::UNDEFINED };
+    rt.then(awaited, rt.new_function(&REWRAP, &[Handle::bool(is_done)]), on_rejected, promise)
+        .map(|()| None)
 }

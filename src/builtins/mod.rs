@@ -18,10 +18,12 @@ mod symbol;
 use crate::heap::{Core, Intrinsic, Library, Row, getter};
 use crate::runtime::Builtins;
 
-pub static BUILTINS: Builtins = Builtins { library: Library { core }, new_regexp: regexp::from_literal };
+pub static BUILTINS: Builtins =
+    Builtins { library: Library { core }, new_regexp: regexp::from_literal };
 
 /// The row that makes a constructor the maker of its own derived objects.
-const SPECIES: Row = getter("[Symbol.species]", |_, call| Ok(call.this)).leaf(|_, this, _| Some(this));
+const SPECIES: Row =
+    getter("[Symbol.species]", |_, call| Ok(call.this)).leaf(|_, this, _| Some(this));
 
 fn core(name: Core) -> &'static Intrinsic {
     match name {

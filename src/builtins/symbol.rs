@@ -4,7 +4,8 @@ use super::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
 
-pub static SYMBOL: Intrinsic = Intrinsic::function(constructor("Symbol", 0, symbol), &SYMBOL_PROTOTYPE, &STATICS);
+pub static SYMBOL: Intrinsic =
+    Intrinsic::function(constructor("Symbol", 0, symbol), &SYMBOL_PROTOTYPE, &STATICS);
 
 static STATICS: [Row; 2 + WELL_KNOWN_SYMBOLS.len()] = {
     let mut rows = [method("for", 1, registered); 2 + WELL_KNOWN_SYMBOLS.len()];
@@ -22,7 +23,9 @@ pub static SYMBOL_PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
         link("constructor", &SYMBOL),
-        method("toString", 0, |rt, call| value_of(rt, call).and_then(|symbol| symbol_text(rt, symbol))),
+        method("toString", 0, |rt, call| {
+            value_of(rt, call).and_then(|symbol| symbol_text(rt, symbol))
+        }),
         method("valueOf", 0, value_of),
         getter("description", |rt, call| value_of(rt, call).map(|symbol| description(rt, symbol))),
         method("[Symbol.toPrimitive]", 1, value_of).attrs(Attrs::CONFIGURABLE),
@@ -34,8 +37,11 @@ fn symbol(rt: &mut Runtime, call: Call) -> Result<Handle> {
     if call.is_new() {
         return Err(rt.type_error("Symbol is not a constructor"));
     }
-    let description = if call.arg(0).is_undefined() { call.arg(0) } else { rt.to_string(call.arg(0))? };
-    Ok(rt.enter(|cx| cx.root(Symbol::new(cx, cx.value(description).as_string(), SymbolKind::Unique))))
+    let description =
+        if call.arg(0).is_undefined() { call.arg(0) } else { rt.to_string(call.arg(0))? };
+    Ok(rt.enter(|cx| {
+        cx.root(Symbol::new(cx, cx.value(description).as_string(), SymbolKind::Unique))
+    }))
 }
 
 fn registered(rt: &mut Runtime, call: Call) -> Result<Handle> {

@@ -29,7 +29,8 @@ impl<'gc> Bytes<'gc> {
     /// Reserve before making `content`.
     pub fn new(cx: Ctx<'gc>, content: Vec<u8>) -> Self {
         let charge = Charge::new(&cx.meter, content.capacity());
-        let data = BytesData { content: RefCell::new(content), is_detached: Cell::new(false), charge };
+        let data =
+            BytesData { content: RefCell::new(content), is_detached: Cell::new(false), charge };
         Ref::allocate(cx, data)
     }
 

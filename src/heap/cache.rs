@@ -44,8 +44,12 @@ pub struct CacheEntry<'gc> {
 }
 
 impl CacheEntry<'_> {
-    pub const EMPTY: Self =
-        CacheEntry { shape: None, target: Target { address: ptr::null_mut() }, slot: 0, access: Access::Own };
+    pub const EMPTY: Self = CacheEntry {
+        shape: None,
+        target: Target { address: ptr::null_mut() },
+        slot: 0,
+        access: Access::Own,
+    };
 }
 
 /// The cache of one instruction.
@@ -64,7 +68,14 @@ impl Default for Cache<'_> {
         let CacheEntry { shape, target, slot, access } = CacheEntry::EMPTY;
         let [is_listed, is_watching] = [false; 2].map(Cell::new);
         let (shape, target) = (Cell::new(shape), Cell::new(target));
-        Cache { shape, target, slot: Cell::new(slot), access: Cell::new(access), is_listed, is_watching }
+        Cache {
+            shape,
+            target,
+            slot: Cell::new(slot),
+            access: Cell::new(access),
+            is_listed,
+            is_watching,
+        }
     }
 }
 
@@ -76,7 +87,12 @@ impl<'gc> Cache<'gc> {
 
     #[inline(always)]
     pub fn entry(&self) -> CacheEntry<'gc> {
-        CacheEntry { shape: self.shape.get(), target: self.target.get(), slot: self.slot.get(), access: self.access.get() }
+        CacheEntry {
+            shape: self.shape.get(),
+            target: self.target.get(),
+            slot: self.slot.get(),
+            access: self.access.get(),
+        }
     }
 
     fn set(&self, entry: CacheEntry<'gc>) {
@@ -93,7 +109,9 @@ impl<'gc> Cache<'gc> {
         if !self.is_listed.replace(true) {
             cx.caches.filled.borrow_mut().push((code, self));
         }
-        if !matches!(entry.access, Access::Own | Access::OwnAccessor) && !self.is_watching.replace(true) {
+        if !matches!(entry.access, Access::Own | Access::OwnAccessor)
+            && !self.is_watching.replace(true)
+        {
             cx.caches.watching.borrow_mut().push((code, self));
         }
     }
@@ -111,7 +129,11 @@ struct SharedLine<'gc> {
 }
 
 impl<'gc> SharedLine<'gc> {
-    fn new(key: u64, CacheEntry { shape, target, slot, access }: CacheEntry<'gc>, epoch: u32) -> Self {
+    fn new(
+        key: u64,
+        CacheEntry { shape, target, slot, access }: CacheEntry<'gc>,
+        epoch: u32,
+    ) -> Self {
         SharedLine { shape, target, key, slot, access, epoch }
     }
 }
@@ -137,21 +159,29 @@ pub const STORE_SALT: u64 = 0x0551;
 impl<'gc> Caches<'gc> {
     #[inline(always)]
     fn line(&self, shape: Shape<'gc>, key: u64) -> Option<&Cell<SharedLine<'gc>>> {
-        let mixed = (shape.address() as u32 ^ (key as u32).rotate_left(7)).wrapping_mul(0x9E37_79B1);
+        let mixed =
+            (shape.address() as u32 ^ (key as u32).rotate_left(7)).wrapping_mul(0x9E37_79B1);
         Some(&self.shared.get()?[(mixed >> (32 - SHARED_LINES.ilog2())) as usize])
     }
 
     #[inline(always)]
     pub fn find_shared(&self, shape: Shape<'gc>, key: u64) -> Option<CacheEntry<'gc>> {
         let line = self.line(shape, key)?.get();
-        let entry = CacheEntry { shape: line.shape, target: line.target, slot: line.slot, access: line.access };
-        (line.shape == Some(shape) && line.key == key && line.epoch == self.epoch.get()).then_some(entry)
+        let entry = CacheEntry {
+            shape: line.shape,
+            target: line.target,
+            slot: line.slot,
+            access: line.access,
+        };
+        (line.shape == Some(shape) && line.key == key && line.epoch == self.epoch.get())
+            .then_some(entry)
     }
 
     pub fn fill_shared(&self, key: u64, entry: CacheEntry<'gc>) {
         if self.shared.get().is_none() && self.misses.replace(self.misses.get() + 1) > 200 {
             let lines = vec![Cell::new(SharedLine::new(0, CacheEntry::EMPTY, 0)); SHARED_LINES];
-            self.shared.get_or_init(|| lines.try_into().ok().expect("as many lines as were asked for"));
+            self.shared
+                .get_or_init(|| lines.try_into().ok().expect("as many lines as were asked for"));
         }
         if let Some(line) = entry.shape.and_then(|shape| self.line(shape, key)) {
             line.set(SharedLine::new(key, entry, self.epoch.get()));
@@ -176,7 +206,8 @@ impl<'gc> Caches<'gc> {
         self.watching.borrow_mut().retain(|&(code, _)| !is_dead(code.into()));
         self.filled.borrow_mut().retain(|&(code, cache)| {
             let cache = unsafe { &*cache };
-            let next = (cache.access.get() == Access::Add).then(|| unsafe { cache.target.get().next });
+            let next =
+                (cache.access.get() == Access::Add).then(|| unsafe { cache.target.get().next });
             if is_dead(cache.shape.get().into()) || is_dead(next.into()) {
                 cache.set(CacheEntry::EMPTY);
             }

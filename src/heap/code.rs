@@ -1,7 +1,9 @@
 //! Compiled code as one VM holds it.
 
 use super::*;
-use crate::bytecode::{ConstId, Constant, Function, FunctionId, FunctionKind, Language, Liveness, Unit};
+use crate::bytecode::{
+    ConstId, Constant, Function, FunctionId, FunctionKind, Language, Liveness, Unit,
+};
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
@@ -34,7 +36,8 @@ impl<'gc> Contents<'gc> for ProgramData<'gc> {
 
 impl<'gc> Program<'gc> {
     pub fn new(cx: Ctx<'gc>, unit: Arc<Unit>) -> Self {
-        let (constants, codes) = (Slot::holes(unit.constants.len()), Slot::holes(unit.functions.len()));
+        let (constants, codes) =
+            (Slot::holes(unit.constants.len()), Slot::holes(unit.functions.len()));
         let bytes = unit.allocated_bytes() + size_of_val(&*constants) + size_of_val(&*codes);
         let (owner, charge) = (Slot::new(Value::UNDEFINED), Charge::new(&cx.meter, bytes));
         Ref::allocate(cx, ProgramData { unit, constants, codes, owner, charge })
@@ -125,7 +128,9 @@ impl<'gc> Code<'gc> {
         let constructs = Flags::CALLABLE | Flags::CONSTRUCTOR;
         let (class, flags) = match function.kind {
             FunctionKind::Plain => (Class::Closure, constructs),
-            FunctionKind::BaseClass | FunctionKind::DerivedClass => (Class::ClassConstructor, constructs),
+            FunctionKind::BaseClass | FunctionKind::DerivedClass => {
+                (Class::ClassConstructor, constructs)
+            }
             _ => (Class::Closure, Flags::CALLABLE),
         };
         let prototype = match function.kind {

@@ -39,9 +39,16 @@ pub struct Heap {
 
 impl Heap {
     pub fn new(library: &'static Library, unlinked_entry: Pc) -> Self {
-        let arena = Arena::<Rootable![State<'_>]>::new(|mutation| State::new(mutation, library, unlinked_entry));
+        let arena = Arena::<Rootable![State<'_>]>::new(|mutation| {
+            State::new(mutation, library, unlinked_entry)
+        });
         // Debt then counts objects traced or swept, and nothing else.
-        let work = Pacing { trace_factor: 1.0, keep_factor: 1.0, free_factor: 1.0, ..Pacing::STOP_THE_WORLD };
+        let work = Pacing {
+            trace_factor: 1.0,
+            keep_factor: 1.0,
+            free_factor: 1.0,
+            ..Pacing::STOP_THE_WORLD
+        };
         arena.metrics().set_pacing(work);
         let heap = Heap { arena, schedule: Schedule::Paced, pause_target: None, collections: 0 };
         heap.enter(names::root_names);
@@ -91,7 +98,9 @@ impl Heap {
             self.collect();
         } else if is_grown {
             // Half the target, since a step often runs over.
-            let work = self.pause_target.map(|pause| (pause.as_nanos() / OBJECT_COST / 2).max(64) as usize);
+            let work = self
+                .pause_target
+                .map(|pause| (pause.as_nanos() / OBJECT_COST / 2).max(64) as usize);
             match work.filter(|&work| self.object_count() > work) {
                 Some(work) => self.step(work),
                 None => self.finish_cycle(),
@@ -148,16 +157,18 @@ impl Heap {
         const MARKED: &str = "marking has just been finished";
         let mut is_first = true;
         loop {
-            let has_news = self.arena.finish_marking().expect(MARKED).finalize(|finalization, state| {
-                state.mutation.set(finalization);
-                let (cx, is_dead) = (Ctx(state), |value| is_dead(finalization, value));
-                state.weak.propagate(cx, is_first, is_dead);
-                // A register takes no barrier, so it may have changed since its upvalue was traced.
-                let open = state.open_upvalues.borrow();
-                let changed = open.iter().filter(|&&upvalue| is_first && !is_dead(upvalue.into()));
-                changed.for_each(|upvalue| cx.mark(upvalue.slot().get()));
-                state.weak.has_news()
-            });
+            let has_news =
+                self.arena.finish_marking().expect(MARKED).finalize(|finalization, state| {
+                    state.mutation.set(finalization);
+                    let (cx, is_dead) = (Ctx(state), |value| is_dead(finalization, value));
+                    state.weak.propagate(cx, is_first, is_dead);
+                    // A register takes no barrier, so it may have changed since its upvalue was traced.
+                    let open = state.open_upvalues.borrow();
+                    let changed =
+                        open.iter().filter(|&&upvalue| is_first && !is_dead(upvalue.into()));
+                    changed.for_each(|upvalue| cx.mark(upvalue.slot().get()));
+                    state.weak.has_news()
+                });
             is_first = false;
             if !has_news && self.arena.collection_phase() == CollectionPhase::Marked {
                 break;

@@ -72,7 +72,8 @@ impl<'gc> CoroutineData<'gc> {
     /// Where to go on after writing the value that resumes it, unless it is in a `yield*`.
     #[inline(always)]
     pub fn simple_resumption(&self) -> Option<(Reg, Pc)> {
-        (self.status() == Status::Suspended && self.is_simple.get()).then(|| (self.dst.get(), self.next.get()))
+        (self.status() == Status::Suspended && self.is_simple.get())
+            .then(|| (self.dst.get(), self.next.get()))
     }
 }
 

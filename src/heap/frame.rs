@@ -193,7 +193,8 @@ impl<'gc> Frame<'gc> {
         if self.link().has(Link::CONSTRUCT | Link::COROUTINE) {
             visitor.field("instance", self.subject());
         }
-        let mut visit = |register: Reg| visitor.edge(Edge::Variable(register.into()), self.get(register));
+        let mut visit =
+            |register: Reg| visitor.edge(Edge::Variable(register.into()), self.get(register));
         self.code().live_registers(place, &mut visit);
     }
 }

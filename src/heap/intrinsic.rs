@@ -148,7 +148,9 @@ impl Row {
     }
 
     pub const fn with_setter(mut self, set: &'static Native) -> Self {
-        let Content::Accessor(_, slot) = &mut self.content else { panic!("only a getter takes one") };
+        let Content::Accessor(_, slot) = &mut self.content else {
+            panic!("only a getter takes one")
+        };
         *slot = Some(set);
         self
     }
@@ -219,11 +221,23 @@ pub struct Intrinsic {
 impl Intrinsic {
     pub const fn object(parent: Option<&'static Intrinsic>, rows: &'static [Row]) -> Self {
         let (native, instances) = (None, None);
-        Intrinsic { class: Class::Plain, native, parent, instances, slot_count: 0, is_frozen: false, rows }
+        Intrinsic {
+            class: Class::Plain,
+            native,
+            parent,
+            instances,
+            slot_count: 0,
+            is_frozen: false,
+            rows,
+        }
     }
 
     /// A constructor, whose `prototype` is `instances`.
-    pub const fn function(native: Native, instances: &'static Intrinsic, rows: &'static [Row]) -> Self {
+    pub const fn function(
+        native: Native,
+        instances: &'static Intrinsic,
+        rows: &'static [Row],
+    ) -> Self {
         Intrinsic { instances: Some(instances), ..Self::callable(native, rows) }
     }
 
@@ -264,7 +278,9 @@ impl Intrinsic {
         };
         let object = match (&self.native, self.class) {
             (Some(native), _) => Object::builtin_with_shape(cx, shape, native, &[]),
-            (_, Class::Array) => Object::with_elements(cx, Class::Array, shape, &[], [].into_iter(), 0),
+            (_, Class::Array) => {
+                Object::with_elements(cx, Class::Array, shape, &[], [].into_iter(), 0)
+            }
             (_, Class::Boolean) => with(&[Value::FALSE]),
             (_, Class::Number) => with(&[Value::int(0)]),
             (_, Class::String) => with(&[Str::empty(cx).into()]),

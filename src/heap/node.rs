@@ -119,7 +119,8 @@ impl<'gc, T: Into<Value<'gc>>> From<Option<T>> for Value<'gc> {
 impl<'gc> Value<'gc> {
     #[inline(always)]
     pub fn kind(self) -> Option<Kind> {
-        let tag = [Tag::Internal, Tag::Symbol, Tag::BigInt].into_iter().find(|&t| self.has_tag(t))?;
+        let tag =
+            [Tag::Internal, Tag::Symbol, Tag::BigInt].into_iter().find(|&t| self.has_tag(t))?;
         Some(*unsafe { self.target::<Kind>(tag) })
     }
 

@@ -134,7 +134,9 @@ impl<'gc> Ctx<'gc> {
 
     #[inline(always)]
     pub fn core(self, name: Core) -> Object<'gc> {
-        get_or_make(&self.realm.core[name as usize], move || self.intrinsic((self.realm.library.core)(name)))
+        get_or_make(&self.realm.core[name as usize], move || {
+            self.intrinsic((self.realm.library.core)(name))
+        })
     }
 
     #[inline(always)]
@@ -173,7 +175,9 @@ impl<'gc> Ctx<'gc> {
                 .with(self, self.key(Key::ITERATOR), Attrs::HIDDEN)
         };
         match which {
-            CoreShape::Array => Shape::root(self, Class::Array, self.core(Core::ArrayPrototype).into()),
+            CoreShape::Array => {
+                Shape::root(self, Class::Array, self.core(Core::ArrayPrototype).into())
+            }
             CoreShape::Plain => root(Class::Plain),
             CoreShape::IteratorResult => root(Class::Plain)
                 .with(self, self.key(Key::VALUE), Attrs::DEFAULT)

@@ -180,7 +180,11 @@ fn hash_identity(cx: Ctx<'_>, (from, key, small): (u64, u64, u8)) -> u64 {
 
 impl<'gc> Shape<'gc> {
     #[inline]
-    fn shared(cx: Ctx<'gc>, identity: (u64, u64, u8), make: impl FnOnce() -> ShapeData<'gc>) -> Self {
+    fn shared(
+        cx: Ctx<'gc>,
+        identity: (u64, u64, u8),
+        make: impl FnOnce() -> ShapeData<'gc>,
+    ) -> Self {
         let hash = hash_identity(cx, identity);
         let mut transitions = cx.transitions.borrow_mut();
         if let Some(&known) = transitions.find(hash, |shape| shape.identity() == identity) {
@@ -304,7 +308,8 @@ impl<'gc> Shape<'gc> {
                 entry.remove();
             }
             if table.entries.len() > 2 * table.index.len() + 8 {
-                let kept = table.entries.iter().zip(slots).filter(|(e, _)| e.0 != PropertyKey::NONE);
+                let kept =
+                    table.entries.iter().zip(slots).filter(|(e, _)| e.0 != PropertyKey::NONE);
                 let moved = kept.zip(slots).map(|((&entry, from), to)| {
                     to.set(cx, from.get());
                     entry

@@ -119,7 +119,11 @@ impl<'gc> Stack<'gc> {
 impl<'gc> Ctx<'gc> {
     /// The frame for a call from the driver, with room for `registers`, linked but not yet on top.
     #[inline(always)]
-    pub fn entry_frame(self, registers: usize, argument_count: usize) -> Result<Frame<'gc>, NoRoom> {
+    pub fn entry_frame(
+        self,
+        registers: usize,
+        argument_count: usize,
+    ) -> Result<Frame<'gc>, NoRoom> {
         let stack = &self.stack;
         let below = if stack.is_empty() { 0 } else { stack.top().code().registers };
         let link = Link::new(below, 0, argument_count).with(Link::ENTRY);

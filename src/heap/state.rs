@@ -52,7 +52,11 @@ pub struct State<'gc> {
 }
 
 impl<'gc> State<'gc> {
-    pub(super) fn new(mutation: &'gc Mutation<'gc>, library: &'static Library, unlinked_entry: Pc) -> Self {
+    pub(super) fn new(
+        mutation: &'gc Mutation<'gc>,
+        library: &'static Library,
+        unlinked_entry: Pc,
+    ) -> Self {
         let state = State {
             meter: Meter::new(),
             stack: Stack::default(),

@@ -61,7 +61,9 @@ fn normalize<'gc>(cx: Ctx<'gc>, key: Value<'gc>) -> (Value<'gc>, u32) {
     let key = key.as_double().map_or(key, |number| Value::number(number + 0.0));
     let hash = match (key.as_string(), key.as_bigint()) {
         (Some(string), _) => string.hash(cx),
-        (_, Some(big)) => big.value.iter_u64_digits().fold(0, |hash, digit| cx.hash_bits(hash ^ digit)),
+        (_, Some(big)) => {
+            big.value.iter_u64_digits().fold(0, |hash, digit| cx.hash_bits(hash ^ digit))
+        }
         _ => cx.hash_bits(key.bits()),
     };
     (key, hash as u32)
@@ -172,7 +174,8 @@ impl<'gc> Table<'gc> {
             Some(last) if last.serial == cursor.serial => cursor.hint as usize,
             _ => list.partition_point(|entry| entry.serial <= cursor.serial).max(*first),
         };
-        let (skipped, entry) = list[start..].iter().enumerate().find(|(_, entry)| !entry.key.is_hole())?;
+        let (skipped, entry) =
+            list[start..].iter().enumerate().find(|(_, entry)| !entry.key.is_hole())?;
         *cursor = Cursor { hint: (start + skipped + 1) as u32, serial: entry.serial };
         Some((entry.key, entry.value))
     }

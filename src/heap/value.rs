@@ -82,7 +82,11 @@ macro_rules! immediates {
         /// An index, length or count.
         #[inline(always)]
         pub const fn index(value: u64) -> Self {
-            if value <= i32::MAX as u64 { Self::with_bits(value) } else { Self::number(value as f64) }
+            if value <= i32::MAX as u64 {
+                Self::with_bits(value)
+            } else {
+                Self::number(value as f64)
+            }
         }
 
         /// The value of an operand that is neither a register nor one of the unit's constants.
@@ -284,7 +288,8 @@ impl<'gc> Value<'gc> {
     #[inline(always)]
     pub fn erased(self) -> Option<Gc<'gc, ()>> {
         let address = (self.0 & POINTER_MASK) as usize;
-        self.is_pointer().then(|| unsafe { Gc::from_ptr(std::ptr::with_exposed_provenance(address)) })
+        self.is_pointer()
+            .then(|| unsafe { Gc::from_ptr(std::ptr::with_exposed_provenance(address)) })
     }
 
     #[inline(always)]

@@ -113,7 +113,10 @@ impl<'gc> Contents<'gc> for WeakSlotData<'gc> {
 
 impl<'gc> WeakSlot<'gc> {
     pub fn new(cx: Ctx<'gc>, target: Value<'gc>, notice: Value<'gc>) -> Self {
-        let slot = Ref::allocate(cx, WeakSlotData { target: Cell::new(target), notice: Slot::new(notice) });
+        let slot = Ref::allocate(
+            cx,
+            WeakSlotData { target: Cell::new(target), notice: Slot::new(notice) },
+        );
         cx.weak.slots.borrow_mut().push(slot);
         slot
     }
@@ -165,20 +168,28 @@ impl<'gc> WeakState<'gc> {
     }
 
     /// Marks the values whose keys are now marked. Only the first round looks at every table.
-    pub(super) fn propagate(&self, cx: Ctx<'gc>, is_first: bool, is_dead: impl Fn(Value<'gc>) -> bool) {
+    pub(super) fn propagate(
+        &self,
+        cx: Ctx<'gc>,
+        is_first: bool,
+        is_dead: impl Fn(Value<'gc>) -> bool,
+    ) {
         let mut waiting = self.waiting.borrow_mut();
         let mut ready: Vec<_> = if is_first {
             self.tables.borrow().iter().copied().map(Waiter::Table).collect()
         } else {
             MARKED.take().iter().filter_map(|address| waiting.remove(address)).flatten().collect()
         };
-        let mut wait = |on: Value<'gc>, waiter| waiting.entry(on.await_marking()).or_default().push(waiter);
+        let mut wait =
+            |on: Value<'gc>, waiter| waiting.entry(on.await_marking()).or_default().push(waiter);
         for waiter in ready.drain(..) {
             match waiter {
                 Waiter::Value(value) => cx.mark(value),
                 Waiter::Table(table) if is_dead(table.into()) => wait(table.into(), waiter),
                 Waiter::Table(table) => {
-                    for (&key, &value) in table.entries.borrow().iter().filter(|(_, v)| is_dead(**v)) {
+                    for (&key, &value) in
+                        table.entries.borrow().iter().filter(|(_, v)| is_dead(**v))
+                    {
                         if is_dead(key) { wait(key, Waiter::Value(value)) } else { cx.mark(value) }
                     }
                 }
@@ -208,7 +219,9 @@ impl<'gc> WeakState<'gc> {
             if is_alive && has_lost {
                 slot.target.set(Value::UNDEFINED);
                 let notice = slot.notice.0.replace(Value::UNDEFINED);
-                self.notices.borrow_mut().extend(Some(notice).filter(|notice| !notice.is_undefined()));
+                self.notices
+                    .borrow_mut()
+                    .extend(Some(notice).filter(|notice| !notice.is_undefined()));
             }
             is_alive && !has_lost
         });

@@ -24,7 +24,12 @@ pub fn number_op(op: BinaryOp, a: f64, b: f64) -> f64 {
 fn remainder(a: f64, b: f64) -> f64 {
     // `fmod` takes time in proportion to the quotient's bits, and whole numbers are the usual case.
     let (whole_a, whole_b) = (a as i64, b as i64);
-    if whole_a > 0 && whole_b > 0 && whole_a.max(whole_b) < 1 << 62 && whole_a as f64 == a && whole_b as f64 == b {
+    if whole_a > 0
+        && whole_b > 0
+        && whole_a.max(whole_b) < 1 << 62
+        && whole_a as f64 == a
+        && whole_b as f64 == b
+    {
         return (whole_a % whole_b) as f64;
     }
     a % b
@@ -51,7 +56,9 @@ fn int_op<'gc>(op: BinaryOp, a: i32, b: i32) -> Option<Value<'gc>> {
     match op {
         BinaryOp::Add => a.checked_add(b).map(Value::int),
         BinaryOp::Sub => a.checked_sub(b).map(Value::int),
-        BinaryOp::Mul => a.checked_mul(b).filter(|&product| product != 0 || (a | b) >= 0).map(Value::int),
+        BinaryOp::Mul => {
+            a.checked_mul(b).filter(|&product| product != 0 || (a | b) >= 0).map(Value::int)
+        }
         BinaryOp::Div => Some(Value::number(f64::from(a) / f64::from(b))),
         BinaryOp::Rem => (a >= 0 && b > 0).then(|| Value::int((a as u32 % b as u32) as i32)),
         BinaryOp::Pow => None,
@@ -144,7 +151,10 @@ fn join<'gc>(at: At<'gc>, a: Value<'gc>, b: Value<'gc>) -> Option<Str<'gc>> {
 
 pub const UNARY_OPS: [UnaryOp; 11] = {
     use UnaryOp::*;
-    [Negate, BitNot, Not, TypeOf, Increment, Decrement, ToNumber, ToNumeric, ToString, ToKey, ToObject]
+    [
+        Negate, BitNot, Not, TypeOf, Increment, Decrement, ToNumber, ToNumeric, ToString, ToKey,
+        ToObject,
+    ]
 };
 
 pub struct Unary<const OP: usize> {

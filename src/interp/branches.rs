@@ -24,7 +24,9 @@ pub struct Branch<Q, const EXPECT: bool, const BACK: bool> {
     pub question: Q,
 }
 
-impl<'gc, Q: Question<'gc>, const EXPECT: bool, const BACK: bool> Op<'gc> for Branch<Q, EXPECT, BACK> {
+impl<'gc, Q: Question<'gc>, const EXPECT: bool, const BACK: bool> Op<'gc>
+    for Branch<Q, EXPECT, BACK>
+{
     #[inline(always)]
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
         let Some(answer) = self.question.quick(at) else { return at.cold::<Self>() };
@@ -67,7 +69,8 @@ impl<'gc, Q: Question<'gc>> Op<'gc> for Compare<Q> {
     }
 }
 
-pub const ORDERS: [Relation; 4] = [Relation::Less, Relation::LessEqual, Relation::Greater, Relation::GreaterEqual];
+pub const ORDERS: [Relation; 4] =
+    [Relation::Less, Relation::LessEqual, Relation::Greater, Relation::GreaterEqual];
 
 pub struct Order<const WHICH: usize, S>(pub Reg, pub S);
 
@@ -115,7 +118,8 @@ impl<'gc, const LOOSE: bool, S: Source<'gc>> Question<'gc> for Equal<LOOSE, S> {
             return Some(a == b);
         }
         if let (Some(a), Some(b)) = (a.as_string(), b.as_string()) {
-            return (a == b || a.len() != b.len() || (a.is_interned() && b.is_interned())).then_some(a == b);
+            return (a == b || a.len() != b.len() || (a.is_interned() && b.is_interned()))
+                .then_some(a == b);
         }
         if let (Some(a), Some(b)) = (a.as_number(), b.as_number()) {
             return Some(a == b);
@@ -134,7 +138,8 @@ impl<'gc, const LOOSE: bool, S: Source<'gc>> Question<'gc> for Equal<LOOSE, S> {
             at.cx.meter.spend(a.len() / 64);
             return (a.can_flatten(at.cx) && b.can_flatten(at.cx)).then(|| a.equals(at.cx, b));
         }
-        (!LOOSE || (a.as_bool().is_some() && b.as_bool().is_some())).then(|| a.strict_equals(at.cx, b))
+        (!LOOSE || (a.as_bool().is_some() && b.as_bool().is_some()))
+            .then(|| a.strict_equals(at.cx, b))
     }
 }
 
@@ -223,7 +228,8 @@ impl<'gc, S: Source<'gc>> Question<'gc> for In<S> {
 
     #[inline(always)]
     fn careful(&self, at: At<'gc>) -> Option<bool> {
-        let (object, key) = (self.1.read(at).as_object()?, PropertyKey::from_value(at.cx, at.get(self.0))?);
+        let (object, key) =
+            (self.1.read(at).as_object()?, PropertyKey::from_value(at.cx, at.get(self.0))?);
         match object.lookup(at.cx, key) {
             Lookup::Found { .. } => Some(true),
             Lookup::Missing => Some(false),
@@ -245,7 +251,9 @@ impl Switch {
     #[inline(always)]
     fn offset(&self, at: At<'_>, value: Value<'_>) -> i32 {
         match value.as_int().map(|int| int.wrapping_sub(self.first) as u32) {
-            Some(case) if case < self.count => unsafe { at.after::<Self>().cast::<i32>().add(case as usize).read() },
+            Some(case) if case < self.count => unsafe {
+                at.after::<Self>().cast::<i32>().add(case as usize).read()
+            },
             _ => self.otherwise,
         }
     }

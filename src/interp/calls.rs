@@ -28,7 +28,9 @@ impl<'gc> Source<'gc> for NoThis {
 impl<'gc, S: Source<'gc>, L: List<'gc>> Op<'gc> for Call<S, L> {
     #[inline(always)]
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
-        let Some(callee) = at.get(self.callee).as_instance(Class::Closure) else { return at.warm::<Self>() };
+        let Some(callee) = at.get(self.callee).as_instance(Class::Closure) else {
+            return at.warm::<Self>();
+        };
         let (code, frame) = (unsafe { callee.code_unchecked() }, at.frame.above(self.link));
         if !at.cx.stack.fits(frame, code.registers.into()) {
             return at.cold::<Self>();
@@ -46,7 +48,9 @@ impl<'gc, S: Source<'gc>, L: List<'gc>> Op<'gc> for Call<S, L> {
 
     #[inline(always)]
     fn warm(&self, at: At<'gc>) -> Next {
-        let Some(native) = at.get(self.callee).as_object().and_then(Object::native) else { return at.cold::<Self>() };
+        let Some(native) = at.get(self.callee).as_object().and_then(Object::native) else {
+            return at.cold::<Self>();
+        };
         let Some(leaf) = native.leaf else {
             return if native.role == Role::None { at.exit(Exit::Slow) } else { at.cold::<Self>() };
         };
@@ -80,7 +84,8 @@ pub struct CallSpread {
 
 impl<'gc> Op<'gc> for CallSpread {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let (callee, this, array) = (at.get(self.callee), at.get(self.this), at.get(self.array).as_object()?);
+        let (callee, this, array) =
+            (at.get(self.callee), at.get(self.this), at.get(self.array).as_object()?);
         Pending { at, link: self.link, next: at.after::<Self>() }.complete(|call| {
             call.frame().set(0, this);
             call.prepend(array, array.dense_count())?;
@@ -103,7 +108,9 @@ impl<'gc> Construction<'gc> {
     fn instance_shape(&self, at: At<'gc>, new_target: Object<'gc>) -> Option<Shape<'gc>> {
         if self.cache.hits(new_target) {
             let shape = unsafe { self.cache.target.get().next };
-            if shape.prototype == unsafe { new_target.slot_address(self.cache.slot.get().into()).read() } {
+            if shape.prototype
+                == unsafe { new_target.slot_address(self.cache.slot.get().into()).read() }
+            {
                 return Some(shape);
             }
         }
@@ -112,20 +119,35 @@ impl<'gc> Construction<'gc> {
 
     #[inline(never)]
     fn refill(&self, cx: Ctx<'gc>, code: Code<'gc>, new_target: Object<'gc>) -> Option<Shape<'gc>> {
-        let own = resolve::load(cx, new_target, cx.key(Key::PROTOTYPE)).filter(|entry| entry.access == Access::Own)?;
-        let next = Shape::root(cx, Class::Plain, new_target.slot(own.slot.into()).as_object()?.into());
-        unsafe { self.cache.fill(cx, code, CacheEntry { access: Access::Add, target: Target { next }, ..own }) };
+        let own = resolve::load(cx, new_target, cx.key(Key::PROTOTYPE))
+            .filter(|entry| entry.access == Access::Own)?;
+        let next =
+            Shape::root(cx, Class::Plain, new_target.slot(own.slot.into()).as_object()?.into());
+        unsafe {
+            self.cache.fill(
+                cx,
+                code,
+                CacheEntry { access: Access::Add, target: Target { next }, ..own },
+            )
+        };
         Some(next)
     }
 
     /// `pass_arguments` writes them above the caller.
     #[inline(always)]
-    fn construct(&self, at: At<'gc>, next: Pc, pass_arguments: impl FnOnce(&mut Pending<'gc>) -> Option<()>) -> Option<Go<'gc>> {
-        let (callee, new_target) = (at.get(self.callee).as_object()?, at.get(self.new_target).as_object()?);
+    fn construct(
+        &self,
+        at: At<'gc>,
+        next: Pc,
+        pass_arguments: impl FnOnce(&mut Pending<'gc>) -> Option<()>,
+    ) -> Option<Go<'gc>> {
+        let (callee, new_target) =
+            (at.get(self.callee).as_object()?, at.get(self.new_target).as_object()?);
         Pending { at, link: self.link, next }.complete(|call| {
             pass_arguments(call)?;
             let Some(code) = callee.code().filter(|_| callee.has(Flags::CONSTRUCTOR)) else {
-                let is_array = callee == new_target && callee.native()?.role == Role::ArrayConstructor;
+                let is_array =
+                    callee == new_target && callee.native()?.role == Role::ArrayConstructor;
                 return is_array.then(|| call.follow(callee.into()))?;
             };
             let this = match code.kind {
@@ -185,7 +207,10 @@ pub struct GetNewTarget(pub Reg);
 impl<'gc> Op<'gc> for GetNewTarget {
     #[inline(always)]
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
-        at.give::<Self, T>(self.0, at.frame.link().has(Link::CONSTRUCT).then(|| at.frame.new_target()))
+        at.give::<Self, T>(
+            self.0,
+            at.frame.link().has(Link::CONSTRUCT).then(|| at.frame.new_target()),
+        )
     }
 }
 
@@ -216,7 +241,17 @@ impl<'gc> Op<'gc> for Arguments<'gc> {
         let passed = at.frame.arguments();
         let callee = self.guard.present().unwrap_or(at.frame.callee().into());
         let properties = [Value::int(passed.len() as i32), callee, self.values];
-        at.go_with::<Self>(self.dst, Object::with_elements(at.cx, self.class, self.shape, &properties, passed.iter().copied(), 0))
+        at.go_with::<Self>(
+            self.dst,
+            Object::with_elements(
+                at.cx,
+                self.class,
+                self.shape,
+                &properties,
+                passed.iter().copied(),
+                0,
+            ),
+        )
     }
 }
 
@@ -229,9 +264,12 @@ pub struct MapArgument {
 
 impl<'gc> Op<'gc> for MapArgument {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let (arguments, holder) = (at.get(self.arguments).as_instance(Class::MappedArguments)?, at.get(self.holder));
+        let (arguments, holder) =
+            (at.get(self.arguments).as_instance(Class::MappedArguments)?, at.get(self.holder));
         if usize::from(self.index) < arguments.dense_count() {
-            let alias = holder.as_node().map(|env| Ref::allocate(at.cx, AliasData { env, slot: self.slot }).into());
+            let alias = holder
+                .as_node()
+                .map(|env| Ref::allocate(at.cx, AliasData { env, slot: self.slot }).into());
             arguments.set_element(at.cx, self.index.into(), alias.unwrap_or(holder));
         }
         at.go_on::<Self>()
@@ -248,7 +286,9 @@ pub struct Rest {
 impl<'gc> Op<'gc> for Rest {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let rest = match self.arguments {
-            None => Object::array(at.cx, at.frame.arguments().iter().copied().skip(self.from.into())),
+            None => {
+                Object::array(at.cx, at.frame.arguments().iter().copied().skip(self.from.into()))
+            }
             Some(arguments) => {
                 let arguments = at.get(arguments).as_object()?;
                 Object::array(at.cx, arguments.dense(self.from.into()..arguments.dense_count()))

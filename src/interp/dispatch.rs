@@ -102,7 +102,13 @@ fn call_cold<'gc, O: Op<'gc>>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Go<'gc
 }
 
 #[inline(never)]
-fn barrier_handler<'gc>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>, stored: Value<'gc>, also: Value<'gc>) -> Next {
+fn barrier_handler<'gc>(
+    pc: Pc,
+    frame: Frame<'gc>,
+    cx: Ctx<'gc>,
+    stored: Value<'gc>,
+    also: Value<'gc>,
+) -> Next {
     cx.barrier(stored);
     cx.barrier(also);
     Dispatch::then(At { pc, frame, cx })

@@ -50,12 +50,23 @@ impl<'gc, S: Source<'gc>> Op<'gc> for GetKeyed<S> {
     fn warm(&self, at: At<'gc>) -> Next {
         let (base, key) = (at.get(self.object), self.key.read(at));
         let value = match (base.as_object(), as_index(key)) {
-            (Some(array), Some(index)) if array.class() == Class::TypedArray => for_element_type!(array, |element| {
-                array.typed_address(element, index).and_then(|address| element.decode_number(unsafe { element.load(address) }))
-            }),
+            (Some(array), Some(index)) if array.class() == Class::TypedArray => {
+                for_element_type!(array, |element| {
+                    array
+                        .typed_address(element, index)
+                        .and_then(|address| element.decode_number(unsafe { element.load(address) }))
+                })
+            }
             // Only an interned string or a public symbol is ever in the cache under its own bits.
-            (Some(object), None) => at.cx.caches.find_shared(object.shape(), key.bits()).and_then(|entry| read_data(object, entry)),
-            (None, Some(index)) => base.as_string().and_then(Str::flat).and_then(|units| at.cx.known_character(units.get(index)?)),
+            (Some(object), None) => at
+                .cx
+                .caches
+                .find_shared(object.shape(), key.bits())
+                .and_then(|entry| read_data(object, entry)),
+            (None, Some(index)) => base
+                .as_string()
+                .and_then(Str::flat)
+                .and_then(|units| at.cx.known_character(units.get(index)?)),
             _ => None,
         };
         match value {
@@ -76,13 +87,24 @@ fn to_key<'gc>(cx: Ctx<'gc>, key: Value<'gc>) -> Option<PropertyKey<'gc>> {
 }
 
 #[inline(never)]
-fn get_keyed<'gc>(at: At<'gc>, next: Pc, dst: Reg, base: Value<'gc>, key: Value<'gc>) -> Option<Go<'gc>> {
+fn get_keyed<'gc>(
+    at: At<'gc>,
+    next: Pc,
+    dst: Reg,
+    base: Value<'gc>,
+    key: Value<'gc>,
+) -> Option<Go<'gc>> {
     let (cx, key) = (at.cx, to_key(at.cx, key)?);
     let value = match (base.as_object(), key.as_index()) {
-        (Some(object), None) if !object.shape().is_dictionary && let Some(entry) = resolve::load(cx, object, key) => {
+        (Some(object), None)
+            if !object.shape().is_dictionary
+                && let Some(entry) = resolve::load(cx, object, key) =>
+        {
             return load(at, next, dst, base, object, entry);
         }
-        (Some(array), Some(index)) if array.class() == Class::Array && array.takes_new_elements(cx) => {
+        (Some(array), Some(index))
+            if array.class() == Class::Array && array.takes_new_elements(cx) =>
+        {
             array.element(index as usize).into()
         }
         (Some(object), _) => object.get_inert(cx, key)?,
@@ -107,7 +129,8 @@ impl<'gc, S: Source<'gc>> Op<'gc> for SetKeyed<S> {
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
         let value = self.value.read(at);
         if let Some(object) = at.get(self.object).as_object()
-            && let Some(address) = as_index(at.get(self.key)).and_then(|index| object.element_address(index))
+            && let Some(address) =
+                as_index(at.get(self.key)).and_then(|index| object.element_address(index))
             && !unsafe { address.read() }.is_hole()
         {
             unsafe { address.write(value) };
@@ -119,7 +142,9 @@ impl<'gc, S: Source<'gc>> Op<'gc> for SetKeyed<S> {
     #[inline(always)]
     fn warm(&self, at: At<'gc>) -> Next {
         let value = self.value.read(at);
-        let (Some(array), Some(index)) = (at.get(self.object).as_object(), as_index(at.get(self.key))) else {
+        let (Some(array), Some(index)) =
+            (at.get(self.object).as_object(), as_index(at.get(self.key)))
+        else {
             return at.cold::<Self>();
         };
         if array.class() == Class::TypedArray {
@@ -134,7 +159,9 @@ impl<'gc, S: Source<'gc>> Op<'gc> for SetKeyed<S> {
         }
         match array.element_address(index) {
             Some(hole) => unsafe { hole.write(value) },
-            None if index == array.dense_count() && array.has_room_to_push() => unsafe { array.push_within_capacity(value) },
+            None if index == array.dense_count() && array.has_room_to_push() => unsafe {
+                array.push_within_capacity(value)
+            },
             None => return at.cold::<Self>(),
         }
         at.stored::<Self, Dispatch>(value, Value::int(0))
@@ -142,19 +169,38 @@ impl<'gc, S: Source<'gc>> Op<'gc> for SetKeyed<S> {
 
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        set_keyed(at, at.after::<Self>(), at.get(self.object).as_object()?, at.get(self.key), self.value.read(at))
+        set_keyed(
+            at,
+            at.after::<Self>(),
+            at.get(self.object).as_object()?,
+            at.get(self.key),
+            self.value.read(at),
+        )
     }
 }
 
 #[inline(never)]
-fn set_keyed<'gc>(at: At<'gc>, next: Pc, object: Object<'gc>, key: Value<'gc>, value: Value<'gc>) -> Option<Go<'gc>> {
+fn set_keyed<'gc>(
+    at: At<'gc>,
+    next: Pc,
+    object: Object<'gc>,
+    key: Value<'gc>,
+    value: Value<'gc>,
+) -> Option<Go<'gc>> {
     let (cx, key) = (at.cx, to_key(at.cx, key)?);
     match (object.class(), key.as_index()) {
-        (Class::Array, Some(_)) if object.takes_new_elements(cx) && cx.meter.affords(object.bytes_to_put(key)) => {
+        (Class::Array, Some(_))
+            if object.takes_new_elements(cx) && cx.meter.affords(object.bytes_to_put(key)) =>
+        {
             object.put(cx, key, Property::data(value, Attrs::DEFAULT));
         }
-        (Class::TypedArray, Some(index)) => object.set_typed_element(index as usize, object.element_type().encode(value)?),
-        (_, None) if !object.shape().is_dictionary && let Some(entry) = resolve::store(cx, object, key) => {
+        (Class::TypedArray, Some(index)) => {
+            object.set_typed_element(index as usize, object.element_type().encode(value)?)
+        }
+        (_, None)
+            if !object.shape().is_dictionary
+                && let Some(entry) = resolve::store(cx, object, key) =>
+        {
             return store(at, next, object, entry, value);
         }
         _ => store_uncached(cx, object, key, value)?,

@@ -29,7 +29,12 @@ pub fn entry<'gc>(frame: Frame<'gc>, code: Code<'gc>, this: Value<'gc>, passed: 
 
 /// Runs a frame that the driver has linked.
 #[inline(always)]
-pub fn start<'gc>(cx: Ctx<'gc>, frame: Frame<'gc>, this: Value<'gc>, args: impl ExactSizeIterator<Item = Value<'gc>>) -> Exit {
+pub fn start<'gc>(
+    cx: Ctx<'gc>,
+    frame: Frame<'gc>,
+    this: Value<'gc>,
+    args: impl ExactSizeIterator<Item = Value<'gc>>,
+) -> Exit {
     let passed = args.len();
     pass(frame, this, args);
     run(cx, frame, entry(frame, frame.code(), this, passed).pc)
@@ -98,7 +103,10 @@ impl<'gc> Pending<'gc> {
 
     /// Spends the call's fuel and makes it by `attempt`, or else leaves it to the driver.
     #[inline(always)]
-    pub fn complete(mut self, attempt: impl FnOnce(&mut Self) -> Option<Go<'gc>>) -> Option<Go<'gc>> {
+    pub fn complete(
+        mut self,
+        attempt: impl FnOnce(&mut Self) -> Option<Go<'gc>>,
+    ) -> Option<Go<'gc>> {
         if let Err(poll) = self.at.tick() {
             return Some(poll);
         }
@@ -145,7 +153,10 @@ impl<'gc> Pending<'gc> {
                         self.prepend(list, list.passed_length()?)?;
                     }
                 }
-                Role::GeneratorNext => return self.resume(this.as_instance(Class::Generator)?.internal(0).node(), first),
+                Role::GeneratorNext => {
+                    return self
+                        .resume(this.as_instance(Class::Generator)?.internal(0).node(), first);
+                }
                 _ => {
                     let result = native.leaf?(self.at.cx, this, self.arguments())?;
                     return Some(deliver(self.at.cx, self.at.frame, self.link, self.next, result));
@@ -170,9 +181,17 @@ impl<'gc> Pending<'gc> {
 
 /// Calls a getter, or a setter, whose result has no `dst`.
 #[inline(never)]
-pub fn call_accessor<'gc>(at: At<'gc>, next: Pc, dst: Option<Reg>, function: Value<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Go<'gc>> {
+pub fn call_accessor<'gc>(
+    at: At<'gc>,
+    next: Pc,
+    dst: Option<Reg>,
+    function: Value<'gc>,
+    this: Value<'gc>,
+    args: &[Value<'gc>],
+) -> Option<Go<'gc>> {
     let registers = at.frame.code().registers;
-    let call = Pending { at, link: Link::new(registers, dst.unwrap_or(registers), args.len()), next };
+    let call =
+        Pending { at, link: Link::new(registers, dst.unwrap_or(registers), args.len()), next };
     pass(call.frame(), this, args.iter().copied());
     call.call(function)
 }

@@ -14,7 +14,8 @@ pub struct IterStart {
 
 impl<'gc> Op<'gc> for IterStart {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let array = at.get(self.iterable).as_object().filter(|array| array.iterates_plainly(at.cx))?;
+        let array =
+            at.get(self.iterable).as_object().filter(|array| array.iterates_plainly(at.cx))?;
         at.frame.set(self.iterator, array);
         at.go_with::<Self>(self.next, Value::int(0))
     }
@@ -31,7 +32,12 @@ pub struct IterStep {
 impl IterStep {
     /// Ends the step whose record lies before `after`, with its item or with none.
     #[inline(always)]
-    pub fn finish<'gc>(cx: Ctx<'gc>, frame: Frame<'gc>, after: Pc, item: Option<Value<'gc>>) -> Go<'gc> {
+    pub fn finish<'gc>(
+        cx: Ctx<'gc>,
+        frame: Frame<'gc>,
+        after: Pc,
+        item: Option<Value<'gc>>,
+    ) -> Go<'gc> {
         let at = At { pc: after.wrapping_sub(words::<Self>()), frame, cx };
         let step = at.op::<Self>();
         frame.set(step.dst, item);
@@ -60,7 +66,10 @@ impl<'gc> Op<'gc> for IterStep {
     #[inline(always)]
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
         if let Some(index) = at.get(self.next).as_int()
-            && let Some(item) = at.get(self.iterator).as_object().and_then(|array| array.element(index as u32 as usize))
+            && let Some(item) = at
+                .get(self.iterator)
+                .as_object()
+                .and_then(|array| array.element(index as u32 as usize))
         {
             at.frame.set(self.next, Value::int(index + 1));
             return at.give::<Self, T>(self.dst, item);
@@ -72,12 +81,15 @@ impl<'gc> Op<'gc> for IterStep {
         let (iterator, next) = (at.get(self.iterator), at.get(self.next));
         let finish = |item| Some(Self::finish(at.cx, at.frame, at.after::<Self>(), item));
         if let Some(index) = next.as_int() {
-            return (index as u32 >= iterator.as_instance(Class::Array)?.array_length()).then(|| finish(None))?;
+            return (index as u32 >= iterator.as_instance(Class::Array)?.array_length())
+                .then(|| finish(None))?;
         }
         if next.is_hole() {
             return finish(None);
         }
-        if let Some(item) = next.as_object()?.native().and_then(|native| native.step?(at.cx, iterator)) {
+        if let Some(item) =
+            next.as_object()?.native().and_then(|native| native.step?(at.cx, iterator))
+        {
             return finish(item.present());
         }
         let link = Link::new(at.frame.code().registers, self.dst, 0).with(Link::STEP);
@@ -116,15 +128,23 @@ pub struct KeysStep {
 
 impl<'gc> Op<'gc> for KeysStep {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let [object, keys, position, shape] = at.get(self.keys).as_object()?.internals() else { return None };
+        let [object, keys, position, shape] = at.get(self.keys).as_object()?.internals() else {
+            return None;
+        };
         let index = position.get().as_int()?;
         let Some(key) = keys.get().as_object()?.element(index as usize) else {
             at.frame.set(self.dst, Value::UNDEFINED);
             return Some(at.go_by(self.done));
         };
         let object = object.get().as_object()?;
-        let is_there = || matches!(PropertyKey::from_value(at.cx, key).map(|key| object.lookup(at.cx, key)), Some(Lookup::Found { .. }));
-        (shape.get() == object.shape().into() || is_there()).then(|| position.set(at.cx, Value::int(index + 1)))?;
+        let is_there = || {
+            matches!(
+                PropertyKey::from_value(at.cx, key).map(|key| object.lookup(at.cx, key)),
+                Some(Lookup::Found { .. })
+            )
+        };
+        (shape.get() == object.shape().into() || is_there())
+            .then(|| position.set(at.cx, Value::int(index + 1)))?;
         at.go_with::<Self>(self.dst, key)
     }
 }

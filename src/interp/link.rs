@@ -10,12 +10,15 @@ use super::literals::*;
 use super::properties::*;
 use super::returns::*;
 use super::variables::*;
-use crate::bytecode::{self, Capture, Function, FunctionKind, Instr, Label, Name, Reg, Regs, Relation, Src, Test};
+use crate::bytecode::{
+    self, Capture, Function, FunctionKind, Instr, Label, Name, Reg, Regs, Relation, Src, Test,
+};
 use crate::heap::*;
 use std::cell::Cell;
 use std::mem::{MaybeUninit, offset_of};
 
-static UNLINKED: Stub = Stub(|pc, frame, cx| At { pc, frame, cx }.resume(Go { pc: link(cx, frame.code()), frame }));
+static UNLINKED: Stub =
+    Stub(|pc, frame, cx| At { pc, frame, cx }.resume(Go { pc: link(cx, frame.code()), frame }));
 
 /// Where a call of a function that has never run starts: it links the function, and goes on.
 pub fn unlinked_entry() -> Pc {
@@ -24,13 +27,18 @@ pub fn unlinked_entry() -> Pc {
 
 #[inline(never)]
 fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) -> Pc {
-    let liveness = bytecode::verify(&code.program.unit, code.id).expect("the compiler makes valid code");
+    let liveness =
+        bytecode::verify(&code.program.unit, code.id).expect("the compiler makes valid code");
     let function = code.function();
     let mut linker = Linker {
         cx,
         program: code.program,
         function,
-        opens_upvalues: function.captures.iter().flatten().any(|source| matches!(source, Capture::Upvalue(_))),
+        opens_upvalues: function
+            .captures
+            .iter()
+            .flatten()
+            .any(|source| matches!(source, Capture::Upvalue(_))),
         records: Vec::with_capacity(function.code.len() * 4),
         starts: Vec::with_capacity(function.code.len()),
         jumps: Vec::new(),
@@ -122,8 +130,12 @@ impl<'gc> Linker<'gc> {
             indices[start as usize / 2] = index as u32;
         }
         self.held.iter().for_each(|&value| self.cx.barrier(value));
-        let words = self.records.len() + self.held.capacity() + (self.starts.len() + indices.len()) / 2;
-        let charge = Charge::new(&self.cx.meter, size_of::<Linked>() + words * 8 + liveness.allocated_bytes());
+        let words =
+            self.records.len() + self.held.capacity() + (self.starts.len() + indices.len()) / 2;
+        let charge = Charge::new(
+            &self.cx.meter,
+            size_of::<Linked>() + words * 8 + liveness.allocated_bytes(),
+        );
         let (records, starts) = (self.records.into(), self.starts.into());
         Linked { records, starts, indices: indices.into(), liveness, held: self.held, charge }
     }
@@ -171,20 +183,36 @@ impl<'gc> Linker<'gc> {
         Link::new(self.function.registers, dst, args.len.into())
     }
 
-    fn construction(&self, dst: Reg, callee: Reg, new_target: Reg, args: Regs) -> Construction<'gc> {
-        Construction { link: self.call_link(dst, args), cache: Cache::default(), callee, new_target }
+    fn construction(
+        &self,
+        dst: Reg,
+        callee: Reg,
+        new_target: Reg,
+        args: Regs,
+    ) -> Construction<'gc> {
+        Construction {
+            link: self.call_link(dst, args),
+            cache: Cache::default(),
+            callee,
+            new_target,
+        }
     }
 
     fn instruction(&mut self, instr: Instr) {
         let (cx, program) = (self.cx, self.program);
-        let is_async = matches!(self.function.kind, FunctionKind::Async | FunctionKind::AsyncGenerator);
+        let is_async =
+            matches!(self.function.kind, FunctionKind::Async | FunctionKind::AsyncGenerator);
         match instr {
             Instr::Move { dst, value } => with_source!(self, value, self.emit(Move { dst, value })),
-            Instr::Unary { op, dst, a } => with_constant!(OP = op, [0 1 2 3 4 5 6 7 8 9 10], self.emit(Unary::<OP> { dst, a })),
+            Instr::Unary { op, dst, a } => {
+                with_constant!(OP = op, [0 1 2 3 4 5 6 7 8 9 10], self.emit(Unary::<OP> { dst, a }))
+            }
             Instr::Binary { op, dst, a, b } => {
                 with_constant!(OP = op, [0 1 2 3 4 5 6 7 8 9 10 11], with_source!(self, b, self.emit(Binary::<OP, _> { dst, a, b })));
             }
-            Instr::Compare { relation, expect, dst, a, b } => self.relation(relation, expect, a, b, Answer::Keep(dst)),
+            Instr::Compare { relation, expect, dst, a, b } => {
+                self.relation(relation, expect, a, b, Answer::Keep(dst))
+            }
 
             Instr::Jump { target } => self.branch::<_, true>(Always, target),
             Instr::JumpIf { test, expect, a, target } => match test {
@@ -193,43 +221,77 @@ impl<'gc> Linker<'gc> {
                 Test::Object => self.jump_if(IsObject(a), expect, target),
                 Test::TypeOf(name) => self.jump_if(HasType(a, name), expect, target),
             },
-            Instr::Branch { relation, expect, a, b, target } => self.relation(relation, expect, a, b, Answer::Jump(target)),
-            Instr::Switch { a, table } => self.switch(a, &self.function.jump_tables[table as usize]),
+            Instr::Branch { relation, expect, a, b, target } => {
+                self.relation(relation, expect, a, b, Answer::Jump(target))
+            }
+            Instr::Switch { a, table } => {
+                self.switch(a, &self.function.jump_tables[table as usize])
+            }
             Instr::Return { .. } if is_async => self.emit(General),
-            Instr::Return { value } if self.opens_upvalues => with_source!(self, value, self.emit(CloseAndReturn(Return(value)))),
+            Instr::Return { value } if self.opens_upvalues => {
+                with_source!(self, value, self.emit(CloseAndReturn(Return(value))))
+            }
             Instr::Return { value } => with_source!(self, value, self.emit(Return(value))),
 
             Instr::CheckInit { a, .. } => self.emit(Check::<true>(a)),
-            Instr::NewCell { dst, value } => with_source!(self, value, self.emit(NewCell { dst, value })),
+            Instr::NewCell { dst, value } => {
+                with_source!(self, value, self.emit(NewCell { dst, value }))
+            }
             Instr::GetCell { dst, cell, .. } => self.emit(Load { dst, holder: InCell(cell) }),
             Instr::SetCell { cell, value } => self.store(InCell(cell), value),
             Instr::GetCapture { dst, index } => self.emit(GetCapture { dst, index }),
-            Instr::GetCaptureCell { dst, index, .. } => self.emit(Load { dst, holder: InCapturedCell(index) }),
+            Instr::GetCaptureCell { dst, index, .. } => {
+                self.emit(Load { dst, holder: InCapturedCell(index) })
+            }
             Instr::SetCaptureCell { index, value } => self.store(InCapturedCell(index), value),
-            Instr::GetUpvalue { dst, index, .. } => self.emit(Load { dst, holder: InUpvalue(index) }),
+            Instr::GetUpvalue { dst, index, .. } => {
+                self.emit(Load { dst, holder: InUpvalue(index) })
+            }
             Instr::SetUpvalue { index, value } => self.store(InUpvalue(index), value),
             Instr::CloseUpvalues { from } => self.emit(CloseUpvalues(from)),
-            Instr::NewEnv { dst, parent, names } => with_source!(self, parent, self.emit(NewEnv { dst, names, parent })),
+            Instr::NewEnv { dst, parent, names } => {
+                with_source!(self, parent, self.emit(NewEnv { dst, names, parent }))
+            }
             Instr::CopyEnv { dst, env } => self.emit(CopyEnv { dst, env }),
-            Instr::GetEnv { dst, env, depth, slot, .. } => self.emit(Load { dst, holder: InEnv { env, depth, slot } }),
-            Instr::SetEnv { env, depth, slot, value } => self.store(InEnv { env, depth, slot }, value),
-            Instr::GetGlobal { dst, name, .. } => self.emit(GetGlobal { dst, global: self.global(name) }),
-            Instr::SetGlobal { name, value } => with_source!(self, value, self.emit(SetGlobal { value, global: self.global(name) })),
+            Instr::GetEnv { dst, env, depth, slot, .. } => {
+                self.emit(Load { dst, holder: InEnv { env, depth, slot } })
+            }
+            Instr::SetEnv { env, depth, slot, value } => {
+                self.store(InEnv { env, depth, slot }, value)
+            }
+            Instr::GetGlobal { dst, name, .. } => {
+                self.emit(GetGlobal { dst, global: self.global(name) })
+            }
+            Instr::SetGlobal { name, value } => {
+                with_source!(self, value, self.emit(SetGlobal { value, global: self.global(name) }))
+            }
 
             Instr::Closure { dst, function, captures } => {
-                self.emit(Closure { dst, code: program.code(cx, function), captures: &self.function.captures[captures as usize] });
+                self.emit(Closure {
+                    dst,
+                    code: program.code(cx, function),
+                    captures: &self.function.captures[captures as usize],
+                });
             }
             Instr::Lifted { dst, function } => {
-                let value: Value = self.hold(Object::closure(cx, program.code(cx, function), [].into_iter())).into();
+                let value: Value = self
+                    .hold(Object::closure(cx, program.code(cx, function), [].into_iter()))
+                    .into();
                 self.emit(Move { dst, value });
             }
             Instr::GetCallee { dst } => self.emit(GetCallee(dst)),
             Instr::GetNewTarget { dst } => self.emit(GetNewTarget(dst)),
             Instr::CoerceThis { this } => self.emit(CoerceThis(this)),
             Instr::Arguments { dst, sloppy } => self.arguments(dst, sloppy),
-            Instr::Rest { dst } => self.emit(Rest { dst, arguments: None, from: self.function.parameters }),
-            Instr::RestOfArguments { dst, arguments, from } => self.emit(Rest { dst, arguments: Some(arguments), from }),
-            Instr::MapArgument { arguments, index, holder, slot } => self.emit(MapArgument { arguments, index, holder, slot }),
+            Instr::Rest { dst } => {
+                self.emit(Rest { dst, arguments: None, from: self.function.parameters })
+            }
+            Instr::RestOfArguments { dst, arguments, from } => {
+                self.emit(Rest { dst, arguments: Some(arguments), from })
+            }
+            Instr::MapArgument { arguments, index, holder, slot } => {
+                self.emit(MapArgument { arguments, index, holder, slot })
+            }
             Instr::Call { dst, callee, args } => {
                 let link = self.call_link(dst, args);
                 with_list!(self, args, self.emit(Call { link, callee, this: NoThis, args }));
@@ -239,41 +301,80 @@ impl<'gc> Linker<'gc> {
                 with_list!(self, args, self.emit(Call { link, callee, this, args }));
             }
             Instr::CallSpread { dst, callee, this, array } => {
-                self.emit(CallSpread { link: self.call_link(dst, Regs::default()), callee, this, array });
+                self.emit(CallSpread {
+                    link: self.call_link(dst, Regs::default()),
+                    callee,
+                    this,
+                    array,
+                });
             }
             Instr::New { dst, callee, new_target, args } => {
                 let construction = self.construction(dst, callee, new_target, args);
                 with_list!(self, args, self.emit(New { construction, args }));
             }
             Instr::NewSpread { dst, callee, new_target, array } => {
-                self.emit(NewSpread { construction: self.construction(dst, callee, new_target, Regs::default()), array });
+                self.emit(NewSpread {
+                    construction: self.construction(dst, callee, new_target, Regs::default()),
+                    array,
+                });
             }
 
             Instr::NewObject { dst, keys, values } => {
-                let add = |shape: Shape<'gc>, &name| shape.with(cx, program.key(cx, name), Attrs::DEFAULT);
-                let shape = self.hold(program.names(keys).iter().fold(cx.core_shape(CoreShape::Plain), add));
+                let add = |shape: Shape<'gc>, &name| {
+                    shape.with(cx, program.key(cx, name), Attrs::DEFAULT)
+                };
+                let shape = self
+                    .hold(program.names(keys).iter().fold(cx.core_shape(CoreShape::Plain), add));
                 let spare = if values.len == 0 { 4 } else { 0 };
                 with_list!(self, values, self.emit(NewObject { shape, dst, spare, values }));
             }
-            Instr::NewArray { dst, values } => with_list!(self, values, self.emit(NewArray { dst, values })),
-            Instr::Append { array, value } => with_source!(self, value, self.emit(Append { array, value })),
-            Instr::GetNamed { dst, object, name } => self.get_named(dst, object, program.key(cx, name)),
-            Instr::SetNamed { object, name, value } => self.set_named::<false>(object, program.key(cx, name), value),
-            Instr::DefineNamed { object, name, value } => self.set_named::<true>(object, program.key(cx, name), value),
-            Instr::GetKeyed { dst, object, key } => with_source!(self, key, self.emit(GetKeyed { dst, object, key })),
-            Instr::SetKeyed { object, key, value } => with_source!(self, value, self.emit(SetKeyed { object, key, value })),
+            Instr::NewArray { dst, values } => {
+                with_list!(self, values, self.emit(NewArray { dst, values }))
+            }
+            Instr::Append { array, value } => {
+                with_source!(self, value, self.emit(Append { array, value }))
+            }
+            Instr::GetNamed { dst, object, name } => {
+                self.get_named(dst, object, program.key(cx, name))
+            }
+            Instr::SetNamed { object, name, value } => {
+                self.set_named::<false>(object, program.key(cx, name), value)
+            }
+            Instr::DefineNamed { object, name, value } => {
+                self.set_named::<true>(object, program.key(cx, name), value)
+            }
+            Instr::GetKeyed { dst, object, key } => {
+                with_source!(self, key, self.emit(GetKeyed { dst, object, key }))
+            }
+            Instr::SetKeyed { object, key, value } => {
+                with_source!(self, value, self.emit(SetKeyed { object, key, value }))
+            }
             Instr::RequireCoercible { a } => self.emit(Check::<false>(a)),
 
             Instr::GetPrototype { dst, object } => self.emit(GetPrototype { dst, object }),
-            Instr::GetSuper { dst, base, key, this } => self.emit(GetSuper { dst, base, key, this }),
-            Instr::GetPrivate { dst, object, key } => self.emit(Private::<false> { value: dst, object, key }),
-            Instr::SetPrivate { object, key, value } => self.emit(Private::<true> { value, object, key }),
-            Instr::DefinePrivate { object, key, value } => self.emit(DefinePrivate { object, key, value }),
+            Instr::GetSuper { dst, base, key, this } => {
+                self.emit(GetSuper { dst, base, key, this })
+            }
+            Instr::GetPrivate { dst, object, key } => {
+                self.emit(Private::<false> { value: dst, object, key })
+            }
+            Instr::SetPrivate { object, key, value } => {
+                self.emit(Private::<true> { value, object, key })
+            }
+            Instr::DefinePrivate { object, key, value } => {
+                self.emit(DefinePrivate { object, key, value })
+            }
 
-            Instr::IterStart { iterator, next, iterable } => self.emit(IterStart { iterator, next, iterable }),
-            Instr::IterStep { dst, iterator, next, done } => self.emit_jump(IterStep { done: 0, dst, iterator, next }, done),
+            Instr::IterStart { iterator, next, iterable } => {
+                self.emit(IterStart { iterator, next, iterable })
+            }
+            Instr::IterStep { dst, iterator, next, done } => {
+                self.emit_jump(IterStep { done: 0, dst, iterator, next }, done)
+            }
             Instr::IterClose { iterator, next, .. } => self.emit(IterClose { iterator, next }),
-            Instr::KeysStep { dst, keys, done } => self.emit_jump(KeysStep { done: 0, dst, keys }, done),
+            Instr::KeysStep { dst, keys, done } => {
+                self.emit_jump(KeysStep { done: 0, dst, keys }, done)
+            }
             Instr::Yield { dst, value, .. } if !is_async => self.emit(Yield { dst, value }),
             _ => self.emit(General),
         }
@@ -285,17 +386,25 @@ impl<'gc> Linker<'gc> {
 
     fn relation(&mut self, relation: Relation, expect: bool, a: Reg, b: Src, answer: Answer) {
         match relation {
-            Relation::StrictEqual if matches!(b, Src::Undefined | Src::Null | Src::Bool(_) | Src::Hole) => {
+            Relation::StrictEqual
+                if matches!(b, Src::Undefined | Src::Null | Src::Bool(_) | Src::Hole) =>
+            {
                 self.ask(Is(a, self.constant(b).bits() as u8), expect, answer);
             }
-            Relation::StrictEqual => with_source!(self, b, self.ask(Equal::<false, _>(a, b), expect, answer)),
-            Relation::LooseEqual => with_source!(self, b, self.ask(Equal::<true, _>(a, b), expect, answer)),
+            Relation::StrictEqual => {
+                with_source!(self, b, self.ask(Equal::<false, _>(a, b), expect, answer))
+            }
+            Relation::LooseEqual => {
+                with_source!(self, b, self.ask(Equal::<true, _>(a, b), expect, answer))
+            }
             Relation::InstanceOf | Relation::In => match (relation, b) {
                 (Relation::In, Src::Reg(b)) => self.ask(In(a, b), expect, answer),
                 (_, Src::Reg(b)) => self.ask(InstanceOf(a, b, Cache::default()), expect, answer),
                 _ => self.emit(General),
             },
-            order => with_constant!(WHICH = order, [0 1 2 3], with_source!(self, b, self.ask(Order::<WHICH, _>(a, b), expect, answer))),
+            order => {
+                with_constant!(WHICH = order, [0 1 2 3], with_source!(self, b, self.ask(Order::<WHICH, _>(a, b), expect, answer)))
+            }
         }
     }
 
@@ -307,7 +416,11 @@ impl<'gc> Linker<'gc> {
     }
 
     fn jump_if<Q: Question<'gc>>(&mut self, question: Q, expect: bool, target: Label) {
-        if expect { self.branch::<Q, true>(question, target) } else { self.branch::<Q, false>(question, target) }
+        if expect {
+            self.branch::<Q, true>(question, target)
+        } else {
+            self.branch::<Q, false>(question, target)
+        }
     }
 
     fn branch<Q: Question<'gc>, const EXPECT: bool>(&mut self, question: Q, target: Label) {
@@ -320,22 +433,42 @@ impl<'gc> Linker<'gc> {
 
     fn switch(&mut self, a: Reg, table: &bytecode::JumpTable) {
         let (from, count) = (self.records.len() as u32, table.targets.len());
-        self.emit_jump(Switch { otherwise: 0, first: table.first, count: count as u32, a }, self.index() as u32 + 1);
+        self.emit_jump(
+            Switch { otherwise: 0, first: table.first, count: count as u32, a },
+            self.index() as u32 + 1,
+        );
         let first = self.extend(count.div_ceil(2)) * 8;
-        self.jumps.extend(table.targets.iter().enumerate().map(|(case, &target)| (first + case * 4, from, target)));
+        self.jumps.extend(
+            table
+                .targets
+                .iter()
+                .enumerate()
+                .map(|(case, &target)| (first + case * 4, from, target)),
+        );
     }
 
     fn arguments(&mut self, dst: Reg, sloppy: bool) {
         let cx = self.cx;
-        let is_mapped = self.function.code.iter().any(|instr| matches!(instr, Instr::MapArgument { .. }));
+        let is_mapped =
+            self.function.code.iter().any(|instr| matches!(instr, Instr::MapArgument { .. }));
         let (class, shape) = match (is_mapped, sloppy) {
             (true, _) => (Class::MappedArguments, CoreShape::MappedArguments),
             (_, true) => (Class::Arguments, CoreShape::SloppyArguments),
             (_, false) => (Class::Arguments, CoreShape::StrictArguments),
         };
         let refuse = || cx.core(Core::ThrowTypeError).into();
-        let guard = if sloppy { Value::HOLE } else { self.hold(Property::with_accessors(cx, refuse(), refuse(), Attrs::NONE).value) };
-        self.emit(Arguments { dst, class, shape: cx.core_shape(shape), guard, values: cx.core(Core::ArrayValues).into() });
+        let guard = if sloppy {
+            Value::HOLE
+        } else {
+            self.hold(Property::with_accessors(cx, refuse(), refuse(), Attrs::NONE).value)
+        };
+        self.emit(Arguments {
+            dst,
+            class,
+            shape: cx.core_shape(shape),
+            guard,
+            values: cx.core(Core::ArrayValues).into(),
+        });
     }
 
     fn get_named(&mut self, dst: Reg, object: Reg, key: PropertyKey<'gc>) {
@@ -358,6 +491,10 @@ impl<'gc> Linker<'gc> {
         if key.as_index().is_some() {
             return self.emit(General);
         }
-        with_source!(self, value, self.emit(SetNamed::<DEFINES, _> { object, value, cache: Cache::default(), key }));
+        with_source!(
+            self,
+            value,
+            self.emit(SetNamed::<DEFINES, _> { object, value, cache: Cache::default(), key })
+        );
     }
 }

@@ -34,7 +34,14 @@ pub struct NewObject<'gc, L> {
 impl<'gc, L: List<'gc>> Op<'gc> for NewObject<'gc, L> {
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let object = Object::with_values(at.cx, Class::Plain, self.shape, [].into_iter(), self.values.values(at), self.spare.into());
+        let object = Object::with_values(
+            at.cx,
+            Class::Plain,
+            self.shape,
+            [].into_iter(),
+            self.values.values(at),
+            self.spare.into(),
+        );
         at.go_with::<Self>(self.dst, object)
     }
 }
@@ -59,7 +66,10 @@ pub struct Append<S> {
 impl<'gc, S: Source<'gc>> Op<'gc> for Append<S> {
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let array = at.get(self.array).as_object().filter(|array| array.can_grow_to(at.cx, array.dense_count() + 1))?;
+        let array = at
+            .get(self.array)
+            .as_object()
+            .filter(|array| array.can_grow_to(at.cx, array.dense_count() + 1))?;
         array.push_element(at.cx, self.value.read(at));
         at.go_on::<Self>()
     }

@@ -15,7 +15,14 @@ fn accessor<'gc>(object: Object<'gc>, entry: CacheEntry<'gc>) -> Accessor<'gc> {
 
 /// Does the load that `entry` describes, for an instruction whose successor is `next`.
 #[inline]
-pub fn load<'gc>(at: At<'gc>, next: Pc, dst: Reg, base: Value<'gc>, start: Object<'gc>, entry: CacheEntry<'gc>) -> Option<Go<'gc>> {
+pub fn load<'gc>(
+    at: At<'gc>,
+    next: Pc,
+    dst: Reg,
+    base: Value<'gc>,
+    start: Object<'gc>,
+    entry: CacheEntry<'gc>,
+) -> Option<Go<'gc>> {
     let Some(value) = read_data(start, entry) else {
         return call_accessor(at, next, Some(dst), accessor(start, entry).get, base, &[]);
     };
@@ -25,7 +32,11 @@ pub fn load<'gc>(at: At<'gc>, next: Pc, dst: Reg, base: Value<'gc>, start: Objec
 
 /// Does the store that `entry` describes, if it needs no call. It gives the shape that was taken.
 #[inline(always)]
-pub fn write_data<'gc>(object: Object<'gc>, entry: CacheEntry<'gc>, value: Value<'gc>) -> Option<Value<'gc>> {
+pub fn write_data<'gc>(
+    object: Object<'gc>,
+    entry: CacheEntry<'gc>,
+    value: Value<'gc>,
+) -> Option<Value<'gc>> {
     let slot = entry.slot.into();
     if entry.access == Access::Own {
         unsafe { object.slot_address(slot).write(value) };
@@ -39,26 +50,51 @@ pub fn write_data<'gc>(object: Object<'gc>, entry: CacheEntry<'gc>, value: Value
 }
 
 #[inline]
-pub fn store<'gc>(at: At<'gc>, next: Pc, object: Object<'gc>, entry: CacheEntry<'gc>, value: Value<'gc>) -> Option<Go<'gc>> {
+pub fn store<'gc>(
+    at: At<'gc>,
+    next: Pc,
+    object: Object<'gc>,
+    entry: CacheEntry<'gc>,
+    value: Value<'gc>,
+) -> Option<Go<'gc>> {
     match entry.access {
         Access::Own => object.set_slot(at.cx, entry.slot.into(), value),
         Access::Add => object.add_by_shape(at.cx, unsafe { entry.target.next }, value),
-        _ => return call_accessor(at, next, None, accessor(object, entry).set, object.into(), &[value]),
+        _ => {
+            return call_accessor(
+                at,
+                next,
+                None,
+                accessor(object, entry).set,
+                object.into(),
+                &[value],
+            );
+        }
     }
     Some(Go { pc: next, frame: at.frame })
 }
 
 /// Adds to a dictionary, or overwrites in one, where no cache would help.
-pub fn store_uncached<'gc>(cx: Ctx<'gc>, object: Object<'gc>, key: PropertyKey<'gc>, value: Value<'gc>) -> Option<()> {
-    let is_plain = !object.has(Flags::NOT_EXTENSIBLE | Flags::INTRINSIC) && !object.is_virtual(cx, key);
-    let Lookup::Found { holder, property } = Some(object.lookup(cx, key)).filter(|_| is_plain)? else {
-        let is_missing = !object.chain().any(|holder| holder.class().is_exotic() || holder.class() == Class::TypedArray);
+pub fn store_uncached<'gc>(
+    cx: Ctx<'gc>,
+    object: Object<'gc>,
+    key: PropertyKey<'gc>,
+    value: Value<'gc>,
+) -> Option<()> {
+    let is_plain =
+        !object.has(Flags::NOT_EXTENSIBLE | Flags::INTRINSIC) && !object.is_virtual(cx, key);
+    let Lookup::Found { holder, property } = Some(object.lookup(cx, key)).filter(|_| is_plain)?
+    else {
+        let is_missing = !object
+            .chain()
+            .any(|holder| holder.class().is_exotic() || holder.class() == Class::TypedArray);
         return (is_missing && cx.meter.affords(object.bytes_to_put(key))).then(|| {
             object.materialize(cx);
             object.add(cx, key, value, Attrs::DEFAULT);
         });
     };
-    (holder == object && property.attrs.has(Attrs::WRITABLE)).then(|| object.put(cx, key, Property { value, ..property }))
+    (holder == object && property.attrs.has(Attrs::WRITABLE))
+        .then(|| object.put(cx, key, Property { value, ..property }))
 }
 
 /// `EXPECTS` is the access that the linker takes to be the likeliest.
@@ -79,13 +115,17 @@ impl<'gc, const EXPECTS: u8> Op<'gc> for GetNamed<'gc, EXPECTS> {
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
         let (base, cache) = (at.get(self.object), &self.cache);
         if let Some(object) = base.as_object() {
-            if EXPECTS == LENGTH && object.class() == Class::Array && object.array_length() as i32 >= 0 {
+            if EXPECTS == LENGTH
+                && object.class() == Class::Array
+                && object.array_length() as i32 >= 0
+            {
                 return at.give::<Self, T>(self.dst, Value::int(object.array_length() as i32));
             }
             let expected = if EXPECTS == METHOD { Access::Inherited } else { Access::Own };
             if cache.hits(object)
                 && cache.access.get() == expected
-                && let Some(value) = read_data(object, CacheEntry { access: expected, ..cache.entry() })
+                && let Some(value) =
+                    read_data(object, CacheEntry { access: expected, ..cache.entry() })
             {
                 return at.give::<Self, T>(self.dst, value);
             }
@@ -100,8 +140,11 @@ impl<'gc, const EXPECTS: u8> Op<'gc> for GetNamed<'gc, EXPECTS> {
     #[inline(always)]
     fn warm(&self, at: At<'gc>) -> Next {
         let base = at.get(self.object);
-        let string_prototype = || at.cx.core_if_made(Core::StringPrototype).filter(|_| base.is_string());
-        let Some(start) = base.as_object().or_else(string_prototype) else { return at.cold::<Self>() };
+        let string_prototype =
+            || at.cx.core_if_made(Core::StringPrototype).filter(|_| base.is_string());
+        let Some(start) = base.as_object().or_else(string_prototype) else {
+            return at.cold::<Self>();
+        };
         let entry = match self.cache.shape.get() {
             Some(shape) if shape == start.shape() => Some(self.cache.entry()),
             Some(_) => at.cx.caches.find_shared(start.shape(), self.key.bits()),
@@ -127,7 +170,12 @@ impl<'gc, const EXPECTS: u8> Op<'gc> for GetNamed<'gc, EXPECTS> {
 
 /// The record's entry for this object, after filling it if it was for another shape.
 #[inline(always)]
-fn cached<'gc>(at: At<'gc>, cache: &Cache<'gc>, object: Object<'gc>, work_out: impl FnOnce() -> Option<CacheEntry<'gc>>) -> Option<CacheEntry<'gc>> {
+fn cached<'gc>(
+    at: At<'gc>,
+    cache: &Cache<'gc>,
+    object: Object<'gc>,
+    work_out: impl FnOnce() -> Option<CacheEntry<'gc>>,
+) -> Option<CacheEntry<'gc>> {
     if cache.hits(object) {
         return Some(cache.entry());
     }
@@ -162,7 +210,8 @@ impl<'gc, const DEFINES: bool, S: Source<'gc>> Op<'gc> for SetNamed<'gc, DEFINES
         if !DEFINES
             && self.cache.shape.get().is_some()
             && let Some(object) = at.get(self.object).as_object()
-            && let Some(entry) = at.cx.caches.find_shared(object.shape(), self.key.bits() ^ STORE_SALT)
+            && let Some(entry) =
+                at.cx.caches.find_shared(object.shape(), self.key.bits() ^ STORE_SALT)
             && let Some(shape) = write_data(object, entry, value)
         {
             return at.stored::<Self, Dispatch>(value, shape);
@@ -172,21 +221,40 @@ impl<'gc, const DEFINES: bool, S: Source<'gc>> Op<'gc> for SetNamed<'gc, DEFINES
 
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        set_named(at, at.after::<Self>(), DEFINES, &self.cache, self.key, at.get(self.object).as_object()?, self.value.read(at))
+        set_named(
+            at,
+            at.after::<Self>(),
+            DEFINES,
+            &self.cache,
+            self.key,
+            at.get(self.object).as_object()?,
+            self.value.read(at),
+        )
     }
 }
 
 #[inline(never)]
-fn set_named<'gc>(at: At<'gc>, next: Pc, defines: bool, cache: &Cache<'gc>, key: PropertyKey<'gc>, object: Object<'gc>, value: Value<'gc>) -> Option<Go<'gc>> {
+fn set_named<'gc>(
+    at: At<'gc>,
+    next: Pc,
+    defines: bool,
+    cache: &Cache<'gc>,
+    key: PropertyKey<'gc>,
+    object: Object<'gc>,
+    value: Value<'gc>,
+) -> Option<Go<'gc>> {
     let (cx, done) = (at.cx, Go { pc: next, frame: at.frame });
     if defines {
         let is_new = || object.class() == Class::Plain && object.locate(cx, key).is_none();
-        let entry = cached(at, cache, object, || is_new().then(|| resolve::addition(cx, object, key))?)?;
+        let entry =
+            cached(at, cache, object, || is_new().then(|| resolve::addition(cx, object, key))?)?;
         return store(at, next, object, entry, value);
     }
     if key == cx.key(Key::LENGTH) && object.class() == Class::Array {
         let length = value.as_int().and_then(|length| u32::try_from(length).ok())?;
-        return (!object.has(Flags::SPARSE | Flags::FIXED_LENGTH)).then(|| object.set_array_length(cx, length)).map(|()| done);
+        return (!object.has(Flags::SPARSE | Flags::FIXED_LENGTH))
+            .then(|| object.set_array_length(cx, length))
+            .map(|()| done);
     }
     match cached(at, cache, object, || resolve::store(cx, object, key)) {
         Some(entry) => store(at, next, object, entry, value),
@@ -217,7 +285,8 @@ impl<'gc, const WRITES: bool> Op<'gc> for Private<WRITES> {
     }
 
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let (object, key) = (at.get(self.object).as_object()?, at.get(self.key).as_symbol()?.into());
+        let (object, key) =
+            (at.get(self.object).as_object()?, at.get(self.key).as_symbol()?.into());
         let slot = resolve::private(at.cx, object, key)?.slot.into();
         if WRITES {
             object.set_slot(at.cx, slot, at.get(self.value));
@@ -235,9 +304,13 @@ pub struct DefinePrivate {
 
 impl<'gc> Op<'gc> for DefinePrivate {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let (object, key) = (at.get(self.object).as_object()?, at.get(self.key).as_symbol()?.into());
+        let (object, key) =
+            (at.get(self.object).as_object()?, at.get(self.key).as_symbol()?.into());
         object.materialize(at.cx);
-        object.locate(at.cx, key).is_none().then(|| object.add(at.cx, key, at.get(self.value), Attrs::WRITABLE))?;
+        object
+            .locate(at.cx, key)
+            .is_none()
+            .then(|| object.add(at.cx, key, at.get(self.value), Attrs::WRITABLE))?;
         at.go_on::<Self>()
     }
 }
@@ -266,7 +339,8 @@ pub struct GetSuper {
 
 impl<'gc> Op<'gc> for GetSuper {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let (base, key) = (at.get(self.base).as_object()?, PropertyKey::from_value(at.cx, at.get(self.key))?);
+        let (base, key) =
+            (at.get(self.base).as_object()?, PropertyKey::from_value(at.cx, at.get(self.key))?);
         let entry = key.as_index().is_none().then(|| resolve::load(at.cx, base, key))??;
         load(at, at.after::<Self>(), self.dst, at.get(self.this), base, entry)
     }

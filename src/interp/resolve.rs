@@ -2,7 +2,12 @@
 
 use crate::heap::*;
 
-fn entry<'gc>(object: Object<'gc>, access: Access, slot: u32, target: Target<'gc>) -> Option<CacheEntry<'gc>> {
+fn entry<'gc>(
+    object: Object<'gc>,
+    access: Access,
+    slot: u32,
+    target: Target<'gc>,
+) -> Option<CacheEntry<'gc>> {
     let (shape, slot) = (object.shape(), slot.try_into().ok()?);
     let is_present = matches!(access, Access::Own | Access::OwnAccessor);
     if is_present { &shape.cached_presence } else { &shape.cached_absence }.set(true);
@@ -10,7 +15,11 @@ fn entry<'gc>(object: Object<'gc>, access: Access, slot: u32, target: Target<'gc
 }
 
 /// The object on the chain that has `key` in its shape, if only shapes have a say in that.
-fn search<'gc>(cx: Ctx<'gc>, start: Object<'gc>, key: PropertyKey<'gc>) -> Option<Option<(Object<'gc>, Location)>> {
+fn search<'gc>(
+    cx: Ctx<'gc>,
+    start: Object<'gc>,
+    key: PropertyKey<'gc>,
+) -> Option<Option<(Object<'gc>, Location)>> {
     const LONGEST_CHAIN: usize = 64;
     for (depth, holder) in start.chain().enumerate() {
         if holder.class().is_exotic() || holder.is_virtual(cx, key) || depth > LONGEST_CHAIN {
@@ -27,7 +36,11 @@ fn search<'gc>(cx: Ctx<'gc>, start: Object<'gc>, key: PropertyKey<'gc>) -> Optio
     Some(None)
 }
 
-fn found<'gc>(start: Object<'gc>, holder: Object<'gc>, Location { slot, attrs }: Location) -> Option<CacheEntry<'gc>> {
+fn found<'gc>(
+    start: Object<'gc>,
+    holder: Object<'gc>,
+    Location { slot, attrs }: Location,
+) -> Option<CacheEntry<'gc>> {
     let inherited = Target { address: holder.slot_address(slot) };
     match (holder == start, attrs.has(Attrs::ACCESSOR)) {
         (true, false) => entry(start, Access::Own, slot, CacheEntry::EMPTY.target),
@@ -39,7 +52,11 @@ fn found<'gc>(start: Object<'gc>, holder: Object<'gc>, Location { slot, attrs }:
 
 /// How to read `key`, which is no index and no private name.
 #[inline]
-pub fn load<'gc>(cx: Ctx<'gc>, start: Object<'gc>, key: PropertyKey<'gc>) -> Option<CacheEntry<'gc>> {
+pub fn load<'gc>(
+    cx: Ctx<'gc>,
+    start: Object<'gc>,
+    key: PropertyKey<'gc>,
+) -> Option<CacheEntry<'gc>> {
     shared(cx, start, key.bits(), || match search(cx, start, key)? {
         Some((holder, location)) => found(start, holder, location),
         None => entry(start, Access::Missing, 0, CacheEntry::EMPTY.target),
@@ -48,11 +65,17 @@ pub fn load<'gc>(cx: Ctx<'gc>, start: Object<'gc>, key: PropertyKey<'gc>) -> Opt
 
 /// How to assign `key`, which is no index and no private name.
 #[inline]
-pub fn store<'gc>(cx: Ctx<'gc>, object: Object<'gc>, key: PropertyKey<'gc>) -> Option<CacheEntry<'gc>> {
+pub fn store<'gc>(
+    cx: Ctx<'gc>,
+    object: Object<'gc>,
+    key: PropertyKey<'gc>,
+) -> Option<CacheEntry<'gc>> {
     shared(cx, object, key.bits() ^ STORE_SALT, || {
         object.materialize(cx);
         match search(cx, object, key)? {
-            Some((holder, location)) if location.attrs.has(Attrs::ACCESSOR) => found(object, holder, location),
+            Some((holder, location)) if location.attrs.has(Attrs::ACCESSOR) => {
+                found(object, holder, location)
+            }
             Some((_, location)) if !location.attrs.has(Attrs::WRITABLE) => None,
             Some((holder, location)) if holder == object => {
                 found(object, holder, location).filter(|_| !object.has(Flags::INTRINSIC))
@@ -63,7 +86,11 @@ pub fn store<'gc>(cx: Ctx<'gc>, object: Object<'gc>, key: PropertyKey<'gc>) -> O
 }
 
 /// How to add `key` to an object that lacks it.
-pub fn addition<'gc>(cx: Ctx<'gc>, object: Object<'gc>, key: PropertyKey<'gc>) -> Option<CacheEntry<'gc>> {
+pub fn addition<'gc>(
+    cx: Ctx<'gc>,
+    object: Object<'gc>,
+    key: PropertyKey<'gc>,
+) -> Option<CacheEntry<'gc>> {
     let shape = object.shape();
     let next = shape.can_share_another().then(|| shape.with(cx, key, Attrs::DEFAULT))?;
     entry(object, Access::Add, shape.slot_count(), Target { next })
@@ -71,12 +98,21 @@ pub fn addition<'gc>(cx: Ctx<'gc>, object: Object<'gc>, key: PropertyKey<'gc>) -
 
 /// Where the private name `key` is.
 #[inline]
-pub fn private<'gc>(cx: Ctx<'gc>, object: Object<'gc>, key: PropertyKey<'gc>) -> Option<CacheEntry<'gc>> {
+pub fn private<'gc>(
+    cx: Ctx<'gc>,
+    object: Object<'gc>,
+    key: PropertyKey<'gc>,
+) -> Option<CacheEntry<'gc>> {
     shared(cx, object, key.bits(), || found(object, object, object.locate(cx, key)?))
 }
 
 #[inline(always)]
-fn shared<'gc>(cx: Ctx<'gc>, object: Object<'gc>, key: u64, work_out: impl FnOnce() -> Option<CacheEntry<'gc>>) -> Option<CacheEntry<'gc>> {
+fn shared<'gc>(
+    cx: Ctx<'gc>,
+    object: Object<'gc>,
+    key: u64,
+    work_out: impl FnOnce() -> Option<CacheEntry<'gc>>,
+) -> Option<CacheEntry<'gc>> {
     let known = cx.caches.find_shared(object.shape(), key);
     known.or_else(|| work_out().inspect(|&entry| cx.caches.fill_shared(key, entry)))
 }
@@ -100,20 +136,32 @@ pub fn read_data<'gc>(object: Object<'gc>, entry: CacheEntry<'gc>) -> Option<Val
 
 /// The slot of `prototype`, in a function whose `instanceof` means the usual.
 pub fn instance_test<'gc>(cx: Ctx<'gc>, class: Object<'gc>) -> Option<CacheEntry<'gc>> {
-    let own = load(cx, class, cx.key(Key::PROTOTYPE)).filter(|entry| entry.access == Access::Own)?;
+    let own =
+        load(cx, class, cx.key(Key::PROTOTYPE)).filter(|entry| entry.access == Access::Own)?;
     // There it cannot be overwritten, which no cache would notice.
     let (holder, _) = search(cx, class, cx.key(Key::HAS_INSTANCE))??;
-    let is_usual = holder == cx.core(Core::FunctionPrototype) && (class.code().is_some() || class.native().is_some());
+    let is_usual = holder == cx.core(Core::FunctionPrototype)
+        && (class.code().is_some() || class.native().is_some());
     class.shape().cached_absence.set(true);
     is_usual.then_some(CacheEntry { access: Access::Missing, ..own })
 }
 
 /// The address of a global that is plain data.
-pub fn global<'gc>(cx: Ctx<'gc>, key: PropertyKey<'gc>, for_store: bool) -> Option<CacheEntry<'gc>> {
+pub fn global<'gc>(
+    cx: Ctx<'gc>,
+    key: PropertyKey<'gc>,
+    for_store: bool,
+) -> Option<CacheEntry<'gc>> {
     let holders = [cx.global_lexicals(), cx.core(Core::Global)];
-    let (holder, Location { slot, attrs }) = holders.iter().find_map(|&holder| Some((holder, holder.locate(cx, key)?)))?;
+    let (holder, Location { slot, attrs }) =
+        holders.iter().find_map(|&holder| Some((holder, holder.locate(cx, key)?)))?;
     let is_plain = if for_store { attrs.has(Attrs::WRITABLE) } else { !attrs.has(Attrs::ACCESSOR) };
     holders.into_iter().for_each(Object::watch);
     let target = Target { address: holder.slot_address(slot) };
-    (is_plain && !holder.slot(slot).is_hole()).then_some(CacheEntry { shape: None, target, slot: 0, access: Access::Inherited })
+    (is_plain && !holder.slot(slot).is_hole()).then_some(CacheEntry {
+        shape: None,
+        target,
+        slot: 0,
+        access: Access::Inherited,
+    })
 }

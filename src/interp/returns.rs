@@ -7,7 +7,13 @@ use crate::heap::*;
 
 /// Gives a call's result to its caller, whichever kind that is.
 #[inline]
-pub fn deliver<'gc>(cx: Ctx<'gc>, caller: Frame<'gc>, link: Link, next: Pc, value: Value<'gc>) -> Go<'gc> {
+pub fn deliver<'gc>(
+    cx: Ctx<'gc>,
+    caller: Frame<'gc>,
+    link: Link,
+    next: Pc,
+    value: Value<'gc>,
+) -> Go<'gc> {
     if link.has(Link::ENTRY) {
         cx.result.set(value);
         return At { pc: next, frame: caller, cx }.stop(Exit::Done);
@@ -26,14 +32,30 @@ fn constructed<'gc>(frame: Frame<'gc>, value: Value<'gc>) -> Value<'gc> {
 
 #[inline]
 fn pop<'gc>(cx: Ctx<'gc>, frame: Frame<'gc>, value: Value<'gc>) -> Go<'gc> {
-    deliver(cx, frame.below(frame.link()), frame.link(), frame.return_address(), constructed(frame, value))
+    deliver(
+        cx,
+        frame.below(frame.link()),
+        frame.link(),
+        frame.return_address(),
+        constructed(frame, value),
+    )
 }
 
 /// Leaves a generator's frame. A loop that steps through it needs no result object.
 #[inline(always)]
-fn pop_generator<'gc>(cx: Ctx<'gc>, frame: Frame<'gc>, value: Value<'gc>, is_done: bool) -> Go<'gc> {
+fn pop_generator<'gc>(
+    cx: Ctx<'gc>,
+    frame: Frame<'gc>,
+    value: Value<'gc>,
+    is_done: bool,
+) -> Go<'gc> {
     if frame.link().has(Link::STEP) {
-        return IterStep::finish(cx, frame.below(frame.link()), frame.return_address(), (!is_done).then_some(value));
+        return IterStep::finish(
+            cx,
+            frame.below(frame.link()),
+            frame.return_address(),
+            (!is_done).then_some(value),
+        );
     }
     pop(cx, frame, cx.iterator_result(value, is_done).into())
 }
@@ -69,13 +91,16 @@ impl<'gc, S: Source<'gc>> Op<'gc> for Return<S> {
             return at.cold::<Self>();
         }
         at.cx.result.set(self.0.read(at));
-        At { pc: at.frame.return_address(), frame: at.frame.below(link), cx: at.cx }.exit(Exit::Done)
+        At { pc: at.frame.return_address(), frame: at.frame.below(link), cx: at.cx }
+            .exit(Exit::Done)
     }
 
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let value = self.0.read(at);
-        let Some(generator) = at.frame.coroutine() else { return Some(pop(at.cx, at.frame, value)) };
+        let Some(generator) = at.frame.coroutine() else {
+            return Some(pop(at.cx, at.frame, value));
+        };
         generator.finish(at.cx);
         Some(pop_generator(at.cx, at.frame, value, true))
     }

@@ -24,7 +24,8 @@ pub struct Check<const FOR_HOLE: bool>(pub Reg);
 impl<'gc, const FOR_HOLE: bool> Op<'gc> for Check<FOR_HOLE> {
     #[inline(always)]
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
-        let is_refused = if FOR_HOLE { at.get(self.0).is_hole() } else { at.get(self.0).is_nullish() };
+        let is_refused =
+            if FOR_HOLE { at.get(self.0).is_hole() } else { at.get(self.0).is_nullish() };
         if is_refused { at.exit(Exit::Slow) } else { at.next::<Self, T>() }
     }
 }
@@ -142,8 +143,12 @@ impl<'gc, S: Source<'gc>> Op<'gc> for NewEnv<S> {
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let program = at.frame.code().program;
-        let (parent, slots) = (self.parent.read(at).as_node(), Slot::holes(program.names(self.names).len()));
-        at.go_with::<Self>(self.dst, Env::new(at.cx, EnvData { parent, slots, names: Some((program, self.names)) }))
+        let (parent, slots) =
+            (self.parent.read(at).as_node(), Slot::holes(program.names(self.names).len()));
+        at.go_with::<Self>(
+            self.dst,
+            Env::new(at.cx, EnvData { parent, slots, names: Some((program, self.names)) }),
+        )
     }
 }
 
@@ -199,7 +204,11 @@ impl<'gc> Op<'gc> for GetGlobal<'gc> {
     #[inline(always)]
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
         let address = self.global.cached();
-        if address.is_null() { at.cold::<Self>() } else { at.give::<Self, T>(self.dst, unsafe { address.read() }) }
+        if address.is_null() {
+            at.cold::<Self>()
+        } else {
+            at.give::<Self, T>(self.dst, unsafe { address.read() })
+        }
     }
 
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {

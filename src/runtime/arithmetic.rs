@@ -25,7 +25,9 @@ fn bigint_op(op: BinaryOp, a: &Big, b: &Big) -> std::result::Result<Big, &'stati
         BinaryOp::Pow if b.is_negative() => return Err("Exponent must be non-negative"),
         BinaryOp::Pow if b.is_zero() => Big::one(),
         BinaryOp::Pow if a.bits() <= 1 => a.pow(2 - u32::from(b.bit(0))),
-        BinaryOp::Pow => fitting((a.bits() - 1).saturating_mul(count())).map(|()| a.pow(count() as u32))?,
+        BinaryOp::Pow => {
+            fitting((a.bits() - 1).saturating_mul(count())).map(|()| a.pow(count() as u32))?
+        }
         BinaryOp::And => a & b,
         BinaryOp::Or => a | b,
         BinaryOp::Xor => a ^ b,
@@ -56,7 +58,8 @@ impl Runtime {
 
     /// Joins two strings.
     pub fn concat(&mut self, left: Handle, right: Handle) -> Result<Handle> {
-        let joined = self.enter(|cx| cx.string(left).concat(cx, cx.string(right)).map(|s| cx.root(s)));
+        let joined =
+            self.enter(|cx| cx.string(left).concat(cx, cx.string(right)).map(|s| cx.root(s)));
         joined.ok_or_else(|| self.string_too_long())
     }
 
@@ -71,26 +74,35 @@ impl Runtime {
         let (a, b) = (self.to_numeric(a)?, self.to_numeric(b)?);
         match (a.as_number(), b.as_number()) {
             (Some(a), Some(b)) => Ok(Handle::number(number_op(op, a, b))),
-            (None, None) if op == BinaryOp::UShr => Err(self.type_error("BigInts have no unsigned right shift")),
+            (None, None) if op == BinaryOp::UShr => {
+                Err(self.type_error("BigInts have no unsigned right shift"))
+            }
             (None, None) => {
                 let (result, words) = self.with_bigint(a, |a| {
-                    self.with_bigint(b, |b| (bigint_op(op, a, b), (a.bits() + b.bits()) as usize / 64))
+                    self.with_bigint(b, |b| {
+                        (bigint_op(op, a, b), (a.bits() + b.bits()) as usize / 64)
+                    })
                 });
-                let is_costly = matches!(op, BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem | BinaryOp::Pow);
+                let is_costly =
+                    matches!(op, BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem | BinaryOp::Pow);
                 self.spend(if is_costly { words * words.isqrt() / 8 } else { words / 8 })?;
                 match result {
                     Ok(value) => self.bigint(value),
                     Err(message) => Err(self.range_error(message)),
                 }
             }
-            _ => Err(self.type_error("Cannot mix BigInt and other types, use explicit conversions")),
+            _ => {
+                Err(self.type_error("Cannot mix BigInt and other types, use explicit conversions"))
+            }
         }
     }
 
     pub fn unary(&mut self, op: UnaryOp, a: Handle) -> Result<Handle> {
         let (on_number, on_bigint): (fn(f64) -> f64, fn(&Big) -> Big) = match op {
             UnaryOp::Not => return Ok(Handle::bool(!self.is_truthy(a))),
-            UnaryOp::TypeOf => return Ok(Key::type_name(self.enter(|cx| cx.value(a).type_name())).handle()),
+            UnaryOp::TypeOf => {
+                return Ok(Key::type_name(self.enter(|cx| cx.value(a).type_name())).handle());
+            }
             UnaryOp::ToNumber => return self.to_number(a).map(Handle::number),
             UnaryOp::ToNumeric => return self.to_numeric(a),
             UnaryOp::ToString => return self.to_rope(a),

@@ -44,7 +44,9 @@ impl Runtime {
     }
 
     pub fn is_constructor(&self, value: Handle) -> bool {
-        self.enter(|cx| cx.value(value).as_object().is_some_and(|object| object.has(Flags::CONSTRUCTOR)))
+        self.enter(|cx| {
+            cx.value(value).as_object().is_some_and(|object| object.has(Flags::CONSTRUCTOR))
+        })
     }
 
     #[inline]
@@ -53,7 +55,11 @@ impl Runtime {
     }
 
     pub fn require_constructor(&mut self, value: Handle) -> Result<Handle> {
-        if self.is_constructor(value) { Ok(value) } else { Err(self.expected(value, "a constructor")) }
+        if self.is_constructor(value) {
+            Ok(value)
+        } else {
+            Err(self.expected(value, "a constructor"))
+        }
     }
 
     /// `callee.call(this, ...args)`
@@ -69,7 +75,12 @@ impl Runtime {
     }
 
     /// `new callee(...args)`, where `new_target` is a constructor too.
-    pub fn construct(&mut self, callee: Handle, args: &[Handle], new_target: Handle) -> Result<Handle> {
+    pub fn construct(
+        &mut self,
+        callee: Handle,
+        args: &[Handle],
+        new_target: Handle,
+    ) -> Result<Handle> {
         self.require_constructor(callee)?;
         self.scope(|rt| {
             let kind = rt.enter(|cx| cx.object(callee).code().map(|code| code.kind));
@@ -78,7 +89,12 @@ impl Runtime {
                 Some(FunctionKind::DerivedClass) => Handle::HOLE,
                 Some(_) => {
                     let prototype = rt.prototype_for(new_target, Core::ObjectPrototype)?;
-                    rt.enter(|cx| cx.root(Object::instance(cx, Shape::root(cx, Class::Plain, cx.value(prototype)))))
+                    rt.enter(|cx| {
+                        cx.root(Object::instance(
+                            cx,
+                            Shape::root(cx, Class::Plain, cx.value(prototype)),
+                        ))
+                    })
                 }
             };
             rt.dispatch(Call { callee, this, new_target, args })
@@ -111,10 +127,19 @@ impl Runtime {
             (Class::Proxy, false) => self.call_proxy(call.callee, call.this, call.args),
             (_, is_new) => {
                 let [target, this, leading] = self.internals(call.callee);
-                let mut args = if leading.is_object() { self.list_from(leading)? } else { Vec::new() };
+                let mut args =
+                    if leading.is_object() { self.list_from(leading)? } else { Vec::new() };
                 args.extend_from_slice(call.args);
-                let new_target = if self.is_same(call.new_target, call.callee) { target } else { call.new_target };
-                if is_new { self.construct(target, &args, new_target) } else { self.call(target, this, &args) }
+                let new_target = if self.is_same(call.new_target, call.callee) {
+                    target
+                } else {
+                    call.new_target
+                };
+                if is_new {
+                    self.construct(target, &args, new_target)
+                } else {
+                    self.call(target, this, &args)
+                }
             }
         }
     }
@@ -132,14 +157,22 @@ impl Runtime {
             if call.is_new() {
                 frame.mark_as_construction(cx.value(call.this), cx.value(call.new_target));
             }
-            Ok(interp::start(cx, frame, cx.value(call.this), call.args.iter().map(|&arg| cx.value(arg))))
+            Ok(interp::start(
+                cx,
+                frame,
+                cx.value(call.this),
+                call.args.iter().map(|&arg| cx.value(arg)),
+            ))
         })?;
         self.drive(exit)
     }
 
     /// Runs `push`, which needs room on the stack, again after a collection if memory was short.
     #[inline(always)]
-    pub(super) fn with_room<T>(&mut self, push: impl for<'gc> Fn(Ctx<'gc>) -> std::result::Result<T, NoRoom>) -> Result<T> {
+    pub(super) fn with_room<T>(
+        &mut self,
+        push: impl for<'gc> Fn(Ctx<'gc>) -> std::result::Result<T, NoRoom>,
+    ) -> Result<T> {
         loop {
             match self.enter(&push) {
                 Ok(pushed) => return Ok(pushed),

@@ -7,7 +7,9 @@ use num_traits::FromPrimitive;
 use std::cmp::Ordering;
 
 fn order_mixed(big: &num_bigint::BigInt, number: f64) -> Option<Ordering> {
-    let Some(whole) = num_bigint::BigInt::from_f64(number.trunc()) else { return 0.0.partial_cmp(&number) };
+    let Some(whole) = num_bigint::BigInt::from_f64(number.trunc()) else {
+        return 0.0.partial_cmp(&number);
+    };
     Some(big.cmp(&whole).then(0.0.partial_cmp(&number.fract())?))
 }
 
@@ -19,7 +21,8 @@ impl Runtime {
             Relation::InstanceOf => return self.instance_of(a, b),
             Relation::In if !b.is_object() => {
                 let (key, target) = (self.describe(a), self.describe(b));
-                return Err(self.type_error(format_args!("Cannot use 'in' to search for {key} in {target}")));
+                return Err(self
+                    .type_error(format_args!("Cannot use 'in' to search for {key} in {target}")));
             }
             Relation::In => return self.to_key(a).and_then(|key| self.has(b, key)),
             Relation::Less => Ordering::is_lt,
@@ -88,15 +91,22 @@ impl Runtime {
             (Unpacked::Number(a), Unpacked::Number(b)) => a.partial_cmp(&b),
             (Unpacked::BigInt(a), Unpacked::BigInt(b)) => Some(a.value.cmp(&b.value)),
             (Unpacked::BigInt(a), Unpacked::Number(b)) => order_mixed(&a.value, b),
-            (Unpacked::Number(a), Unpacked::BigInt(b)) => order_mixed(&b.value, a).map(Ordering::reverse),
-            (Unpacked::BigInt(a), Unpacked::String(b)) => Some(a.value.cmp(&parse_bigint(b.units(cx))?)),
-            (Unpacked::String(a), Unpacked::BigInt(b)) => Some(parse_bigint(a.units(cx))?.cmp(&b.value)),
+            (Unpacked::Number(a), Unpacked::BigInt(b)) => {
+                order_mixed(&b.value, a).map(Ordering::reverse)
+            }
+            (Unpacked::BigInt(a), Unpacked::String(b)) => {
+                Some(a.value.cmp(&parse_bigint(b.units(cx))?))
+            }
+            (Unpacked::String(a), Unpacked::BigInt(b)) => {
+                Some(parse_bigint(a.units(cx))?.cmp(&b.value))
+            }
             _ => None,
         }))
     }
 
     pub fn instance_of(&mut self, value: Handle, class: Handle) -> Result<bool> {
-        let method = if class.is_object() { self.get_method(class, Key::HAS_INSTANCE)? } else { None };
+        let method =
+            if class.is_object() { self.get_method(class, Key::HAS_INSTANCE)? } else { None };
         match method {
             Some(method) => self.call(method, class, &[value]).map(|answer| self.is_truthy(answer)),
             None if self.is_callable(class) => self.has_instance(class, value),

@@ -55,18 +55,25 @@ pub fn parse_number(units: Units<'_>) -> f64 {
     }
     // Rust also takes "inf" and "nan", in any letter case.
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
-    let is_number = unsigned == "Infinity" || unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+    let is_number =
+        unsigned == "Infinity" || unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.');
     if text.is_empty() { 0.0 } else { text.parse().ok().filter(|_| is_number).unwrap_or(f64::NAN) }
 }
 
 /// `BigInt(text)`, unless the text is malformed or far past the limit on size.
 pub fn parse_bigint(units: Units<'_>) -> Option<num_bigint::BigInt> {
     let text = trim(units).to_string();
-    let (radix, digits) = split_radix(&text).unwrap_or((10, text.strip_prefix(['+', '-']).unwrap_or(&text)));
-    if digits.trim_start_matches('0').len() as u64 * u64::from(radix.ilog2()) > MAX_BIGINT_BITS + 4 {
+    let (radix, digits) =
+        split_radix(&text).unwrap_or((10, text.strip_prefix(['+', '-']).unwrap_or(&text)));
+    if digits.trim_start_matches('0').len() as u64 * u64::from(radix.ilog2()) > MAX_BIGINT_BITS + 4
+    {
         return None;
     }
-    let magnitude = if text.is_empty() { 0.into() } else { num_bigint::BigInt::from(parse_digits(digits, radix)?) };
+    let magnitude = if text.is_empty() {
+        0.into()
+    } else {
+        num_bigint::BigInt::from(parse_digits(digits, radix)?)
+    };
     Some(if text.starts_with('-') { -magnitude } else { magnitude })
 }
 
@@ -78,7 +85,11 @@ impl Runtime {
 
     #[inline]
     pub fn to_primitive(&mut self, value: Handle, hint: Hint) -> Result<Handle> {
-        if value.is_object() { self.scope(|rt| rt.object_to_primitive(value, hint)) } else { Ok(value) }
+        if value.is_object() {
+            self.scope(|rt| rt.object_to_primitive(value, hint))
+        } else {
+            Ok(value)
+        }
     }
 
     fn object_to_primitive(&mut self, object: Handle, hint: Hint) -> Result<Handle> {
@@ -91,12 +102,20 @@ impl Runtime {
             Hint::String => Key::STRING.handle(),
         };
         let result = self.call(method, object, &[hint])?;
-        if result.is_object() { Err(self.type_error("Cannot convert object to primitive value")) } else { Ok(result) }
+        if result.is_object() {
+            Err(self.type_error("Cannot convert object to primitive value"))
+        } else {
+            Ok(result)
+        }
     }
 
     /// Tries `valueOf` and `toString`, in the order that the hint gives.
     pub fn ordinary_to_primitive(&mut self, object: Handle, hint: Hint) -> Result<Handle> {
-        let order = if hint == Hint::String { [Key::TO_STRING, Key::VALUE_OF] } else { [Key::VALUE_OF, Key::TO_STRING] };
+        let order = if hint == Hint::String {
+            [Key::TO_STRING, Key::VALUE_OF]
+        } else {
+            [Key::VALUE_OF, Key::TO_STRING]
+        };
         for name in order {
             let method = self.get(object, name)?;
             if self.is_callable(method) {
@@ -112,7 +131,11 @@ impl Runtime {
     /// A number or a BigInt.
     pub fn to_numeric(&mut self, value: Handle) -> Result<Handle> {
         let primitive = self.to_primitive(value, Hint::Number)?;
-        if primitive.is_bigint() { Ok(primitive) } else { self.to_number(primitive).map(Handle::number) }
+        if primitive.is_bigint() {
+            Ok(primitive)
+        } else {
+            self.to_number(primitive).map(Handle::number)
+        }
     }
 
     #[inline]
@@ -132,7 +155,9 @@ impl Runtime {
             Unpacked::Symbol(_) => Err("Symbol"),
             Unpacked::BigInt(_) => Err("BigInt"),
         });
-        number.map_err(|kind| self.type_error(format_args!("Cannot convert a {kind} value to a number")))
+        number.map_err(|kind| {
+            self.type_error(format_args!("Cannot convert a {kind} value to a number"))
+        })
     }
 
     /// The number without its fraction, NaN as 0. It may be infinite.
@@ -184,7 +209,8 @@ impl Runtime {
             return self.bigint(u8::from(flag).into());
         }
         self.read_whole(primitive)?;
-        let parsed = primitive.is_string().then(|| self.enter(|cx| parse_bigint(cx.units(primitive))));
+        let parsed =
+            primitive.is_string().then(|| self.enter(|cx| parse_bigint(cx.units(primitive))));
         let message = |rt: &Self| format!("Cannot convert {} to a BigInt", rt.describe(primitive));
         match parsed {
             None if primitive.is_bigint() => Ok(primitive),
@@ -210,7 +236,8 @@ impl Runtime {
 
     fn convert_to_string(&mut self, value: Handle) -> Result<Handle> {
         let primitive = self.to_primitive(value, Hint::String)?;
-        let bits = self.enter(|cx| cx.value(primitive).as_bigint().map_or(0, |big| big.value.bits()));
+        let bits =
+            self.enter(|cx| cx.value(primitive).as_bigint().map_or(0, |big| big.value.bits()));
         self.spend(bits as usize / 8)?;
         let string = self.enter(|cx| {
             Some(cx.root(match cx.value(primitive).unpack() {
@@ -229,7 +256,9 @@ impl Runtime {
     /// Flattens the value, within the memory limit, if it is a rope.
     #[inline]
     pub fn flatten(&mut self, value: Handle) -> Result<()> {
-        let rope = self.enter(|cx| cx.value(value).as_string().filter(|s| s.flat().is_none()).map(Str::flat_bytes));
+        let rope = self.enter(|cx| {
+            cx.value(value).as_string().filter(|s| s.flat().is_none()).map(Str::flat_bytes)
+        });
         if let Some(bytes) = rope {
             self.reserve(bytes)?;
             self.enter(|cx| cx.units(value).len());
@@ -248,7 +277,9 @@ impl Runtime {
     }
 
     pub fn to_key(&mut self, value: Handle) -> Result<Key> {
-        let direct = |rt: &Self, value| rt.enter(|cx| PropertyKey::from_value(cx, cx.value(value)).map(|key| cx.root_key(key)));
+        let direct = |rt: &Self, value| {
+            rt.enter(|cx| PropertyKey::from_value(cx, cx.value(value)).map(|key| cx.root_key(key)))
+        };
         if let Some(key) = direct(self, value) {
             return Ok(key);
         }

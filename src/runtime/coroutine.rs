@@ -8,7 +8,12 @@ use crate::heap::{Class, Core, Coroutine, CoroutineData, Link, Status, Value};
 
 impl Runtime {
     /// `next`, `throw` or `return` of a generator object.
-    pub fn resume_generator(&mut self, generator: Handle, mode: Resume, value: Handle) -> Result<Handle> {
+    pub fn resume_generator(
+        &mut self,
+        generator: Handle,
+        mode: Resume,
+        value: Handle,
+    ) -> Result<Handle> {
         let coroutine = self.internal(generator, 0);
         match (self.coroutine_status(coroutine), mode) {
             (Status::Suspended, _) => self.resume(coroutine, mode, value),
@@ -24,11 +29,17 @@ impl Runtime {
     }
 
     /// Runs a suspended coroutine until it leaves the stack again.
-    pub(super) fn resume(&mut self, coroutine: Handle, mode: Resume, value: Handle) -> Result<Handle> {
+    pub(super) fn resume(
+        &mut self,
+        coroutine: Handle,
+        mode: Resume,
+        value: Handle,
+    ) -> Result<Handle> {
         self.nested(|rt| {
             let instr = rt.with_room(|cx| {
                 let coroutine: Coroutine = cx.value(coroutine).node();
-                let (code, index) = coroutine.suspended_at().expect("only a suspended coroutine is resumed");
+                let (code, index) =
+                    coroutine.suspended_at().expect("only a suspended coroutine is resumed");
                 let frame = cx.entry_frame(code.registers.into(), 0)?;
                 coroutine.restore(frame);
                 cx.stack.set_top(frame, code.pc_of(index));
@@ -63,7 +74,8 @@ impl Runtime {
 
     /// The `Start` instruction.
     pub(super) fn start_coroutine(&mut self) -> Result<Flow> {
-        let (kind, callee) = self.enter(|cx| (cx.stack.top().code().kind, cx.root(cx.stack.top().callee())));
+        let (kind, callee) =
+            self.enter(|cx| (cx.stack.top().code().kind, cx.root(cx.stack.top().callee())));
         let (class, default) = match kind {
             FunctionKind::Generator => (Class::Generator, Core::GeneratorPrototype),
             FunctionKind::AsyncGenerator => (Class::AsyncGenerator, Core::AsyncGeneratorPrototype),
@@ -77,7 +89,8 @@ impl Runtime {
         let slots = [Handle::UNDEFINED; 3];
         let generator = self.new_instance(class, prototype, &slots[..class.slot_names().len()]);
         self.enter(|cx| {
-            let owner = if class == Class::Generator { Value::UNDEFINED } else { cx.value(generator) };
+            let owner =
+                if class == Class::Generator { Value::UNDEFINED } else { cx.value(generator) };
             cx.object(generator).set_internal(cx, 0, Coroutine::start(cx, cx.stack.top(), owner));
         });
         // What `next` first passes goes to the word past the registers, which nothing reads.
@@ -90,7 +103,10 @@ impl Runtime {
         self.enter(|cx| {
             let (frame, code) = (cx.stack.top(), cx.stack.top().code());
             let next = code.pc_of(code.index_of(cx.stack.pc.get()) + 1);
-            frame.coroutine().expect("the verifier has seen `Start` run").suspend(cx, frame, dst, next);
+            frame
+                .coroutine()
+                .expect("the verifier has seen `Start` run")
+                .suspend(cx, frame, dst, next);
             frame.set_link(frame.link().without(Link::COROUTINE));
         });
         Flow::Leave(result)
@@ -143,7 +159,9 @@ impl Runtime {
         let (_, owner) = self.running_coroutine();
         match instr {
             _ if owner.is_object() => self.yield_async(owner, instr, value),
-            Instr::Yield { dst, .. } => Ok(self.suspend(Some(dst), self.iterator_result(value, false))),
+            Instr::Yield { dst, .. } => {
+                Ok(self.suspend(Some(dst), self.iterator_result(value, false)))
+            }
             _ => Ok(self.suspend(None, value)),
         }
     }

@@ -15,16 +15,27 @@ pub struct Descriptor {
 }
 
 impl Descriptor {
-    pub const EMPTY: Self =
-        Descriptor { value: None, writable: None, get: None, set: None, enumerable: None, configurable: None };
+    pub const EMPTY: Self = Descriptor {
+        value: None,
+        writable: None,
+        get: None,
+        set: None,
+        enumerable: None,
+        configurable: None,
+    };
 
     pub fn data(value: Handle, attrs: Attrs) -> Self {
-        Descriptor { value: Some(value), writable: Some(attrs.has(Attrs::WRITABLE)), ..Self::generic(attrs) }
+        Descriptor {
+            value: Some(value),
+            writable: Some(attrs.has(Attrs::WRITABLE)),
+            ..Self::generic(attrs)
+        }
     }
 
     /// With only `enumerable` and `configurable`.
     pub fn generic(attrs: Attrs) -> Self {
-        let (enumerable, configurable) = (attrs.has(Attrs::ENUMERABLE), attrs.has(Attrs::CONFIGURABLE));
+        let (enumerable, configurable) =
+            (attrs.has(Attrs::ENUMERABLE), attrs.has(Attrs::CONFIGURABLE));
         Descriptor { enumerable: Some(enumerable), configurable: Some(configurable), ..Self::EMPTY }
     }
 
@@ -49,20 +60,27 @@ impl Descriptor {
         let old = current.unwrap_or(Self::EMPTY);
         let flag = |new: Option<bool>, old| new.or(old).or(Some(false));
         let handle = |new: Option<Handle>, old| new.or(old).or(Some(Handle::UNDEFINED));
-        let (enumerable, configurable) = (flag(self.enumerable, old.enumerable), flag(self.configurable, old.configurable));
+        let (enumerable, configurable) =
+            (flag(self.enumerable, old.enumerable), flag(self.configurable, old.configurable));
         let common = Descriptor { enumerable, configurable, ..Self::EMPTY };
         if self.is_accessor() || (old.is_accessor() && !self.is_data()) {
             Descriptor { get: handle(self.get, old.get), set: handle(self.set, old.set), ..common }
         } else {
-            Descriptor { value: handle(self.value, old.value), writable: flag(self.writable, old.writable), ..common }
+            Descriptor {
+                value: handle(self.value, old.value),
+                writable: flag(self.writable, old.writable),
+                ..common
+            }
         }
     }
 
     fn from_property<'gc>(cx: Ctx<'gc>, property: Property<'gc>) -> Self {
         match property.accessor() {
-            Some(pair) => {
-                Descriptor { get: Some(cx.root(pair.get)), set: Some(cx.root(pair.set)), ..Self::generic(property.attrs) }
-            }
+            Some(pair) => Descriptor {
+                get: Some(cx.root(pair.get)),
+                set: Some(cx.root(pair.set)),
+                ..Self::generic(property.attrs)
+            },
             None => Self::data(cx.root(property.value), property.attrs),
         }
     }
@@ -86,12 +104,19 @@ impl Runtime {
         if self.is_exotic(object) {
             return self.exotic(object, |rt, kind| kind.own_property(rt, object, key));
         }
-        Ok(self.enter(|cx| Some(Descriptor::from_property(cx, cx.object(object).own_property(cx, cx.key(key))?))))
+        Ok(self.enter(|cx| {
+            Some(Descriptor::from_property(cx, cx.object(object).own_property(cx, cx.key(key))?))
+        }))
     }
 
     /// Defines an ordinary, enumerable property without running setters. A refusal throws.
     #[inline]
-    pub fn create_property(&mut self, object: Handle, key: impl ToKey, value: Handle) -> Result<()> {
+    pub fn create_property(
+        &mut self,
+        object: Handle,
+        key: impl ToKey,
+        value: Handle,
+    ) -> Result<()> {
         self.define(object, key, Descriptor::data(value, Attrs::DEFAULT))
     }
 
@@ -106,7 +131,8 @@ impl Runtime {
     }
 
     pub fn try_define(&mut self, object: Handle, key: Key, change: Descriptor) -> Result<bool> {
-        let (class, is_virtual) = self.enter(|cx| (cx.object(object).class(), cx.object(object).is_virtual(cx, cx.key(key))));
+        let (class, is_virtual) = self
+            .enter(|cx| (cx.object(object).class(), cx.object(object).is_virtual(cx, cx.key(key))));
         if class.is_exotic() {
             return self.exotic(object, |rt, kind| kind.define(rt, object, key, change));
         }
@@ -115,7 +141,8 @@ impl Runtime {
         }
         let current = self.own_property(object, key)?;
         if class == Class::TypedArray && is_virtual {
-            let keeps_attrs = ![change.writable, change.enumerable, change.configurable].contains(&Some(false));
+            let keeps_attrs =
+                ![change.writable, change.enumerable, change.configurable].contains(&Some(false));
             let is_allowed = current.is_some() && keeps_attrs && !change.is_accessor();
             if let (true, Some(value)) = (is_allowed, change.value) {
                 self.set_typed_element(object, key.as_index(), value)?;
@@ -124,33 +151,48 @@ impl Runtime {
         }
         let is_extensible = self.enter(|cx| {
             let object = cx.object(object);
-            let is_past_end = |index| object.has(Flags::FIXED_LENGTH) && index >= object.array_length();
+            let is_past_end =
+                |index| object.has(Flags::FIXED_LENGTH) && index >= object.array_length();
             !object.has(Flags::NOT_EXTENSIBLE) && !key.as_index().is_some_and(is_past_end)
         });
         if !self.allows_change(is_extensible, current, change)? {
             return Ok(false);
         }
         // What a string computes is fixed, so an allowed change to it changes nothing.
-        if !(class == Class::String && is_virtual && current.is_some_and(|old| old.writable == Some(false) && !old.is_configurable())) {
+        if !(class == Class::String
+            && is_virtual
+            && current.is_some_and(|old| old.writable == Some(false) && !old.is_configurable()))
+        {
             self.reserve(self.enter(|cx| cx.object(object).bytes_to_put(cx.key(key))))?;
-            self.enter(|cx| cx.object(object).put(cx, cx.key(key), change.applied_to(current).to_property(cx)));
+            self.enter(|cx| {
+                cx.object(object).put(cx, cx.key(key), change.applied_to(current).to_property(cx))
+            });
         }
         Ok(true)
     }
 
     /// Whether a property that is `current` may be defined as `change` says.
-    pub(super) fn allows_change(&mut self, is_extensible: bool, current: Option<Descriptor>, change: Descriptor) -> Result<bool> {
+    pub(super) fn allows_change(
+        &mut self,
+        is_extensible: bool,
+        current: Option<Descriptor>,
+        change: Descriptor,
+    ) -> Result<bool> {
         let Some(old) = current.filter(|old| !old.is_configurable()) else {
             return Ok(current.is_some() || is_extensible);
         };
         let changes_kind = if old.is_accessor() { change.is_data() } else { change.is_accessor() };
-        if change.is_configurable() || changes_kind || change.enumerable.is_some_and(|new| new != old.is_enumerable()) {
+        if change.is_configurable()
+            || changes_kind
+            || change.enumerable.is_some_and(|new| new != old.is_enumerable())
+        {
             return Ok(false);
         }
         if old.writable == Some(true) {
             return Ok(true);
         }
-        for pair in [change.value.zip(old.value), change.get.zip(old.get), change.set.zip(old.set)] {
+        for pair in [change.value.zip(old.value), change.get.zip(old.get), change.set.zip(old.set)]
+        {
             if let Some((new, old)) = pair
                 && !self.same_value(new, old)?
             {
@@ -187,7 +229,9 @@ impl Runtime {
         if !object.is_object() {
             return Err(self.expected(object, "a property descriptor"));
         }
-        let field = |rt: &mut Self, name: &str| if rt.has(object, name)? { rt.get(object, name).map(Some) } else { Ok(None) };
+        let field = |rt: &mut Self, name: &str| {
+            if rt.has(object, name)? { rt.get(object, name).map(Some) } else { Ok(None) }
+        };
         let flag = |rt: &mut Self, name| Ok(field(rt, name)?.map(|value| rt.is_truthy(value)));
         let function = |rt: &mut Self, name| match field(rt, name)? {
             Some(value) if !value.is_undefined() => rt.require_callable(value).map(Some),
@@ -202,7 +246,9 @@ impl Runtime {
             set: function(self, "set")?,
         };
         if descriptor.is_accessor() && descriptor.is_data() {
-            return Err(self.type_error("A property cannot both have accessors and be writable or have a value"));
+            return Err(self.type_error(
+                "A property cannot both have accessors and be writable or have a value",
+            ));
         }
         Ok(descriptor)
     }
@@ -211,9 +257,12 @@ impl Runtime {
     pub fn descriptor_object(&mut self, descriptor: Descriptor) -> Result<Handle> {
         let object = self.new_object();
         let Descriptor { value, writable, get, set, enumerable, configurable } = descriptor;
-        let [writable, enumerable, configurable] = [writable, enumerable, configurable].map(|flag| flag.map(Handle::bool));
+        let [writable, enumerable, configurable] =
+            [writable, enumerable, configurable].map(|flag| flag.map(Handle::bool));
         let names = ["value", "writable", "get", "set", "enumerable", "configurable"];
-        for (name, field) in names.into_iter().zip([value, writable, get, set, enumerable, configurable]) {
+        for (name, field) in
+            names.into_iter().zip([value, writable, get, set, enumerable, configurable])
+        {
             if let Some(field) = field {
                 self.create_property(object, name, field)?;
             }

@@ -102,7 +102,9 @@ impl Runtime {
             if is_catchable && !pc.is_null() {
                 let index = code.index_of(pc);
                 // An iterator that throws is not closed.
-                if let crate::bytecode::Instr::IterStep { next, .. } = code.function().code[index as usize] {
+                if let crate::bytecode::Instr::IterStep { next, .. } =
+                    code.function().code[index as usize]
+                {
                     frame.set(next, Value::HOLE);
                 }
                 if let Some(handler) = code.handler_at(index) {

@@ -2,7 +2,9 @@
 
 use super::{Handle, Key, Runtime};
 use crate::bytecode::ErrorKind;
-use crate::heap::{Attrs, Class, Core, Object, PropertyKey, Str, ToIntrinsic, Unpacked, Value, with_number_text};
+use crate::heap::{
+    Attrs, Class, Core, Object, PropertyKey, Str, ToIntrinsic, Unpacked, Value, with_number_text,
+};
 use std::fmt::Display;
 
 /// The work was cut short, by an exception or by a limit. The runtime holds which.
@@ -45,7 +47,8 @@ impl Runtime {
     pub fn new_error(&mut self, prototype: impl ToIntrinsic, message: impl Display) -> Handle {
         let (trace, message) = (self.capture_trace(), message.to_string());
         self.enter(|cx| {
-            let error = Object::new(cx, Class::Error, prototype.object(cx).into(), &[cx.value(trace)]);
+            let error =
+                Object::new(cx, Class::Error, prototype.object(cx).into(), &[cx.value(trace)]);
             error.add(cx, cx.key(Key::MESSAGE), Str::from_utf8(cx, &message).into(), Attrs::HIDDEN);
             cx.root(error)
         })
@@ -110,9 +113,12 @@ impl Runtime {
             Unpacked::Object(object) => {
                 let named = match object.is_callable() {
                     true => Some(object),
-                    false => object.get_inert(cx, cx.key(Key::CONSTRUCTOR)).and_then(Value::as_object),
+                    false => {
+                        object.get_inert(cx, cx.key(Key::CONSTRUCTOR)).and_then(Value::as_object)
+                    }
                 };
-                let name = named.and_then(|named| named.get_inert(cx, cx.key(Key::NAME))?.as_string());
+                let name =
+                    named.and_then(|named| named.get_inert(cx, cx.key(Key::NAME))?.as_string());
                 let name = name.map(|name| name.excerpt(cx)).filter(|name| !name.is_empty());
                 match object.is_callable() {
                     true => format!("function {}", name.as_deref().unwrap_or("(anonymous)")),

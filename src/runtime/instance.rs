@@ -39,7 +39,11 @@ impl Runtime {
     /// A part of a string that [`to_string`](Self::to_string) gave.
     #[inline]
     pub fn substring(&mut self, string: Handle, range: std::ops::Range<usize>) -> Result<Handle> {
-        self.reserve(range.len() * (self.enter(|cx| cx.string(string).flat_bytes()) / self.string_length(string).max(1)))?;
+        self.reserve(
+            range.len()
+                * (self.enter(|cx| cx.string(string).flat_bytes())
+                    / self.string_length(string).max(1)),
+        )?;
         Ok(self.enter(|cx| cx.root(cx.string(string).substring(cx, range))))
     }
 
@@ -103,8 +107,14 @@ impl Runtime {
     }
 
     /// Lends out the data of [`new_opaque`](Self::new_opaque), if it is a `T`.
-    pub fn with_opaque<T: Any, R>(&self, opaque: Handle, lend: impl FnOnce(&mut T) -> R) -> Option<R> {
-        self.enter(|cx| cx.value(opaque).as_node::<OpaqueData>()?.data.borrow_mut().downcast_mut().map(lend))
+    pub fn with_opaque<T: Any, R>(
+        &self,
+        opaque: Handle,
+        lend: impl FnOnce(&mut T) -> R,
+    ) -> Option<R> {
+        self.enter(|cx| {
+            cx.value(opaque).as_node::<OpaqueData>()?.data.borrow_mut().downcast_mut().map(lend)
+        })
     }
 
     #[inline]
@@ -120,7 +130,11 @@ impl Runtime {
     /// The receiver of a method that works only on this class.
     #[inline]
     pub fn this_instance(&mut self, call: &Call, class: Class) -> Result<Handle> {
-        if self.is_instance(call.this, class) { Ok(call.this) } else { Err(self.wrong_receiver(call)) }
+        if self.is_instance(call.this, class) {
+            Ok(call.this)
+        } else {
+            Err(self.wrong_receiver(call))
+        }
     }
 
     #[cold]
@@ -158,7 +172,11 @@ impl Runtime {
     }
 
     /// The prototype of an object made for `new_target`, which may be `undefined`.
-    pub fn prototype_for(&mut self, new_target: Handle, default: impl ToIntrinsic) -> Result<Handle> {
+    pub fn prototype_for(
+        &mut self,
+        new_target: Handle,
+        default: impl ToIntrinsic,
+    ) -> Result<Handle> {
         if new_target.is_object() {
             let prototype = self.get(new_target, Key::PROTOTYPE)?;
             if prototype.is_object() {
@@ -170,7 +188,11 @@ impl Runtime {
     }
 
     /// The constructor that `object` wants its derived objects made by.
-    pub fn species_constructor(&mut self, object: Handle, default: impl ToIntrinsic) -> Result<Handle> {
+    pub fn species_constructor(
+        &mut self,
+        object: Handle,
+        default: impl ToIntrinsic,
+    ) -> Result<Handle> {
         let constructor = self.get(object, Key::CONSTRUCTOR)?;
         if !constructor.is_undefined() {
             self.require_object(constructor)?;

@@ -20,7 +20,8 @@ impl Runtime {
     }
 
     pub(super) fn iterator_method(&mut self, iterable: Handle) -> Result<Option<Handle>> {
-        let method = if iterable.is_nullish() { iterable } else { self.get(iterable, Key::ITERATOR)? };
+        let method =
+            if iterable.is_nullish() { iterable } else { self.get(iterable, Key::ITERATOR)? };
         Ok(self.is_callable(method).then_some(method))
     }
 
@@ -38,7 +39,11 @@ impl Runtime {
 
     /// The object that `for await` calls `next` on.
     pub fn async_iterator_of(&mut self, iterable: Handle) -> Result<Handle> {
-        let method = if iterable.is_nullish() { None } else { self.get_method(iterable, Key::ASYNC_ITERATOR)? };
+        let method = if iterable.is_nullish() {
+            None
+        } else {
+            self.get_method(iterable, Key::ASYNC_ITERATOR)?
+        };
         if let Some(method) = method {
             let object = self.call(method, iterable, &[])?;
             return self.require_object(object);
@@ -49,7 +54,11 @@ impl Runtime {
 
     pub fn async_from_sync(&mut self, iterator: Iterator) -> Handle {
         let prototype = self.intrinsic(Core::AsyncFromSyncIteratorPrototype);
-        self.new_instance(Class::AsyncFromSyncIterator, prototype, &[iterator.object, iterator.next])
+        self.new_instance(
+            Class::AsyncFromSyncIterator,
+            prototype,
+            &[iterator.object, iterator.next],
+        )
     }
 
     /// The next value, or `None` at the end.
@@ -60,7 +69,9 @@ impl Runtime {
         });
         match stepped {
             Some(item) => Ok(item),
-            None => self.call(iterator.next, iterator.object, &[]).and_then(|result| self.unpack_result(result)),
+            None => self
+                .call(iterator.next, iterator.object, &[])
+                .and_then(|result| self.unpack_result(result)),
         }
     }
 
@@ -71,7 +82,10 @@ impl Runtime {
 
     pub fn is_done(&mut self, result: Handle) -> Result<bool> {
         if !result.is_object() {
-            return Err(self.type_error(format_args!("Iterator result {} is not an object", self.describe(result))));
+            return Err(self.type_error(format_args!(
+                "Iterator result {} is not an object",
+                self.describe(result)
+            )));
         }
         self.get(result, Key::DONE).map(|done| self.is_truthy(done))
     }
@@ -121,8 +135,14 @@ impl Runtime {
     }
 
     /// `for (item of iterable) visit(item)`. A plain array needs no iterator object.
-    pub fn iterate(&mut self, iterable: Handle, mut visit: impl FnMut(&mut Self, Handle) -> Result<()>) -> Result<()> {
-        if !self.enter(|cx| cx.value(iterable).as_object().is_some_and(|array| array.iterates_plainly(cx))) {
+    pub fn iterate(
+        &mut self,
+        iterable: Handle,
+        mut visit: impl FnMut(&mut Self, Handle) -> Result<()>,
+    ) -> Result<()> {
+        if !self.enter(|cx| {
+            cx.value(iterable).as_object().is_some_and(|array| array.iterates_plainly(cx))
+        }) {
             let iterator = self.iterator_of(iterable)?;
             return self.drain(iterator, |rt, item| visit(rt, item).map(ControlFlow::Continue));
         }
@@ -130,7 +150,9 @@ impl Runtime {
         while index < self.length_of(iterable)? {
             self.turn(|rt| {
                 let item = rt.get(iterable, index)?;
-                visit(rt, item).map_err(|abort| rt.close_iterator_after(rt.array_iterator(iterable, index + 1), abort))
+                visit(rt, item).map_err(|abort| {
+                    rt.close_iterator_after(rt.array_iterator(iterable, index + 1), abort)
+                })
             })?;
             index += 1;
         }
@@ -140,7 +162,11 @@ impl Runtime {
     /// The iterator over an array's values that a plain loop did without, now at `position`.
     pub fn array_iterator(&self, array: Handle, position: u64) -> Handle {
         let slots = [array, Handle::index(position), Handle::int(0)];
-        self.new_instance(Class::ArrayIterator, self.intrinsic(Core::ArrayIteratorPrototype), &slots)
+        self.new_instance(
+            Class::ArrayIterator,
+            self.intrinsic(Core::ArrayIteratorPrototype),
+            &slots,
+        )
     }
 
     /// Appends each item of `iterable` to a dense array that no script has seen yet.
@@ -148,11 +174,16 @@ impl Runtime {
         let dense_count = self.enter(|cx| {
             let source = cx.value(iterable).as_object()?;
             let count = cx.object(array).dense_count() + source.dense_count();
-            (source.iterates_plainly(cx) && source.is_dense_array(cx) && cx.object(array).can_grow_to(cx, count)).then(|| {
+            (source.iterates_plainly(cx)
+                && source.is_dense_array(cx)
+                && cx.object(array).can_grow_to(cx, count))
+            .then(|| {
                 let array = cx.object(array);
                 debug_assert!(!array.has(Flags::SPARSE));
                 array.reserve_elements(cx, count);
-                source.dense(0..source.dense_count()).for_each(|item| array.push_element(cx, item.present().into()));
+                source
+                    .dense(0..source.dense_count())
+                    .for_each(|item| array.push_element(cx, item.present().into()));
                 source.dense_count()
             })
         });

@@ -43,7 +43,8 @@ impl Runtime {
     pub fn run_jobs(&mut self) -> Result<()> {
         while self.enter(|cx| !cx.jobs.borrow().is_empty()) {
             self.turn(|rt| {
-                let [job, subject, argument] = rt.enter(|cx| [(); 3].map(|()| cx.root(cx.jobs.borrow_mut().pop_front())));
+                let [job, subject, argument] =
+                    rt.enter(|cx| [(); 3].map(|()| cx.root(cx.jobs.borrow_mut().pop_front())));
                 let jobs = [Job::Fulfilled, Job::Rejected, Job::Follow, Job::Callback];
                 rt.run_job(jobs[job.as_int().unwrap_or(0) as usize], subject, argument)
             })?;
@@ -60,17 +61,34 @@ impl Runtime {
                 let resolvers = self.resolvers(promise);
                 match self.call(then, argument, &[resolvers.resolve, resolvers.reject]) {
                     Ok(_) => Ok(()),
-                    Err(abort) => self.caught(abort).and_then(|reason| self.call(resolvers.reject, Handle::UNDEFINED, &[reason])).map(drop),
+                    Err(abort) => self
+                        .caught(abort)
+                        .and_then(|reason| {
+                            self.call(resolvers.reject, Handle::UNDEFINED, &[reason])
+                        })
+                        .map(drop),
                 }
             }
-            Job::Fulfilled if !subject.is_object() => self.resume(subject, Resume::Next, argument).map(drop),
-            Job::Rejected if !subject.is_object() => self.resume(subject, Resume::Throw, argument).map(drop),
-            Job::Fulfilled | Job::Rejected => self.run_reaction(subject, job == Job::Rejected, argument),
+            Job::Fulfilled if !subject.is_object() => {
+                self.resume(subject, Resume::Next, argument).map(drop)
+            }
+            Job::Rejected if !subject.is_object() => {
+                self.resume(subject, Resume::Throw, argument).map(drop)
+            }
+            Job::Fulfilled | Job::Rejected => {
+                self.run_reaction(subject, job == Job::Rejected, argument)
+            }
         }
     }
 
-    fn run_reaction(&mut self, reaction: Handle, is_rejection: bool, argument: Handle) -> Result<()> {
-        let (handler, derived) = (self.internal(reaction, is_rejection.into()), self.internal(reaction, 2));
+    fn run_reaction(
+        &mut self,
+        reaction: Handle,
+        is_rejection: bool,
+        argument: Handle,
+    ) -> Result<()> {
+        let (handler, derived) =
+            (self.internal(reaction, is_rejection.into()), self.internal(reaction, 2));
         let result = match (self.is_callable(handler), is_rejection) {
             (true, _) => self.call(handler, Handle::UNDEFINED, &[argument]),
             (false, true) => Err(self.rethrow(argument)),
@@ -82,7 +100,12 @@ impl Runtime {
             Some(_) => {
                 let outcome = self.catch(result)?;
                 let (Ok(value) | Err(value)) = outcome;
-                self.call(self.internal(derived, outcome.is_err().into()), Handle::UNDEFINED, &[value]).map(drop)
+                self.call(
+                    self.internal(derived, outcome.is_err().into()),
+                    Handle::UNDEFINED,
+                    &[value],
+                )
+                .map(drop)
             }
         }
     }

@@ -70,7 +70,8 @@ impl Runtime {
 
     /// Stops if the time is up, or another thread has asked.
     pub fn check_clock(&mut self) -> Result<()> {
-        if self.limits.interrupt.as_ref().is_some_and(|asked| asked.swap(false, Ordering::Relaxed)) {
+        if self.limits.interrupt.as_ref().is_some_and(|asked| asked.swap(false, Ordering::Relaxed))
+        {
             return Err(self.stop(Stop::Interrupt));
         }
         if self.limits.deadline.is_some_and(|deadline| Instant::now() >= deadline) {

@@ -15,6 +15,7 @@ mod instance;
 mod iterate;
 mod jobs;
 mod limits;
+mod pending;
 mod promise;
 mod property;
 mod proxy;
@@ -38,7 +39,7 @@ pub use trace::TraceFrame;
 
 use crate::heap::{Ctx, Heap, Library};
 use crate::interp;
-use crate::scope::Policy;
+use pending::Policy;
 use std::any::{Any, TypeId};
 
 /// What the runtime needs from the `builtins` layer.

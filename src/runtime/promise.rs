@@ -30,12 +30,17 @@ pub struct Capability {
 /// Holds the table of the rejected promises that have no handler yet.
 static UNHANDLED: Intrinsic = Intrinsic::record(1);
 
-static RESOLVE: Native = function("", 1, |rt, call| settle_once(rt, call, Runtime::resolve_promise));
+static RESOLVE: Native =
+    function("", 1, |rt, call| settle_once(rt, call, Runtime::resolve_promise));
 static REJECT: Native = function("", 1, |rt, call| settle_once(rt, call, Runtime::reject_promise));
 static EXECUTOR: Native = function("", 2, take_resolvers);
 
 /// Both resolving functions share a record of their promise, which the first call empties.
-fn settle_once(rt: &mut Runtime, call: Call, settle: fn(&mut Runtime, Handle, Handle) -> Result<()>) -> Result<Handle> {
+fn settle_once(
+    rt: &mut Runtime,
+    call: Call,
+    settle: fn(&mut Runtime, Handle, Handle) -> Result<()>,
+) -> Result<Handle> {
     let shared = rt.internal(call.callee, 0);
     let promise = rt.internal(shared, 0);
     if promise.is_object() {
@@ -66,12 +71,19 @@ impl Runtime {
     /// Its state, and its value or reason.
     pub fn promise_state(&self, promise: Handle) -> (PromiseState, Handle) {
         let states = [PromiseState::Pending, PromiseState::Fulfilled, PromiseState::Rejected];
-        (states[self.internal(promise, STATE).as_int().unwrap_or(0) as usize], self.internal(promise, RESULT))
+        (
+            states[self.internal(promise, STATE).as_int().unwrap_or(0) as usize],
+            self.internal(promise, RESULT),
+        )
     }
 
     pub fn resolvers(&self, promise: Handle) -> Capability {
         let shared = self.new_record(&[promise]);
-        Capability { promise, resolve: self.new_function(&RESOLVE, &[shared]), reject: self.new_function(&REJECT, &[shared]) }
+        Capability {
+            promise,
+            resolve: self.new_function(&RESOLVE, &[shared]),
+            reject: self.new_function(&REJECT, &[shared]),
+        }
     }
 
     /// A new promise made by `class`, which may be any constructor.
@@ -82,12 +94,18 @@ impl Runtime {
         let executor = self.new_function(&EXECUTOR, &[Handle::UNDEFINED; 2]);
         let promise = self.construct(class, &[executor], class)?;
         let [resolve, reject] = self.internals(executor);
-        Ok(Capability { promise, resolve: self.require_callable(resolve)?, reject: self.require_callable(reject)? })
+        Ok(Capability {
+            promise,
+            resolve: self.require_callable(resolve)?,
+            reject: self.require_callable(reject)?,
+        })
     }
 
     /// `class.resolve(value)`, as the builtin does it.
     pub fn promise_for(&mut self, class: Handle, value: Handle) -> Result<Handle> {
-        if self.is_instance(value, Class::Promise) && self.get(value, Key::CONSTRUCTOR).map(|own| self.is_same(own, class))? {
+        if self.is_instance(value, Class::Promise)
+            && self.get(value, Key::CONSTRUCTOR).map(|own| self.is_same(own, class))?
+        {
             return Ok(value);
         }
         if self.is_intrinsic(class, Core::Promise) {
@@ -139,10 +157,16 @@ impl Runtime {
         self.set_internal(promise, REACTIONS, Handle::UNDEFINED);
         let job = Job::reaction(state);
         if !self.is_instance(reactions, Class::Array) {
-            return if reactions.is_undefined() { Ok(()) } else { self.enqueue(job, reactions, result) };
+            return if reactions.is_undefined() {
+                Ok(())
+            } else {
+                self.enqueue(job, reactions, result)
+            };
         }
         for index in 0..self.length_of(reactions)? {
-            self.turn(|rt| rt.get(reactions, index).and_then(|reaction| rt.enqueue(job, reaction, result)))?;
+            self.turn(|rt| {
+                rt.get(reactions, index).and_then(|reaction| rt.enqueue(job, reaction, result))
+            })?;
         }
         Ok(())
     }
@@ -150,12 +174,23 @@ impl Runtime {
     /// Runs a handler once the promise settles; one that is no function passes the result on.
     /// What comes of it settles `derived`: `undefined`, a promise that nothing else can settle, or
     /// a record of a [`Capability`]'s `resolve` and `reject`.
-    pub fn then(&mut self, promise: Handle, on_fulfilled: Handle, on_rejected: Handle, derived: Handle) -> Result<()> {
+    pub fn then(
+        &mut self,
+        promise: Handle,
+        on_fulfilled: Handle,
+        on_rejected: Handle,
+        derived: Handle,
+    ) -> Result<()> {
         self.subscribe(promise, self.new_record(&[on_fulfilled, on_rejected, derived]))
     }
 
     /// As `await value` does, with the functions `on_fulfilled` and `on_rejected` to go on with.
-    pub fn when_settled(&mut self, value: Handle, on_fulfilled: Handle, on_rejected: Handle) -> Result<()> {
+    pub fn when_settled(
+        &mut self,
+        value: Handle,
+        on_fulfilled: Handle,
+        on_rejected: Handle,
+    ) -> Result<()> {
         let promise = self.promise_for(self.intrinsic(Core::Promise), value)?;
         self.then(promise, on_fulfilled, on_rejected, Handle::UNDEFINED)
     }
@@ -172,7 +207,8 @@ impl Runtime {
         if self.is_instance(earlier, Class::Array) {
             return self.push(earlier, reaction);
         }
-        let reactions = if earlier.is_undefined() { reaction } else { self.new_array(&[earlier, reaction])? };
+        let reactions =
+            if earlier.is_undefined() { reaction } else { self.new_array(&[earlier, reaction])? };
         self.set_internal(promise, REACTIONS, reactions);
         Ok(())
     }
@@ -190,7 +226,10 @@ impl Runtime {
         })
     }
 
-    fn with_unhandled<R>(&self, work: impl for<'gc> FnOnce(crate::heap::Ctx<'gc>, Table<'gc>) -> R) -> R {
+    fn with_unhandled<R>(
+        &self,
+        work: impl for<'gc> FnOnce(crate::heap::Ctx<'gc>, Table<'gc>) -> R,
+    ) -> R {
         self.enter(|cx| {
             let holder = cx.intrinsic(&UNHANDLED);
             if holder.internal(0).is_undefined() {

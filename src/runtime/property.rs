@@ -43,13 +43,22 @@ fn find<'gc>(cx: Ctx<'gc>, base: Value<'gc>, key: PropertyKey<'gc>) -> Found {
     }
 }
 
-fn store<'gc>(cx: Ctx<'gc>, start: Object<'gc>, key: PropertyKey<'gc>, value: Value<'gc>, receiver: Value<'gc>) -> Store {
+fn store<'gc>(
+    cx: Ctx<'gc>,
+    start: Object<'gc>,
+    key: PropertyKey<'gc>,
+    value: Value<'gc>,
+    receiver: Value<'gc>,
+) -> Store {
     for holder in start.chain() {
         if holder.class().is_exotic() {
             return Store::Exotic(cx.root(holder));
         }
         let (property, is_receiver) = (holder.own_property(cx, key), receiver == holder.into());
-        if holder.class() == Class::TypedArray && key.is_numeric(cx) && (is_receiver || property.is_none()) {
+        if holder.class() == Class::TypedArray
+            && key.is_numeric(cx)
+            && (is_receiver || property.is_none())
+        {
             return if is_receiver { Store::Typed } else { Store::Done };
         }
         let Some(property) = property else { continue };
@@ -81,7 +90,8 @@ impl Runtime {
     /// `base[key]`, with `receiver` as a getter's `this`.
     pub fn get_for(&mut self, base: Handle, key: Key, receiver: Handle) -> Result<Handle> {
         if let Some(index) = key.as_index() {
-            let element = self.enter(|cx| Some(cx.root(cx.value(base).as_object()?.element(index as usize)?)));
+            let element = self
+                .enter(|cx| Some(cx.root(cx.value(base).as_object()?.element(index as usize)?)));
             if let Some(element) = element {
                 return Ok(element);
             }
@@ -90,7 +100,9 @@ impl Runtime {
         match self.enter(|cx| find(cx, cx.value(base), cx.key(key))) {
             Found::Value(value) => Ok(value),
             Found::Getter(getter) => self.call(getter, receiver, &[]),
-            Found::Exotic(holder) => self.exotic(holder, |rt, kind| kind.get(rt, holder, key, receiver)),
+            Found::Exotic(holder) => {
+                self.exotic(holder, |rt, kind| kind.get(rt, holder, key, receiver))
+            }
             Found::NoBase => Err(self.no_base(base, "read", Some(key))),
         }
     }
@@ -99,7 +111,8 @@ impl Runtime {
     #[cold]
     pub(super) fn no_base(&mut self, base: Handle, verb: &str, key: Option<Key>) -> Abort {
         let doing = if verb == "set" { "setting" } else { "reading" };
-        let which = key.map(|key| format!(" ({doing} '{}')", self.describe_key(key))).unwrap_or_default();
+        let which =
+            key.map(|key| format!(" ({doing} '{}')", self.describe_key(key))).unwrap_or_default();
         self.type_error(format_args!("Cannot {verb} properties of {}{which}", self.describe(base)))
     }
 
@@ -112,7 +125,8 @@ impl Runtime {
     /// The `length` of something that is like an array.
     #[inline]
     pub fn length_of(&mut self, object: Handle) -> Result<u64> {
-        match self.enter(|cx| cx.value(object).as_instance(Class::Array).map(Object::array_length)) {
+        match self.enter(|cx| cx.value(object).as_instance(Class::Array).map(Object::array_length))
+        {
             Some(length) => Ok(length.into()),
             None => self.get(object, Key::LENGTH).and_then(|length| self.to_length(length)),
         }
@@ -127,33 +141,51 @@ impl Runtime {
 
     #[cold]
     pub(super) fn cannot_set(&mut self, base: Handle, key: Key) -> Abort {
-        let why = self.enter(|cx| match cx.value(base).as_object().map(|object| object.lookup(cx, cx.key(key))) {
-            None => "it is not an object",
-            Some(Lookup::Exotic(_)) => "the assignment was refused",
-            Some(Lookup::Missing) => "the object is not extensible",
-            Some(Lookup::Found { property, .. }) if property.accessor().is_some() => "it has only a getter",
-            Some(Lookup::Found { .. }) => "it is read-only",
+        let why = self.enter(|cx| {
+            match cx.value(base).as_object().map(|object| object.lookup(cx, cx.key(key))) {
+                None => "it is not an object",
+                Some(Lookup::Exotic(_)) => "the assignment was refused",
+                Some(Lookup::Missing) => "the object is not extensible",
+                Some(Lookup::Found { property, .. }) if property.accessor().is_some() => {
+                    "it has only a getter"
+                }
+                Some(Lookup::Found { .. }) => "it is read-only",
+            }
         });
         let (key, base) = (self.describe_key(key), self.describe(base));
         self.type_error(format_args!("Cannot assign to property '{key}' of {base}: {why}"))
     }
 
     /// Assigns, with `receiver` as a setter's `this` and as what gains the property.
-    pub fn try_set(&mut self, base: Handle, key: Key, value: Handle, receiver: Handle) -> Result<bool> {
+    pub fn try_set(
+        &mut self,
+        base: Handle,
+        key: Key,
+        value: Handle,
+        receiver: Handle,
+    ) -> Result<bool> {
         if base.is_nullish() {
             return Err(self.no_base(base, "set", Some(key)));
         }
         let start = self.to_object(base)?;
-        match self.enter(|cx| store(cx, cx.object(start), cx.key(key), cx.value(value), cx.value(receiver))) {
+        match self.enter(|cx| {
+            store(cx, cx.object(start), cx.key(key), cx.value(value), cx.value(receiver))
+        }) {
             Store::Done => Ok(true),
             Store::Refused => Ok(false),
             Store::Setter(setter) => self.call(setter, receiver, &[value]).map(|_| true),
-            Store::Exotic(holder) => self.exotic(holder, |rt, kind| kind.set(rt, holder, key, value, receiver)),
+            Store::Exotic(holder) => {
+                self.exotic(holder, |rt, kind| kind.set(rt, holder, key, value, receiver))
+            }
             Store::Typed => self.set_typed_element(receiver, key.as_index(), value).map(|()| true),
             Store::Define if !receiver.is_object() => Ok(false),
             Store::Define => match self.own_property(receiver, key)? {
                 Some(own) if own.writable != Some(true) => Ok(false),
-                Some(_) => self.try_define(receiver, key, Descriptor { value: Some(value), ..Descriptor::EMPTY }),
+                Some(_) => self.try_define(
+                    receiver,
+                    key,
+                    Descriptor { value: Some(value), ..Descriptor::EMPTY },
+                ),
                 None => self.try_define(receiver, key, Descriptor::data(value, Attrs::DEFAULT)),
             },
         }
@@ -161,11 +193,22 @@ impl Runtime {
 
     /// Converts a value to the bits of an element, which may run script.
     pub fn encode_element(&mut self, element: ElementType, value: Handle) -> Result<u64> {
-        let numeric = if element.is_bigint() { self.to_bigint(value)? } else { Handle::number(self.to_number(value)?) };
-        Ok(self.enter(|cx| element.encode(cx.value(numeric))).expect("converted to the element's type"))
+        let numeric = if element.is_bigint() {
+            self.to_bigint(value)?
+        } else {
+            Handle::number(self.to_number(value)?)
+        };
+        Ok(self
+            .enter(|cx| element.encode(cx.value(numeric)))
+            .expect("converted to the element's type"))
     }
 
-    pub fn set_typed_element(&mut self, array: Handle, index: Option<u32>, value: Handle) -> Result<()> {
+    pub fn set_typed_element(
+        &mut self,
+        array: Handle,
+        index: Option<u32>,
+        value: Handle,
+    ) -> Result<()> {
         let raw = self.encode_element(self.enter(|cx| cx.object(array).element_type()), value)?;
         if let Some(index) = index {
             self.enter(|cx| cx.object(array).set_typed_element(index as usize, raw));

@@ -20,7 +20,9 @@ impl Trap {
     fn find(rt: &mut Runtime, proxy: Handle, name: &'static str) -> Result<Trap> {
         let [target, handler] = rt.internals(proxy);
         if handler.is_null() {
-            return Err(rt.type_error(format_args!("Cannot perform '{name}' on a proxy that has been revoked")));
+            return Err(rt.type_error(format_args!(
+                "Cannot perform '{name}' on a proxy that has been revoked"
+            )));
         }
         Ok(Trap { name, target, handler, function: rt.get_method(handler, name)? })
     }
@@ -40,7 +42,11 @@ impl Trap {
 
     /// Throws unless the trap's answer agrees with the target.
     fn check(&self, rt: &mut Runtime, agrees: bool, otherwise: &str) -> Result<()> {
-        if agrees { Ok(()) } else { Err(rt.type_error(format_args!("The proxy trap '{}' {otherwise}", self.name))) }
+        if agrees {
+            Ok(())
+        } else {
+            Err(rt.type_error(format_args!("The proxy trap '{}' {otherwise}", self.name)))
+        }
     }
 
     /// Checks a claim that the target has no property `key`.
@@ -51,17 +57,35 @@ impl Trap {
     }
 
     /// Checks a claim that the target has a property as `claimed`.
-    fn check_presence(&self, rt: &mut Runtime, is_extensible: bool, own: Option<Descriptor>, claimed: Descriptor) -> Result<()> {
+    fn check_presence(
+        &self,
+        rt: &mut Runtime,
+        is_extensible: bool,
+        own: Option<Descriptor>,
+        claimed: Descriptor,
+    ) -> Result<()> {
         let is_possible = rt.allows_change(is_extensible, own, claimed)?;
         let is_fixed = own.is_some_and(|own| !own.is_configurable());
-        let loses_writing = is_fixed && claimed.writable == Some(false) && own.is_some_and(|own| own.writable == Some(true));
-        let agrees = is_possible && !loses_writing && (is_fixed || claimed.configurable != Some(false));
+        let loses_writing = is_fixed
+            && claimed.writable == Some(false)
+            && own.is_some_and(|own| own.writable == Some(true));
+        let agrees =
+            is_possible && !loses_writing && (is_fixed || claimed.configurable != Some(false));
         self.check(rt, agrees, "described a property that its target cannot have")
     }
 
     /// Checks a value that was read or written against a fixed property of the target.
-    fn check_value(&self, rt: &mut Runtime, key: Key, value: Handle, lacks_accessor: impl Fn(Descriptor) -> bool) -> Result<()> {
-        let Some(own) = rt.own_property(self.target, key)?.filter(|own| !own.is_configurable()) else { return Ok(()) };
+    fn check_value(
+        &self,
+        rt: &mut Runtime,
+        key: Key,
+        value: Handle,
+        lacks_accessor: impl Fn(Descriptor) -> bool,
+    ) -> Result<()> {
+        let Some(own) = rt.own_property(self.target, key)?.filter(|own| !own.is_configurable())
+        else {
+            return Ok(());
+        };
         let agrees = match own.value {
             Some(fixed) => own.writable == Some(true) || rt.same_value(fixed, value)?,
             None => !lacks_accessor(own),
@@ -70,7 +94,8 @@ impl Trap {
     }
 
     fn check_prototype(&self, rt: &mut Runtime, prototype: Handle) -> Result<()> {
-        let agrees = rt.is_extensible(self.target)? || rt.prototype_of(self.target).map(|real| rt.is_same(real, prototype))?;
+        let agrees = rt.is_extensible(self.target)?
+            || rt.prototype_of(self.target).map(|real| rt.is_same(real, prototype))?;
         self.check(rt, agrees, "disagreed with the fixed prototype of its target")
     }
 }
@@ -78,8 +103,14 @@ impl Trap {
 impl Exotic for Proxy {
     fn prototype_of(&self, rt: &mut Runtime, proxy: Handle) -> Result<Handle> {
         let trap = Trap::find(rt, proxy, "getPrototypeOf")?;
-        let Some(prototype) = trap.call(rt, None, &[])? else { return rt.prototype_of(trap.target) };
-        trap.check(rt, prototype.is_object() || prototype.is_null(), "returned neither an object nor null")?;
+        let Some(prototype) = trap.call(rt, None, &[])? else {
+            return rt.prototype_of(trap.target);
+        };
+        trap.check(
+            rt,
+            prototype.is_object() || prototype.is_null(),
+            "returned neither an object nor null",
+        )?;
         trap.check_prototype(rt, prototype).map(|()| prototype)
     }
 
@@ -100,15 +131,28 @@ impl Exotic for Proxy {
 
     fn prevent_extensions(&self, rt: &mut Runtime, proxy: Handle) -> Result<bool> {
         let trap = Trap::find(rt, proxy, "preventExtensions")?;
-        let Some(is_done) = trap.ask(rt, None, &[])? else { return rt.try_prevent_extensions(trap.target) };
+        let Some(is_done) = trap.ask(rt, None, &[])? else {
+            return rt.try_prevent_extensions(trap.target);
+        };
         let agrees = !is_done || !rt.is_extensible(trap.target)?;
         trap.check(rt, agrees, "left its target extensible").map(|()| is_done)
     }
 
-    fn own_property(&self, rt: &mut Runtime, proxy: Handle, key: Key) -> Result<Option<Descriptor>> {
+    fn own_property(
+        &self,
+        rt: &mut Runtime,
+        proxy: Handle,
+        key: Key,
+    ) -> Result<Option<Descriptor>> {
         let trap = Trap::find(rt, proxy, "getOwnPropertyDescriptor")?;
-        let Some(answer) = trap.call(rt, Some(key), &[])? else { return rt.own_property(trap.target, key) };
-        trap.check(rt, answer.is_object() || answer.is_undefined(), "returned neither an object nor undefined")?;
+        let Some(answer) = trap.call(rt, Some(key), &[])? else {
+            return rt.own_property(trap.target, key);
+        };
+        trap.check(
+            rt,
+            answer.is_object() || answer.is_undefined(),
+            "returned neither an object nor undefined",
+        )?;
         let own = rt.own_property(trap.target, key)?;
         if answer.is_undefined() {
             return trap.check_absence(rt, own).map(|()| None);
@@ -118,7 +162,13 @@ impl Exotic for Proxy {
         trap.check_presence(rt, is_extensible, own, claimed).map(|()| Some(claimed))
     }
 
-    fn define(&self, rt: &mut Runtime, proxy: Handle, key: Key, change: Descriptor) -> Result<bool> {
+    fn define(
+        &self,
+        rt: &mut Runtime,
+        proxy: Handle,
+        key: Key,
+        change: Descriptor,
+    ) -> Result<bool> {
         let trap = Trap::find(rt, proxy, "defineProperty")?;
         if trap.function.is_none() {
             return rt.try_define(trap.target, key, change);
@@ -127,36 +177,54 @@ impl Exotic for Proxy {
         if trap.ask(rt, Some(key), &[descriptor])? == Some(false) {
             return Ok(false);
         }
-        let (own, is_extensible) = (rt.own_property(trap.target, key)?, rt.is_extensible(trap.target)?);
+        let (own, is_extensible) =
+            (rt.own_property(trap.target, key)?, rt.is_extensible(trap.target)?);
         trap.check_presence(rt, is_extensible, own, change).map(|()| true)
     }
 
     fn has(&self, rt: &mut Runtime, proxy: Handle, key: Key) -> Result<bool> {
         let trap = Trap::find(rt, proxy, "has")?;
-        let Some(is_present) = trap.ask(rt, Some(key), &[])? else { return rt.has(trap.target, key) };
+        let Some(is_present) = trap.ask(rt, Some(key), &[])? else {
+            return rt.has(trap.target, key);
+        };
         let hidden = if is_present { None } else { rt.own_property(trap.target, key)? };
         trap.check_absence(rt, hidden).map(|()| is_present)
     }
 
     fn get(&self, rt: &mut Runtime, proxy: Handle, key: Key, receiver: Handle) -> Result<Handle> {
         let trap = Trap::find(rt, proxy, "get")?;
-        let Some(value) = trap.call(rt, Some(key), &[receiver])? else { return rt.get_for(trap.target, key, receiver) };
-        trap.check_value(rt, key, value, |own| own.get.is_some_and(Handle::is_undefined) && !value.is_undefined())?;
+        let Some(value) = trap.call(rt, Some(key), &[receiver])? else {
+            return rt.get_for(trap.target, key, receiver);
+        };
+        trap.check_value(rt, key, value, |own| {
+            own.get.is_some_and(Handle::is_undefined) && !value.is_undefined()
+        })?;
         Ok(value)
     }
 
-    fn set(&self, rt: &mut Runtime, proxy: Handle, key: Key, value: Handle, receiver: Handle) -> Result<bool> {
+    fn set(
+        &self,
+        rt: &mut Runtime,
+        proxy: Handle,
+        key: Key,
+        value: Handle,
+        receiver: Handle,
+    ) -> Result<bool> {
         let trap = Trap::find(rt, proxy, "set")?;
         match trap.ask(rt, Some(key), &[value, receiver])? {
             None => rt.try_set(trap.target, key, value, receiver),
             Some(false) => Ok(false),
-            Some(true) => trap.check_value(rt, key, value, |own| own.set.is_some_and(Handle::is_undefined)).map(|()| true),
+            Some(true) => trap
+                .check_value(rt, key, value, |own| own.set.is_some_and(Handle::is_undefined))
+                .map(|()| true),
         }
     }
 
     fn delete(&self, rt: &mut Runtime, proxy: Handle, key: Key) -> Result<bool> {
         let trap = Trap::find(rt, proxy, "deleteProperty")?;
-        let Some(is_gone) = trap.ask(rt, Some(key), &[])? else { return rt.try_delete(trap.target, key) };
+        let Some(is_gone) = trap.ask(rt, Some(key), &[])? else {
+            return rt.try_delete(trap.target, key);
+        };
         let kept = if is_gone { rt.own_property(trap.target, key)? } else { None };
         trap.check_absence(rt, kept).map(|()| is_gone)
     }
@@ -170,7 +238,11 @@ impl Exotic for Proxy {
             rt.reserve(keys.len() * 32)?;
             keys.push(rt.turn(|rt| {
                 let name = rt.get(list, index)?;
-                trap.check(rt, name.is_string() || name.is_symbol(), "listed neither a string nor a symbol")?;
+                trap.check(
+                    rt,
+                    name.is_string() || name.is_symbol(),
+                    "listed neither a string nor a symbol",
+                )?;
                 rt.to_key(name)
             })?);
         }
@@ -179,26 +251,44 @@ impl Exotic for Proxy {
         trap.check(rt, unmatched.len() == keys.len(), "listed a key twice")?;
         let (is_extensible, mut is_complete) = (rt.is_extensible(trap.target)?, true);
         for key in rt.own_keys(trap.target)? {
-            let is_fixed = rt.turn(|rt| Ok(rt.own_property(trap.target, key)?.is_some_and(|own| !own.is_configurable())))?;
+            let is_fixed = rt.turn(|rt| {
+                Ok(rt.own_property(trap.target, key)?.is_some_and(|own| !own.is_configurable()))
+            })?;
             is_complete &= unmatched.remove(&identity(rt, key)) || (is_extensible && !is_fixed);
         }
         trap.check(rt, is_complete, "left out a key that its target cannot lose")?;
-        trap.check(rt, is_extensible || unmatched.is_empty(), "listed a key that its target cannot gain")?;
+        trap.check(
+            rt,
+            is_extensible || unmatched.is_empty(),
+            "listed a key that its target cannot gain",
+        )?;
         Ok(keys)
     }
 }
 
 impl Runtime {
-    pub(super) fn call_proxy(&mut self, proxy: Handle, this: Handle, args: &[Handle]) -> Result<Handle> {
+    pub(super) fn call_proxy(
+        &mut self,
+        proxy: Handle,
+        this: Handle,
+        args: &[Handle],
+    ) -> Result<Handle> {
         let trap = Trap::find(self, proxy, "apply")?;
         let Some(function) = trap.function else { return self.call(trap.target, this, args) };
         let array = self.new_array(args)?;
         self.call(function, trap.handler, &[trap.target, this, array])
     }
 
-    pub(super) fn construct_proxy(&mut self, proxy: Handle, args: &[Handle], new_target: Handle) -> Result<Handle> {
+    pub(super) fn construct_proxy(
+        &mut self,
+        proxy: Handle,
+        args: &[Handle],
+        new_target: Handle,
+    ) -> Result<Handle> {
         let trap = Trap::find(self, proxy, "construct")?;
-        let Some(function) = trap.function else { return self.construct(trap.target, args, new_target) };
+        let Some(function) = trap.function else {
+            return self.construct(trap.target, args, new_target);
+        };
         let array = self.new_array(args)?;
         let made = self.call(function, trap.handler, &[trap.target, array, new_target])?;
         trap.check(self, made.is_object(), "returned no object").map(|()| made)
@@ -214,6 +304,10 @@ impl Runtime {
             }
             cx.root(value)
         });
-        if target.is_object() { Ok(target) } else { Err(self.type_error("The proxy has been revoked")) }
+        if target.is_object() {
+            Ok(target)
+        } else {
+            Err(self.type_error("The proxy has been revoked"))
+        }
     }
 }

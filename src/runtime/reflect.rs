@@ -10,11 +10,29 @@ pub(super) trait Exotic {
     fn set_prototype(&self, rt: &mut Runtime, object: Handle, prototype: Handle) -> Result<bool>;
     fn is_extensible(&self, rt: &mut Runtime, object: Handle) -> Result<bool>;
     fn prevent_extensions(&self, rt: &mut Runtime, object: Handle) -> Result<bool>;
-    fn own_property(&self, rt: &mut Runtime, object: Handle, key: Key) -> Result<Option<Descriptor>>;
-    fn define(&self, rt: &mut Runtime, object: Handle, key: Key, change: Descriptor) -> Result<bool>;
+    fn own_property(
+        &self,
+        rt: &mut Runtime,
+        object: Handle,
+        key: Key,
+    ) -> Result<Option<Descriptor>>;
+    fn define(
+        &self,
+        rt: &mut Runtime,
+        object: Handle,
+        key: Key,
+        change: Descriptor,
+    ) -> Result<bool>;
     fn has(&self, rt: &mut Runtime, object: Handle, key: Key) -> Result<bool>;
     fn get(&self, rt: &mut Runtime, object: Handle, key: Key, receiver: Handle) -> Result<Handle>;
-    fn set(&self, rt: &mut Runtime, object: Handle, key: Key, value: Handle, receiver: Handle) -> Result<bool>;
+    fn set(
+        &self,
+        rt: &mut Runtime,
+        object: Handle,
+        key: Key,
+        value: Handle,
+        receiver: Handle,
+    ) -> Result<bool>;
     fn delete(&self, rt: &mut Runtime, object: Handle, key: Key) -> Result<bool>;
     fn own_keys(&self, rt: &mut Runtime, object: Handle) -> Result<Vec<Key>>;
 }
@@ -28,7 +46,11 @@ impl Runtime {
         self.class_of(value).is_some_and(Class::is_exotic)
     }
 
-    pub(super) fn exotic<T>(&mut self, object: Handle, work: impl FnOnce(&mut Self, &dyn Exotic) -> Result<T>) -> Result<T> {
+    pub(super) fn exotic<T>(
+        &mut self,
+        object: Handle,
+        work: impl FnOnce(&mut Self, &dyn Exotic) -> Result<T>,
+    ) -> Result<T> {
         debug_assert!(self.is_instance(object, Class::Proxy));
         self.spend(1)?;
         self.nested(|rt| work(rt, &Proxy))
@@ -78,8 +100,10 @@ impl Runtime {
         Ok(self.enter(|cx| {
             let object = cx.object(object);
             // A view of a resizable buffer could gain elements afterwards.
-            let buffer = (object.class() == Class::TypedArray).then(|| object.internal(0).as_object());
-            let may_grow = buffer.flatten().is_some_and(|buffer| !buffer.internal(1).is_undefined());
+            let buffer =
+                (object.class() == Class::TypedArray).then(|| object.internal(0).as_object());
+            let may_grow =
+                buffer.flatten().is_some_and(|buffer| !buffer.internal(1).is_undefined());
             if !may_grow {
                 object.prevent_extensions(cx);
             }
@@ -90,7 +114,9 @@ impl Runtime {
     /// `Object.seal`, or `Object.freeze` if `freezes`.
     pub fn seal(&mut self, object: Handle, freezes: bool) -> Result<()> {
         if !self.try_prevent_extensions(object)? {
-            return Err(self.type_error(format_args!("Cannot seal or freeze {}", self.describe(object))));
+            return Err(
+                self.type_error(format_args!("Cannot seal or freeze {}", self.describe(object)))
+            );
         }
         for key in self.own_keys(object)? {
             self.turn(|rt| {
@@ -111,7 +137,9 @@ impl Runtime {
             return self.exotic(object, |rt, kind| kind.own_keys(rt, object));
         }
         self.prepare_to_list_keys(object)?;
-        Ok(self.enter(|cx| cx.object(object).own_keys(cx).into_iter().map(|(key, _)| cx.root_key(key)).collect()))
+        Ok(self.enter(|cx| {
+            cx.object(object).own_keys(cx).into_iter().map(|(key, _)| cx.root_key(key)).collect()
+        }))
     }
 
     fn prepare_to_list_keys(&mut self, object: Handle) -> Result<()> {
@@ -138,7 +166,9 @@ impl Runtime {
             let object = cx.object(object);
             let list = || {
                 let mut keys = object.own_keys(cx);
-                keys.retain(|(key, attrs)| attrs.has(Attrs::ENUMERABLE) && key.as_symbol().is_none());
+                keys.retain(|(key, attrs)| {
+                    attrs.has(Attrs::ENUMERABLE) && key.as_symbol().is_none()
+                });
                 Object::array(cx, keys.iter().map(|(key, _)| key.to_value(cx))).into()
             };
             let is_shared = object.class() == Class::Plain && !object.shape().is_dictionary;
@@ -147,15 +177,23 @@ impl Runtime {
     }
 
     /// Defines on `target` the own enumerable properties of `source`, less those in `except`.
-    pub fn copy_properties(&mut self, target: Handle, source: Handle, except: &[Key]) -> Result<()> {
+    pub fn copy_properties(
+        &mut self,
+        target: Handle,
+        source: Handle,
+        except: &[Key],
+    ) -> Result<()> {
         if source.is_nullish() {
             return Ok(());
         }
         let source = self.to_object(source)?;
         for key in self.own_keys(source)? {
             self.turn(|rt| {
-                let is_left_out = rt.enter(|cx| except.iter().any(|&other| cx.key(other) == cx.key(key)));
-                if !is_left_out && rt.own_property(source, key)?.is_some_and(|own| own.is_enumerable()) {
+                let is_left_out =
+                    rt.enter(|cx| except.iter().any(|&other| cx.key(other) == cx.key(key)));
+                if !is_left_out
+                    && rt.own_property(source, key)?.is_some_and(|own| own.is_enumerable())
+                {
                     let value = rt.get(source, key)?;
                     rt.create_property(target, key, value)?;
                 }
@@ -168,7 +206,9 @@ impl Runtime {
     /// `Array.isArray`, which sees through proxies.
     pub fn is_array(&mut self, value: Handle) -> Result<bool> {
         match self.class_of(value) {
-            Some(Class::Proxy) => self.require_unrevoked(value).map(|target| self.is_instance(target, Class::Array)),
+            Some(Class::Proxy) => {
+                self.require_unrevoked(value).map(|target| self.is_instance(target, Class::Array))
+            }
             class => Ok(class == Some(Class::Array)),
         }
     }

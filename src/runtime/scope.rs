@@ -38,7 +38,18 @@ macro_rules! without_handles {
         }
     )*};
 }
-without_handles!((), bool, u32, u64, usize, i64, f64, String, crate::text::Text, std::cmp::Ordering);
+without_handles!(
+    (),
+    bool,
+    u32,
+    u64,
+    usize,
+    i64,
+    f64,
+    String,
+    crate::text::Text,
+    std::cmp::Ordering
+);
 
 impl<T: Escape> Escape for Option<T> {
     #[inline(always)]

@@ -1,10 +1,9 @@
 //! Compiling and running source text.
 
+use super::pending::{EvalSite, Policy};
 use super::{Abort, Handle, Result, Runtime, TraceFrame};
-use crate::bytecode::{EvalSite, FunctionKind, Unit};
-use crate::compile;
+use crate::bytecode::{FunctionKind, Unit};
 use crate::heap::{Object, Program};
-use crate::scope::Policy;
 use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;
 
@@ -22,7 +21,9 @@ impl Runtime {
     ) -> Result<Arc<Unit>> {
         self.prepare_to_compile(source.bytes().len())?;
         let source = Arc::new(source);
-        front_end(source.clone(), self.policy).map(Arc::new).map_err(|error| self.throw_syntax_error(source, error))
+        front_end(source.clone(), self.policy)
+            .map(Arc::new)
+            .map_err(|error| self.throw_syntax_error(source, error))
     }
 
     fn prepare_to_compile(&mut self, source_bytes: usize) -> Result<()> {
@@ -60,14 +61,27 @@ impl Runtime {
         self.flatten(code)?;
         let source = self.with_units(code, |units| Source::from_units("<eval>", units));
         let (site, env) = scope.unzip();
-        let unit = self.compile(source, |source, policy| compile::js::eval(source, policy, site))?;
+        let unit =
+            self.compile(source, |source, policy| super::pending::eval(source, policy, site))?;
         self.run_unit(unit, env.as_slice())
     }
 
     /// `new Function(parameters, body)` and its relatives, from two flat strings.
-    pub fn dynamic_function(&mut self, kind: FunctionKind, parameters: Handle, body: Handle) -> Result<Handle> {
+    pub fn dynamic_function(
+        &mut self,
+        kind: FunctionKind,
+        parameters: Handle,
+        body: Handle,
+    ) -> Result<Handle> {
         self.prepare_to_compile(self.string_length(parameters) + self.string_length(body))?;
-        match self.enter(|cx| compile::js::dynamic_function(kind, cx.units(parameters), cx.units(body), self.policy)) {
+        match self.enter(|cx| {
+            super::pending::dynamic_function(
+                kind,
+                cx.units(parameters),
+                cx.units(body),
+                self.policy,
+            )
+        }) {
             Ok(unit) => self.run_unit(Arc::new(unit), &[]),
             Err(error) => Err(self.syntax_error(error.message)),
         }

@@ -26,7 +26,9 @@ impl TextBuilder {
     /// Makes room for `more` units, which may be wide if `wide`, and lends the text to push them to.
     #[inline]
     pub fn room(&mut self, rt: &mut Runtime, more: usize, wide: bool) -> Result<&mut Text> {
-        if self.len().saturating_add(more) > self.room || (wide && matches!(self.text, Text::Latin1(_))) {
+        if self.len().saturating_add(more) > self.room
+            || (wide && matches!(self.text, Text::Latin1(_)))
+        {
             self.grow(rt, more, wide)?;
         }
         Ok(&mut self.text)
@@ -54,7 +56,8 @@ impl TextBuilder {
 
     #[inline]
     pub fn push_str(&mut self, rt: &mut Runtime, more: &str) -> Result<()> {
-        self.room(rt, more.len(), more.bytes().any(|byte| byte > 0xC3)).map(|text| text.push_str(more))
+        self.room(rt, more.len(), more.bytes().any(|byte| byte > 0xC3))
+            .map(|text| text.push_str(more))
     }
 
     #[inline]
@@ -71,8 +74,14 @@ impl TextBuilder {
 
     /// Appends a part of a flat string.
     #[inline]
-    pub fn push_part(&mut self, rt: &mut Runtime, string: Handle, range: Range<usize>) -> Result<()> {
-        let widens = matches!(self.text, Text::Latin1(_)) && rt.with_units(string, |all| !all.slice(range.clone()).fits_latin1());
+    pub fn push_part(
+        &mut self,
+        rt: &mut Runtime,
+        string: Handle,
+        range: Range<usize>,
+    ) -> Result<()> {
+        let widens = matches!(self.text, Text::Latin1(_))
+            && rt.with_units(string, |all| !all.slice(range.clone()).fits_latin1());
         let text = self.room(rt, range.len(), widens)?;
         rt.with_units(string, |all| text.push_units(all.slice(range)));
         Ok(())

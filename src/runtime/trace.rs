@@ -37,7 +37,9 @@ impl fmt::Display for TraceFrame {
 }
 
 fn places<'gc>(cx: Ctx<'gc>) -> impl Iterator<Item = (Object<'gc>, Code<'gc>, u32)> {
-    cx.stack.frames().filter_map(|(frame, place)| Some((frame.callee(), frame.code(), place.index()?)))
+    cx.stack
+        .frames()
+        .filter_map(|(frame, place)| Some((frame.callee(), frame.code(), place.index()?)))
 }
 
 impl Runtime {
@@ -50,10 +52,13 @@ impl Runtime {
     pub fn capture_trace_below(&self, function: Handle) -> Handle {
         self.enter(|cx| {
             let mut near = places(cx).take(MAX_TRACE_FRAMES);
-            let found = function.is_object().then(|| near.position(|at| at.0 == cx.object(function)));
-            let kept = places(cx).skip(found.flatten().map_or(0, |at| at + 1)).take(MAX_TRACE_FRAMES);
-            let values: SmallVec<[Value; 2 * MAX_TRACE_FRAMES]> =
-                kept.flat_map(|(_, code, index)| [code.into(), Value::index(index.into())]).collect();
+            let found =
+                function.is_object().then(|| near.position(|at| at.0 == cx.object(function)));
+            let kept =
+                places(cx).skip(found.flatten().map_or(0, |at| at + 1)).take(MAX_TRACE_FRAMES);
+            let values: SmallVec<[Value; 2 * MAX_TRACE_FRAMES]> = kept
+                .flat_map(|(_, code, index)| [code.into(), Value::index(index.into())])
+                .collect();
             cx.root(Object::array(cx, values.iter().copied()))
         })
     }
@@ -63,7 +68,8 @@ impl Runtime {
         self.enter(|cx| {
             let frame = |at| {
                 let trace = cx.value(trace).as_object()?;
-                let (code, index): (Code, _) = (trace.element(at)?.node(), trace.element(at + 1)?.as_int()?);
+                let (code, index): (Code, _) =
+                    (trace.element(at)?.node(), trace.element(at + 1)?.as_int()?);
                 let function = match &code.program.unit.constants[code.function().name as usize] {
                     Constant::String(name) => name.to_string(),
                     _ => String::new(),
@@ -76,6 +82,8 @@ impl Runtime {
 
     /// Where the newest frame stands.
     pub fn current_site(&self) -> Option<TraceFrame> {
-        self.enter(|cx| places(cx).next().map(|(_, code, index)| TraceFrame::new(code, index, String::new())))
+        self.enter(|cx| {
+            places(cx).next().map(|(_, code, index)| TraceFrame::new(code, index, String::new()))
+        })
     }
 }

@@ -4,5 +4,5 @@ mod owned;
 mod units;
 
 pub use owned::Text;
-pub use units::{Unit, Units};
 pub(crate) use units::with_units;
+pub use units::{Unit, Units};

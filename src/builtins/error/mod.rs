@@ -1,7 +1,7 @@
 //! `Error`
 
-use crate::heap::*;
 use super::object::OBJECT_PROTOTYPE;
+use crate::heap::*;
 pub static ERROR_PROTOTYPE: Intrinsic = Intrinsic::object(Some(&OBJECT_PROTOTYPE), &[]);
 pub static TYPE_ERROR_PROTOTYPE: Intrinsic = Intrinsic::object(Some(&ERROR_PROTOTYPE), &[]);
 pub static RANGE_ERROR_PROTOTYPE: Intrinsic = Intrinsic::object(Some(&ERROR_PROTOTYPE), &[]);

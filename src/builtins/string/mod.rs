@@ -1,5 +1,6 @@
 //! `String`
 
-use crate::heap::*;
 use super::object::OBJECT_PROTOTYPE;
-pub static STRING_PROTOTYPE: Intrinsic = Intrinsic::object(Some(&OBJECT_PROTOTYPE), &[]).wrapping(Class::String);
+use crate::heap::*;
+pub static STRING_PROTOTYPE: Intrinsic =
+    Intrinsic::object(Some(&OBJECT_PROTOTYPE), &[]).wrapping(Class::String);

@@ -106,7 +106,8 @@ impl<'gc> Object<'gc> {
             return None;
         }
         let elements = self.elements();
-        (index < elements.count.get() as usize).then(|| unsafe { elements.data.get().add(index) }.cast())
+        (index < elements.count.get() as usize)
+            .then(|| unsafe { elements.data.get().add(index) }.cast())
     }
 
     /// A dense element of an array or of unmapped `arguments`, unless it is the hole.
@@ -117,7 +118,10 @@ impl<'gc> Object<'gc> {
 
     /// The dense elements of an array or of unmapped `arguments`, holes included.
     #[inline]
-    pub fn dense(self, range: Range<usize>) -> impl ExactSizeIterator<Item = Value<'gc>> + DoubleEndedIterator {
+    pub fn dense(
+        self,
+        range: Range<usize>,
+    ) -> impl ExactSizeIterator<Item = Value<'gc>> + DoubleEndedIterator {
         range.map(move |index| self.element_address(index).map_or(Value::HOLE, |at| unsafe { *at }))
     }
 
@@ -136,7 +140,8 @@ impl<'gc> Object<'gc> {
     /// reading a hole gives `undefined`.
     #[inline(always)]
     pub fn takes_new_elements(self, cx: Ctx<'gc>) -> bool {
-        self.plainly_takes_new_elements(cx) || (!self.hinders_new_elements() && self.inherits_no_indices())
+        self.plainly_takes_new_elements(cx)
+            || (!self.hinders_new_elements() && self.inherits_no_indices())
     }
 
     /// The same, if that can be told without looking at the prototypes.
@@ -286,7 +291,8 @@ impl<'gc> Object<'gc> {
     /// The buffer is not used again.
     pub(super) unsafe fn free_elements(self) {
         if self.has(Flags::OWNS_ELEMENTS) {
-            let start = self.elements().data.get().wrapping_sub(self.elements().front.get() as usize);
+            let start =
+                self.elements().data.get().wrapping_sub(self.elements().front.get() as usize);
             unsafe { free_values(start, self.owned_element_capacity()) };
         }
     }

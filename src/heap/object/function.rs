@@ -62,7 +62,8 @@ impl<'gc> Object<'gc> {
     }
 
     pub fn capture(self, index: usize) -> Option<Value<'gc>> {
-        (index < self.code()?.capture_count.into()).then(|| unsafe { self.capture_unchecked(index) })
+        (index < self.code()?.capture_count.into())
+            .then(|| unsafe { self.capture_unchecked(index) })
     }
 
     /// A builtin function that closes over `values`, its internal slots.

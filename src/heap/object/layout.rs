@@ -214,7 +214,12 @@ impl<'gc> Object<'gc> {
 
     /// An object with internal slots, and no properties yet. `prototype` is an object or null.
     #[inline]
-    pub fn new(cx: Ctx<'gc>, class: Class, prototype: Value<'gc>, internals: &[Value<'gc>]) -> Self {
+    pub fn new(
+        cx: Ctx<'gc>,
+        class: Class,
+        prototype: Value<'gc>,
+        internals: &[Value<'gc>],
+    ) -> Self {
         let shape = Shape::root(cx, class, prototype);
         let spare = usize::from(shape.expected_slots.get()).min(4);
         Self::with_values(cx, class, shape, internals.iter().copied(), [].into_iter(), spare)
@@ -333,7 +338,12 @@ impl<'gc> Object<'gc> {
 
     /// Fills one more slot, and takes the shape that `extend` then gives, which counts it.
     #[inline]
-    pub(super) fn push_slot(self, cx: Ctx<'gc>, value: Value<'gc>, extend: impl FnOnce() -> Shape<'gc>) {
+    pub(super) fn push_slot(
+        self,
+        cx: Ctx<'gc>,
+        value: Value<'gc>,
+        extend: impl FnOnce() -> Shape<'gc>,
+    ) {
         let count = self.slots().len();
         if count == self.slot_capacity() {
             self.move_slots(cx, count, (count * 2).max(count + 3));
@@ -419,7 +429,10 @@ impl<'gc> Object<'gc> {
 /// # Safety
 /// There is room for `values` at `first`, in an object that nothing points to yet.
 #[inline(always)]
-pub(super) unsafe fn fill<'gc>(first: *mut Slot<'gc>, mut values: impl ExactSizeIterator<Item = Value<'gc>>) {
+pub(super) unsafe fn fill<'gc>(
+    first: *mut Slot<'gc>,
+    mut values: impl ExactSizeIterator<Item = Value<'gc>>,
+) {
     for index in 0..values.len() {
         unsafe { first.add(index).write(Slot::new(values.next().unwrap_or(Value::UNDEFINED))) };
     }

@@ -3,7 +3,10 @@
 use crate::heap::*;
 
 pub enum Lookup<'gc> {
-    Found { holder: Object<'gc>, property: Property<'gc> },
+    Found {
+        holder: Object<'gc>,
+        property: Property<'gc>,
+    },
     Missing,
     /// The search reached an object that only the runtime can ask.
     Exotic(Object<'gc>),

@@ -172,7 +172,8 @@ impl<'gc> Object<'gc> {
 
     fn put_dense(self, cx: Ctx<'gc>, index: u32, property: Property<'gc>) -> bool {
         let at = index as usize;
-        let is_sparse = self.has(Flags::SPARSE) && self.locate(cx, PropertyKey::index(index)).is_some();
+        let is_sparse =
+            self.has(Flags::SPARSE) && self.locate(cx, PropertyKey::index(index)).is_some();
         let is_dense = property.attrs == Attrs::DEFAULT && !is_sparse && self.keeps_dense(index);
         if is_dense && at >= self.dense_count() {
             self.extend_with_holes(cx, at + 1);
@@ -216,7 +217,9 @@ impl<'gc> Object<'gc> {
     pub fn passed_length(self) -> Option<usize> {
         match self.class() {
             Class::Array => Some(self.array_length() as usize),
-            Class::Arguments | Class::MappedArguments if !self.shape().is_dictionary => self.slot(0).as_int()?.try_into().ok(),
+            Class::Arguments | Class::MappedArguments if !self.shape().is_dictionary => {
+                self.slot(0).as_int()?.try_into().ok()
+            }
             _ => None,
         }
         .filter(|&length| length <= self.dense_count())
@@ -226,7 +229,11 @@ impl<'gc> Object<'gc> {
     #[inline]
     pub fn passed_element(self, index: usize) -> Option<Value<'gc>> {
         let stored = self.element_slots().get(index)?.get().present()?;
-        Some(if self.class() == Class::MappedArguments { stored.as_variable().map_or(stored, Slot::get) } else { stored })
+        Some(if self.class() == Class::MappedArguments {
+            stored.as_variable().map_or(stored, Slot::get)
+        } else {
+            stored
+        })
     }
 
     /// Makes room for `more` properties in a dictionary.
@@ -256,10 +263,13 @@ impl<'gc> Object<'gc> {
                 cut.filter(|&index| self.locate(cx, PropertyKey::index(index)).is_some()).collect()
             } else {
                 let keys = self.shape().entries().into_iter();
-                keys.filter_map(|(key, _)| key.as_index()).filter(|index| cut.contains(index)).collect()
+                keys.filter_map(|(key, _)| key.as_index())
+                    .filter(|index| cut.contains(index))
+                    .collect()
             };
             let is_fixed = |&&index: &&u32| {
-                self.locate(cx, PropertyKey::index(index)).is_some_and(|at| !at.attrs.has(Attrs::CONFIGURABLE))
+                self.locate(cx, PropertyKey::index(index))
+                    .is_some_and(|at| !at.attrs.has(Attrs::CONFIGURABLE))
             };
             reached = doomed.iter().filter(is_fixed).max().map_or(length, |last| last + 1);
             for &index in doomed.iter().filter(|&&index| index >= reached) {
@@ -296,7 +306,11 @@ impl<'gc> Object<'gc> {
         self.notify_watchers(cx);
         let shape = self.shape();
         let is_known = shape.cached_presence.get() || shape.cached_absence.get();
-        if shape.is_dictionary && !is_known { shape } else { self.new_dictionary(cx, shape.prototype) }
+        if shape.is_dictionary && !is_known {
+            shape
+        } else {
+            self.new_dictionary(cx, shape.prototype)
+        }
     }
 
     fn new_dictionary(self, cx: Ctx<'gc>, prototype: Value<'gc>) -> Shape<'gc> {
@@ -321,7 +335,8 @@ impl<'gc> Object<'gc> {
     pub fn own_keys(self, cx: Ctx<'gc>) -> Vec<(PropertyKey<'gc>, Attrs)> {
         self.materialize(cx);
         let attrs = if self.class() == Class::String { Attrs::ENUMERABLE } else { Attrs::DEFAULT };
-        let is_hole = |index| self.element_slots().get(index).is_some_and(|s: &Slot| s.get().is_hole());
+        let is_hole =
+            |index| self.element_slots().get(index).is_some_and(|s: &Slot| s.get().is_hole());
         let mut keys: Vec<_> = (0..self.virtual_count())
             .filter(|&index| !is_hole(index))
             .map(|index| (PropertyKey::index(index as u32), attrs))

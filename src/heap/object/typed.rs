@@ -42,7 +42,9 @@ impl ElementType {
     /// The number in the low bits of `raw`. The BigInt types have none.
     #[inline(always)]
     pub fn decode_number<'gc>(self, raw: u64) -> Option<Value<'gc>> {
-        let float = |number: f64| if number.is_nan() { Value::number(f64::NAN) } else { Value::double(number) };
+        let float = |number: f64| {
+            if number.is_nan() { Value::number(f64::NAN) } else { Value::double(number) }
+        };
         Some(match self {
             ElementType::Int8 => Value::int((raw as i8).into()),
             ElementType::Uint8 | ElementType::Uint8Clamped => Value::int((raw as u8).into()),
@@ -83,7 +85,11 @@ impl ElementType {
 
     /// The element for a number or a BigInt, whichever the type holds.
     pub fn encode(self, value: Value<'_>) -> Option<u64> {
-        if self.is_bigint() { value.as_bigint().map(BigInt::low_bits) } else { self.encode_number(value) }
+        if self.is_bigint() {
+            value.as_bigint().map(BigInt::low_bits)
+        } else {
+            self.encode_number(value)
+        }
     }
 
     /// # Safety
@@ -156,8 +162,14 @@ impl<'gc> Object<'gc> {
         let end = offset + (length.unwrap_or(0) << element.shift());
         assert!(end <= MAX_BUFFER_BYTES);
         let bytes: Bytes = buffer.internal(0).node();
-        let [offset, length, end] = [offset as i32, length.map_or(-1, |n| n as i32), end as i32].map(Value::int);
-        let view = Self::new(cx, Class::TypedArray, prototype, &[buffer.into(), bytes.into(), offset, length, end]);
+        let [offset, length, end] =
+            [offset as i32, length.map_or(-1, |n| n as i32), end as i32].map(Value::int);
+        let view = Self::new(
+            cx,
+            Class::TypedArray,
+            prototype,
+            &[buffer.into(), bytes.into(), offset, length, end],
+        );
         view.0.element.set(element);
         view
     }
@@ -209,7 +221,8 @@ impl<'gc> Object<'gc> {
         let (data, size) = self.typed_bytes().raw();
         let start = self.typed_offset() as u64 + ((index as u64) << element.shift());
         let end = (start + element.size() as u64).max(self.view_number(END) as u64);
-        (index < self.view_number(LENGTH) && end <= size as u64).then(|| data.wrapping_add(start as usize))
+        (index < self.view_number(LENGTH) && end <= size as u64)
+            .then(|| data.wrapping_add(start as usize))
     }
 
     #[inline]
@@ -238,6 +251,7 @@ impl<'gc> PropertyKey<'gc> {
             return false;
         }
         let text = string.units(cx).to_string();
-        text == "-0" || text.parse().is_ok_and(|number| with_number_text(number, |again| again == text))
+        text == "-0"
+            || text.parse().is_ok_and(|number| with_number_text(number, |again| again == text))
     }
 }

@@ -32,7 +32,8 @@ impl<'gc> Str<'gc> {
 
     pub fn interned(cx: Ctx<'gc>, units: Units<'_>) -> Self {
         let hash = hash_units(cx, units);
-        Self::find_interned(cx, hash, units).unwrap_or_else(|| Str::new(cx, units).register(cx, hash))
+        Self::find_interned(cx, hash, units)
+            .unwrap_or_else(|| Str::new(cx, units).register(cx, hash))
     }
 
     #[inline]

@@ -89,7 +89,11 @@ impl<'gc> Indirect<'gc> {
     }
 
     fn capacity(&self) -> usize {
-        if self.header.bits.get() & FORM == OWNED { unsafe { self.second.get().capacity } } else { 0 }
+        if self.header.bits.get() & FORM == OWNED {
+            unsafe { self.second.get().capacity }
+        } else {
+            0
+        }
     }
 
     fn bytes(&self) -> usize {
@@ -156,7 +160,9 @@ unsafe fn write(data: *mut u8, wide: u32, at: usize, units: Units<'_>) {
     unsafe {
         let (narrow_out, wide_out) = (data.wrapping_add(at), data.cast::<u16>().wrapping_add(at));
         match (wide, units) {
-            (0, Units::Latin1(from)) => narrow_out.copy_from_nonoverlapping(from.as_ptr(), from.len()),
+            (0, Units::Latin1(from)) => {
+                narrow_out.copy_from_nonoverlapping(from.as_ptr(), from.len())
+            }
             (0, Units::Wide(from)) => {
                 from.iter().enumerate().for_each(|(i, &unit)| narrow_out.add(i).write(unit as u8));
             }
@@ -319,7 +325,10 @@ impl<'gc> Str<'gc> {
         let rope = self.parts().expect("only a rope is not flat");
         // A short tail on a long string is the mark of a loop that appends and reads in turn.
         let was_appended_to = len > MAX_APPENDED_IN_PLACE
-            && rope.first.get().is_some_and(|left| left.form() != ROPE && left.len() > len - len / 8);
+            && rope
+                .first
+                .get()
+                .is_some_and(|left| left.form() != ROPE && left.len() > len - len / 8);
         let roomy = len + len / 2;
         let grows = (will_grow || was_appended_to) && cx.meter.affords(roomy << wide);
         let (data, capacity) = new_buffer(if grows { roomy } else { len }, wide);

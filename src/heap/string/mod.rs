@@ -17,7 +17,11 @@ impl<'gc> Str<'gc> {
     }
 
     pub fn from_utf8(cx: Ctx<'gc>, text: &str) -> Self {
-        if text.is_ascii() { Str::new(cx, Units::ascii(text)) } else { Str::from_text(cx, text.into()) }
+        if text.is_ascii() {
+            Str::new(cx, Units::ascii(text))
+        } else {
+            Str::from_text(cx, text.into())
+        }
     }
 
     #[inline]

@@ -7,7 +7,13 @@ use crate::runtime::{Handle, Result, Runtime};
 
 impl Runtime {
     #[inline]
-    pub(super) fn execute_call(&mut self, dst: Reg, callee: Reg, this: Handle, args: &[Handle]) -> Result<Flow> {
+    pub(super) fn execute_call(
+        &mut self,
+        dst: Reg,
+        callee: Reg,
+        this: Handle,
+        args: &[Handle],
+    ) -> Result<Flow> {
         let callee = self.register(callee);
         if !self.is_callable(callee) {
             return Err(self.wrong_operand(callee, "a function"));
@@ -16,7 +22,13 @@ impl Runtime {
         Ok(self.give(dst, result))
     }
 
-    pub(super) fn execute_new(&mut self, dst: Reg, callee: Reg, new_target: Reg, args: &[Handle]) -> Result<Flow> {
+    pub(super) fn execute_new(
+        &mut self,
+        dst: Reg,
+        callee: Reg,
+        new_target: Reg,
+        args: &[Handle],
+    ) -> Result<Flow> {
         let callee = self.register(callee);
         if !self.is_constructor(callee) {
             return Err(self.wrong_operand(callee, "a constructor"));
@@ -25,7 +37,15 @@ impl Runtime {
         Ok(self.give(dst, result))
     }
 
-    pub(super) fn execute_eval(&mut self, dst: Reg, callee: Reg, this: Reg, array: Reg, env: Reg, site: u32) -> Result<Flow> {
+    pub(super) fn execute_eval(
+        &mut self,
+        dst: Reg,
+        callee: Reg,
+        this: Reg,
+        array: Reg,
+        env: Reg,
+        site: u32,
+    ) -> Result<Flow> {
         let args = self.list_from(self.register(array))?;
         let role = self.enter(|cx| Some(cx.stack.top().get(callee).as_object()?.native()?.role));
         if role != Some(Role::Eval) {
@@ -33,7 +53,8 @@ impl Runtime {
         }
         let unit = self.enter(|cx| cx.stack.top().code().program.unit.clone());
         let code = args.first().copied().unwrap_or(Handle::UNDEFINED);
-        let result = self.eval(code, Some((&unit.eval_sites[site as usize], self.register(env))))?;
+        let result =
+            self.eval(code, Some((&crate::runtime::pending::EvalSite, self.register(env))))?;
         Ok(self.give(dst, result))
     }
 }

@@ -7,10 +7,13 @@ use crate::runtime::{Descriptor, Handle, Key, Result, Runtime};
 impl Runtime {
     /// Gives the class its parent and its `prototype`, which it returns.
     pub(super) fn make_class(&mut self, class: Handle, parent: Handle) -> Result<Handle> {
-        let mut inherited = if parent.is_hole() { self.intrinsic(Core::ObjectPrototype) } else { Handle::NULL };
+        let mut inherited =
+            if parent.is_hole() { self.intrinsic(Core::ObjectPrototype) } else { Handle::NULL };
         if !parent.is_hole() && !parent.is_null() {
             if !self.is_constructor(parent) {
-                return Err(self.expected(parent, "a constructor or null, so no class can extend it"));
+                return Err(
+                    self.expected(parent, "a constructor or null, so no class can extend it")
+                );
             }
             inherited = self.get(parent, Key::PROTOTYPE)?;
             if !inherited.is_object() && !inherited.is_null() {
@@ -27,16 +30,26 @@ impl Runtime {
     fn locate_private(&self, object: Reg, key: Reg) -> Option<Location> {
         self.enter(|cx| {
             let frame = cx.stack.top();
-            frame.get(object).as_object()?.locate(cx, frame.get(key).as_symbol().map(PropertyKey::from)?)
+            frame
+                .get(object)
+                .as_object()?
+                .locate(cx, frame.get(key).as_symbol().map(PropertyKey::from)?)
         })
     }
 
     /// Reads a private field, after writing it if there is a `value`.
-    pub(super) fn private_field(&mut self, object: Reg, key: Reg, value: Option<Handle>) -> Result<Handle> {
+    pub(super) fn private_field(
+        &mut self,
+        object: Reg,
+        key: Reg,
+        value: Option<Handle>,
+    ) -> Result<Handle> {
         let (found, object) = (self.locate_private(object, key), self.register(object));
         let Some(Location { slot, .. }) = found else {
             let (name, object) = (self.describe(self.register(key)), self.describe(object));
-            return Err(self.type_error(format_args!("Cannot use the private member {name} of {object}, whose class did not declare it")));
+            return Err(self.type_error(format_args!(
+                "Cannot use the private member {name} of {object}, whose class did not declare it"
+            )));
         };
         Ok(self.enter(|cx| {
             value.inspect(|&value| cx.object(object).set_slot(cx, slot, cx.value(value)));

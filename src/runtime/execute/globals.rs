@@ -19,13 +19,19 @@ impl Runtime {
 
     fn put_lexical(&mut self, name: Key, value: Handle, is_writable: bool) {
         let attrs = Attrs::NONE.set(Attrs::WRITABLE, is_writable);
-        self.enter(|cx| cx.global_lexicals().put(cx, cx.key(name), Property::data(cx.value(value), attrs)));
+        self.enter(|cx| {
+            cx.global_lexicals().put(cx, cx.key(name), Property::data(cx.value(value), attrs))
+        });
     }
 
     pub(super) fn uninitialised(&mut self, name: Key) -> Abort {
         match self.describe_key(name).as_str() {
-            "this" => self.reference_error("A derived class must call super() before it uses 'this' or returns"),
-            name => self.reference_error(format_args!("Cannot access '{name}' before initialization")),
+            "this" => self.reference_error(
+                "A derived class must call super() before it uses 'this' or returns",
+            ),
+            name => {
+                self.reference_error(format_args!("Cannot access '{name}' before initialization"))
+            }
         }
     }
 
@@ -57,7 +63,11 @@ impl Runtime {
     }
 
     pub(super) fn set_global(&mut self, name: Key, value: Handle) -> Result<()> {
-        if self.set_lexical(name, value)? { Ok(()) } else { self.set_binding(self.global_object(), name, value) }
+        if self.set_lexical(name, value)? {
+            Ok(())
+        } else {
+            self.set_binding(self.global_object(), name, value)
+        }
     }
 
     pub(super) fn delete_global(&mut self, name: Key) -> Result<bool> {
@@ -68,31 +78,54 @@ impl Runtime {
     fn can_declare(&mut self, name: Key, is_function: bool) -> Result<bool> {
         let global = self.global_object();
         match self.own_property(global, name)? {
-            Some(own) => Ok(!is_function || own.is_configurable() || (own.writable == Some(true) && own.is_enumerable())),
+            Some(own) => Ok(!is_function
+                || own.is_configurable()
+                || (own.writable == Some(true) && own.is_enumerable())),
             None => self.is_extensible(global),
         }
     }
 
     pub(super) fn check_global(&mut self, kind: GlobalKind, name: Key) -> Result<()> {
         let is_lexical = matches!(kind, GlobalKind::Let | GlobalKind::Const);
-        let is_fixed = self.own_property(self.global_object(), name)?.is_some_and(|own| !own.is_configurable());
+        let is_fixed = self
+            .own_property(self.global_object(), name)?
+            .is_some_and(|own| !own.is_configurable());
         if kind == GlobalKind::BlockFunction {
             Ok(())
         } else if self.lexical(name).is_some() || (is_lexical && is_fixed) {
-            Err(self.syntax_error(format_args!("Identifier '{}' has already been declared", self.describe_key(name))))
+            Err(self.syntax_error(format_args!(
+                "Identifier '{}' has already been declared",
+                self.describe_key(name)
+            )))
         } else if is_lexical || self.can_declare(name, kind == GlobalKind::Function)? {
             Ok(())
         } else {
-            Err(self.type_error(format_args!("Cannot declare the global '{}'", self.describe_key(name))))
+            Err(self.type_error(format_args!(
+                "Cannot declare the global '{}'",
+                self.describe_key(name)
+            )))
         }
     }
 
-    pub(super) fn declare_global(&mut self, kind: GlobalKind, deletable: bool, name: Key, value: Handle) -> Result<()> {
-        let (global, attrs) = (self.global_object(), Attrs::DEFAULT.set(Attrs::CONFIGURABLE, deletable));
+    pub(super) fn declare_global(
+        &mut self,
+        kind: GlobalKind,
+        deletable: bool,
+        name: Key,
+        value: Handle,
+    ) -> Result<()> {
+        let (global, attrs) =
+            (self.global_object(), Attrs::DEFAULT.set(Attrs::CONFIGURABLE, deletable));
         match (kind, self.own_property(global, name)?) {
-            (GlobalKind::Let | GlobalKind::Const, _) => self.put_lexical(name, Handle::HOLE, kind == GlobalKind::Let),
-            (GlobalKind::Function, Some(own)) if !own.is_configurable() => self.set(global, name, value)?,
-            (GlobalKind::Function, _) => self.define(global, name, Descriptor::data(value, attrs))?,
+            (GlobalKind::Let | GlobalKind::Const, _) => {
+                self.put_lexical(name, Handle::HOLE, kind == GlobalKind::Let)
+            }
+            (GlobalKind::Function, Some(own)) if !own.is_configurable() => {
+                self.set(global, name, value)?
+            }
+            (GlobalKind::Function, _) => {
+                self.define(global, name, Descriptor::data(value, attrs))?
+            }
             (_, None) if self.lexical(name).is_none() => {
                 self.try_define(global, name, Descriptor::data(Handle::UNDEFINED, attrs))?;
             }
@@ -110,11 +143,17 @@ impl Runtime {
         Ok(())
     }
 
-    pub(super) fn has_binding(&mut self, object: Handle, name: Key, heeds_unscopables: bool) -> Result<bool> {
+    pub(super) fn has_binding(
+        &mut self,
+        object: Handle,
+        name: Key,
+        heeds_unscopables: bool,
+    ) -> Result<bool> {
         if !self.has(object, name)? {
             return Ok(false);
         }
-        let hidden = if heeds_unscopables { self.get(object, Key::UNSCOPABLES)? } else { Handle::UNDEFINED };
+        let hidden =
+            if heeds_unscopables { self.get(object, Key::UNSCOPABLES)? } else { Handle::UNDEFINED };
         Ok(!hidden.is_object() || !self.get(hidden, name).map(|flag| self.is_truthy(flag))?)
     }
 

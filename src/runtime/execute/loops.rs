@@ -10,12 +10,19 @@ impl Runtime {
         if is_async {
             return self.async_iterator_of(iterable);
         }
-        let method = self.iterator_method(iterable)?.ok_or_else(|| self.wrong_operand(iterable, "iterable"))?;
+        let method = self
+            .iterator_method(iterable)?
+            .ok_or_else(|| self.wrong_operand(iterable, "iterable"))?;
         let iterator = self.call(method, iterable, &[])?;
         self.require_object(iterator)
     }
 
-    pub(super) fn start_iteration(&mut self, iterator: Reg, next: Reg, iterable: Handle) -> Result<Flow> {
+    pub(super) fn start_iteration(
+        &mut self,
+        iterator: Reg,
+        next: Reg,
+        iterable: Handle,
+    ) -> Result<Flow> {
         let object = self.get_iterator(iterable, false)?;
         let method = self.as_iterator(object)?.next;
         self.set_register(iterator, object);
@@ -39,7 +46,9 @@ impl Runtime {
     }
 
     fn end_step(&self, item: Option<Handle>) -> Flow {
-        let Instr::IterStep { dst, next, done, .. } = self.instruction() else { unreachable!("only a step is unpacked") };
+        let Instr::IterStep { dst, next, done, .. } = self.instruction() else {
+            unreachable!("only a step is unpacked")
+        };
         self.set_register(dst, item.unwrap_or(Handle::UNDEFINED));
         if item.is_some() {
             return Flow::Next;
@@ -53,7 +62,8 @@ impl Runtime {
             Some(index) => self.array_iterator(self.register(iterator), u64::from(index as u32)),
             None => self.register(iterator),
         };
-        if quiet { self.close_iterator_quietly(object) } else { self.close_iterator(object) }.map(|()| Flow::Next)
+        if quiet { self.close_iterator_quietly(object) } else { self.close_iterator(object) }
+            .map(|()| Flow::Next)
     }
 
     /// The record that `KeysStep` reads.
@@ -65,10 +75,15 @@ impl Runtime {
                 let lists_none = !holder.shape().may_enumerate.get() && !holder.may_have_indices();
                 depth < 63 && !holder.class().is_exotic() && (depth == 0 || lists_none)
             });
-            let is_proof = inherits_none && object.class() == Class::Plain && !object.shape().is_dictionary;
+            let is_proof =
+                inherits_none && object.class() == Class::Plain && !object.shape().is_dictionary;
             (inherits_none, cx.root(is_proof.then(|| object.shape())))
         });
-        let keys = if inherits_none { self.enumerable_keys(object)? } else { self.inherited_keys(object)? };
+        let keys = if inherits_none {
+            self.enumerable_keys(object)?
+        } else {
+            self.inherited_keys(object)?
+        };
         Ok(self.new_record(&[object, keys, Handle::int(0), shape]))
     }
 
@@ -85,7 +100,11 @@ impl Runtime {
                         let (seen, key) = (cx.value(seen).node::<TableData>(), cx.key(key).into());
                         seen.get(cx, key).is_none().then(|| seen.insert(cx, key, key)).is_some()
                     });
-                    if is_new && own.is_enumerable() { rt.push(list, rt.key_value(key)) } else { Ok(()) }
+                    if is_new && own.is_enumerable() {
+                        rt.push(list, rt.key_value(key))
+                    } else {
+                        Ok(())
+                    }
                 })?;
             }
             let parent = rt.prototype_of(holder)?;

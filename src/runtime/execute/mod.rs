@@ -18,8 +18,12 @@ impl Runtime {
     #[inline(always)]
     pub(super) fn execute(&mut self) -> Result<Flow> {
         match self.instruction() {
-            Instr::Call { dst, callee, args } => self.execute_call(dst, callee, Handle::UNDEFINED, &self.registers(args)),
-            Instr::CallMethod { dst, callee, this, args } => self.execute_call(dst, callee, self.register(this), &self.registers(args)),
+            Instr::Call { dst, callee, args } => {
+                self.execute_call(dst, callee, Handle::UNDEFINED, &self.registers(args))
+            }
+            Instr::CallMethod { dst, callee, this, args } => {
+                self.execute_call(dst, callee, self.register(this), &self.registers(args))
+            }
             other => self.execute_other(other),
         }
     }
@@ -35,9 +39,15 @@ impl Runtime {
         let next = |done: Result<()>| done.map(|()| Flow::Next);
         match instr {
             Instr::Unary { op, dst, a } => give!(dst = self.unary(op, self.register(a))?),
-            Instr::Binary { op, dst, a, b } => give!(dst = self.binary(op, self.register(a), self.source(b))?),
+            Instr::Binary { op, dst, a, b } => {
+                give!(dst = self.binary(op, self.register(a), self.source(b))?)
+            }
             Instr::Compare { relation, expect, dst, a, b } => {
-                give!(dst = Handle::bool(self.relate(relation, self.register(a), self.source(b))? == expect))
+                give!(
+                    dst = Handle::bool(
+                        self.relate(relation, self.register(a), self.source(b))? == expect
+                    )
+                )
             }
             Instr::Branch { relation, expect, a, b, target } => {
                 let holds = self.relate(relation, self.register(a), self.source(b))?;
@@ -54,19 +64,30 @@ impl Runtime {
             | Instr::GetUpvalue { name, .. }
             | Instr::GetEnv { name, .. } => Err(self.uninitialised(self.name(name))),
 
-            Instr::GetGlobal { dst, name, quiet } => give!(dst = self.get_global(self.name(name), quiet)?),
-            Instr::SetGlobal { name, value } => next(self.set_global(self.name(name), self.source(value))),
-            Instr::DeleteGlobal { dst, name } => give!(dst = Handle::bool(self.delete_global(self.name(name))?)),
+            Instr::GetGlobal { dst, name, quiet } => {
+                give!(dst = self.get_global(self.name(name), quiet)?)
+            }
+            Instr::SetGlobal { name, value } => {
+                next(self.set_global(self.name(name), self.source(value)))
+            }
+            Instr::DeleteGlobal { dst, name } => {
+                give!(dst = Handle::bool(self.delete_global(self.name(name))?))
+            }
             Instr::CheckGlobal { kind, name } => next(self.check_global(kind, self.name(name))),
             Instr::DeclareGlobal { kind, deletable, name, value } => {
                 next(self.declare_global(kind, deletable, self.name(name), self.source(value)))
             }
-            Instr::InitGlobal { kind, name, value } => next(self.init_global(kind, self.name(name), self.source(value))),
+            Instr::InitGlobal { kind, name, value } => {
+                next(self.init_global(kind, self.name(name), self.source(value)))
+            }
             Instr::JumpIfUnbound { object, unscopables, name, target } => {
-                let is_bound = self.has_binding(self.register(object), self.name(name), unscopables)?;
+                let is_bound =
+                    self.has_binding(self.register(object), self.name(name), unscopables)?;
                 self.jump_if(!is_bound, target)
             }
-            Instr::GetBinding { dst, object, name } => give!(dst = self.get_binding(self.register(object), self.name(name))?),
+            Instr::GetBinding { dst, object, name } => {
+                give!(dst = self.get_binding(self.register(object), self.name(name))?)
+            }
             Instr::SetBinding { object, name, value } => {
                 next(self.set_binding(self.register(object), self.name(name), self.register(value)))
             }
@@ -76,21 +97,32 @@ impl Runtime {
                 let args = self.list_from(self.register(array))?;
                 self.execute_call(dst, callee, self.register(this), &args)
             }
-            Instr::New { dst, callee, new_target, args } => self.execute_new(dst, callee, new_target, &self.registers(args)),
+            Instr::New { dst, callee, new_target, args } => {
+                self.execute_new(dst, callee, new_target, &self.registers(args))
+            }
             Instr::NewSpread { dst, callee, new_target, array } => {
                 let args = self.list_from(self.register(array))?;
                 self.execute_new(dst, callee, new_target, &args)
             }
-            Instr::Eval { dst, callee, this, array, env, site } => self.execute_eval(dst, callee, this, array, env, site),
+            Instr::Eval { dst, callee, this, array, env, site } => {
+                self.execute_eval(dst, callee, this, array, env, site)
+            }
 
-            Instr::Append { array, value } => next(self.push(self.register(array), self.source(value))),
-            Instr::AppendAll { array, iterable } => next(self.append_all(self.register(array), self.register(iterable))),
+            Instr::Append { array, value } => {
+                next(self.push(self.register(array), self.source(value)))
+            }
+            Instr::AppendAll { array, iterable } => {
+                next(self.append_all(self.register(array), self.register(iterable)))
+            }
             Instr::NewRegExp { dst, pattern, flags } => {
-                let (pattern, flags) = (self.source(Src::Const(pattern)), self.source(Src::Const(flags)));
+                let (pattern, flags) =
+                    (self.source(Src::Const(pattern)), self.source(Src::Const(flags)));
                 give!(dst = (self.builtins.new_regexp)(self, pattern, flags)?)
             }
             Instr::Template { dst, strings } => give!(dst = self.template(strings)?),
-            Instr::GetNamed { dst, object, name } => give!(dst = self.get(self.register(object), self.name(name))?),
+            Instr::GetNamed { dst, object, name } => {
+                give!(dst = self.get(self.register(object), self.name(name))?)
+            }
             Instr::SetNamed { object, name, value } => {
                 let base = self.register(object);
                 next(self.assign_property(base, self.name(name), self.source(value), base))
@@ -105,56 +137,102 @@ impl Runtime {
                 let key = self.key_for(base, self.register(key), "set")?;
                 next(self.assign_property(base, key, self.source(value), base))
             }
-            Instr::Delete { dst, object, key } => give!(dst = self.execute_delete(self.register(object), self.register(key))?),
-            Instr::DefineNamed { object, name, value } => {
-                next(self.create_property(self.register(object), self.name(name), self.source(value)))
+            Instr::Delete { dst, object, key } => {
+                give!(dst = self.execute_delete(self.register(object), self.register(key))?)
             }
-            Instr::Define { member, enumerable, object, key, value } => {
-                next(self.define_member(member, enumerable, self.register(object), self.register(key), self.register(value)))
+            Instr::DefineNamed { object, name, value } => next(self.create_property(
+                self.register(object),
+                self.name(name),
+                self.source(value),
+            )),
+            Instr::Define { member, enumerable, object, key, value } => next(self.define_member(
+                member,
+                enumerable,
+                self.register(object),
+                self.register(key),
+                self.register(value),
+            )),
+            Instr::NameFunction { member, function, key } => {
+                next(self.name_function(member, self.register(function), self.register(key)))
             }
-            Instr::NameFunction { member, function, key } => next(self.name_function(member, self.register(function), self.register(key))),
-            Instr::InitPrototype { object, prototype } => next(self.init_prototype(self.register(object), self.source(prototype))),
+            Instr::InitPrototype { object, prototype } => {
+                next(self.init_prototype(self.register(object), self.source(prototype)))
+            }
             Instr::CopyProperties { object, source, except } => {
-                let except: Result<Vec<Key>> = self.registers(except).iter().map(|&key| self.to_key(key)).collect();
+                let except: Result<Vec<Key>> =
+                    self.registers(except).iter().map(|&key| self.to_key(key)).collect();
                 next(self.copy_properties(self.register(object), self.register(source), &except?))
             }
-            Instr::RequireCoercible { a } => {
-                Err(self.type_error(format_args!("Cannot destructure {}", self.describe(self.register(a)))))
-            }
+            Instr::RequireCoercible { a } => Err(self.type_error(format_args!(
+                "Cannot destructure {}",
+                self.describe(self.register(a))
+            ))),
             Instr::WellKnownSymbol { dst, name } => {
-                give!(dst = Key::well_known_symbol(&self.name_text(name)).expect("the compiler names a real symbol").handle())
+                give!(
+                    dst = Key::well_known_symbol(&self.name_text(name))
+                        .expect("the compiler names a real symbol")
+                        .handle()
+                )
             }
 
-            Instr::MakeClass { dst, class, parent } => give!(dst = self.make_class(self.register(class), self.source(parent))?),
-            Instr::GetPrototype { dst, object } => give!(dst = self.prototype_of(self.register(object))?),
+            Instr::MakeClass { dst, class, parent } => {
+                give!(dst = self.make_class(self.register(class), self.source(parent))?)
+            }
+            Instr::GetPrototype { dst, object } => {
+                give!(dst = self.prototype_of(self.register(object))?)
+            }
             Instr::GetSuper { dst, base, key, this } => {
                 let key = self.key_for(self.register(base), self.register(key), "read")?;
                 give!(dst = self.get_for(self.register(base), key, self.register(this))?)
             }
             Instr::SetSuper { base, key, value, this } => {
                 let key = self.key_for(self.register(base), self.register(key), "set")?;
-                next(self.assign_property(self.register(base), key, self.register(value), self.register(this)))
+                next(self.assign_property(
+                    self.register(base),
+                    key,
+                    self.register(value),
+                    self.register(this),
+                ))
             }
             Instr::NewPrivateName { dst, name } => {
                 let name = self.source(Src::Const(name));
-                give!(dst = self.enter(|cx| cx.root(Symbol::new(cx, Some(cx.string(name)), SymbolKind::Private))))
+                give!(
+                    dst = self.enter(|cx| cx.root(Symbol::new(
+                        cx,
+                        Some(cx.string(name)),
+                        SymbolKind::Private
+                    )))
+                )
             }
-            Instr::GetPrivate { dst, object, key } => give!(dst = self.private_field(object, key, None)?),
-            Instr::SetPrivate { object, key, value } => next(self.private_field(object, key, Some(self.register(value))).map(drop)),
-            Instr::DefinePrivate { key, .. } => {
-                Err(self.type_error(format_args!("Cannot initialize {} twice on the same object", self.describe(self.register(key)))))
+            Instr::GetPrivate { dst, object, key } => {
+                give!(dst = self.private_field(object, key, None)?)
             }
+            Instr::SetPrivate { object, key, value } => {
+                next(self.private_field(object, key, Some(self.register(value))).map(drop))
+            }
+            Instr::DefinePrivate { key, .. } => Err(self.type_error(format_args!(
+                "Cannot initialize {} twice on the same object",
+                self.describe(self.register(key))
+            ))),
             Instr::HasPrivate { dst, object, key } => give!(dst = self.has_private(object, key)?),
 
-            Instr::IterStart { iterator, next, iterable } => self.start_iteration(iterator, next, self.register(iterable)),
+            Instr::IterStart { iterator, next, iterable } => {
+                self.start_iteration(iterator, next, self.register(iterable))
+            }
             Instr::IterStep { iterator, next, .. } => self.execute_step(iterator, next),
             Instr::IterClose { iterator, next, quiet } => self.execute_close(iterator, next, quiet),
-            Instr::GetIterator { dst, iterable, is_async } => give!(dst = self.get_iterator(self.register(iterable), is_async)?),
-            Instr::KeysStart { dst, object } => give!(dst = self.start_keys(self.register(object))?),
+            Instr::GetIterator { dst, iterable, is_async } => {
+                give!(dst = self.get_iterator(self.register(iterable), is_async)?)
+            }
+            Instr::KeysStart { dst, object } => {
+                give!(dst = self.start_keys(self.register(object))?)
+            }
             Instr::KeysStep { dst, keys, .. } => self.step_keys(dst, self.register(keys)),
 
             Instr::Start {} => self.start_coroutine(),
-            Instr::Yield { value, .. } | Instr::YieldRaw { value, .. } => self.yield_value(instr, self.register(value)),
+            Instr::Yield { value, .. } | Instr::YieldRaw { value, .. } => {
+                self.yield_value(instr, self.register(value))
+            }
             Instr::Await { dst, value } => self.await_value(dst, self.register(value)),
             other => unreachable!("the loop always finishes {other:?}"),
         }
@@ -169,7 +247,8 @@ impl Runtime {
     }
 
     fn jump_if(&mut self, is_taken: bool, target: Label) -> Result<Flow> {
-        let is_backwards = self.enter(|cx| target <= cx.stack.top().code().index_of(cx.stack.pc.get()));
+        let is_backwards =
+            self.enter(|cx| target <= cx.stack.top().code().index_of(cx.stack.pc.get()));
         self.spend((is_taken && is_backwards).into())?;
         Ok(if is_taken { Flow::Jump(target) } else { Flow::Next })
     }
@@ -177,7 +256,9 @@ impl Runtime {
     fn source(&self, source: Src) -> Handle {
         match source {
             Src::Reg(register) => self.register(register),
-            Src::Const(id) => self.enter(|cx| cx.root(cx.stack.top().code().program.constant(cx, id))),
+            Src::Const(id) => {
+                self.enter(|cx| cx.root(cx.stack.top().code().program.constant(cx, id)))
+            }
             other => Handle::fixed(other).unwrap_or(Handle::UNDEFINED),
         }
     }
@@ -187,7 +268,12 @@ impl Runtime {
         self.enter(|cx| {
             let frame = cx.stack.top();
             let mut handles = SmallVec::new();
-            frame.code().function().list(list).iter().for_each(|&register| handles.push(cx.root(frame.get(register))));
+            frame
+                .code()
+                .function()
+                .list(list)
+                .iter()
+                .for_each(|&register| handles.push(cx.root(frame.get(register))));
             handles
         })
     }
@@ -207,8 +293,13 @@ impl Runtime {
     /// A `TypeError` that names the expression in hand if that is short, or else its value.
     #[cold]
     fn wrong_operand(&mut self, value: Handle, wanted: &str) -> Abort {
-        let site = self.current_site().filter(|site| (1..=60).contains(&(site.span.end - site.span.start)));
-        match site.map(|site| site.source.text(site.span).to_string()).filter(|text| !text.contains('\n')) {
+        let site = self
+            .current_site()
+            .filter(|site| (1..=60).contains(&(site.span.end - site.span.start)));
+        match site
+            .map(|site| site.source.text(site.span).to_string())
+            .filter(|text| !text.contains('\n'))
+        {
             Some(text) => self.type_error(format_args!("{text} is not {wanted}")),
             None => self.expected(value, wanted),
         }

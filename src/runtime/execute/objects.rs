@@ -14,16 +14,37 @@ impl Runtime {
         Err(self.no_base(base, verb, key))
     }
 
-    pub(super) fn assign_property(&mut self, base: Handle, key: Key, value: Handle, receiver: Handle) -> Result<()> {
-        if self.try_set(base, key, value, receiver)? || !self.is_strict() { Ok(()) } else { Err(self.cannot_set(base, key)) }
+    pub(super) fn assign_property(
+        &mut self,
+        base: Handle,
+        key: Key,
+        value: Handle,
+        receiver: Handle,
+    ) -> Result<()> {
+        if self.try_set(base, key, value, receiver)? || !self.is_strict() {
+            Ok(())
+        } else {
+            Err(self.cannot_set(base, key))
+        }
     }
 
     pub(super) fn execute_delete(&mut self, base: Handle, key: Handle) -> Result<Handle> {
         let (object, key) = (self.to_object(base)?, self.to_key(key)?);
-        if self.is_strict() { self.delete(object, key).map(|()| Handle::TRUE) } else { self.try_delete(object, key).map(Handle::bool) }
+        if self.is_strict() {
+            self.delete(object, key).map(|()| Handle::TRUE)
+        } else {
+            self.try_delete(object, key).map(Handle::bool)
+        }
     }
 
-    pub(super) fn define_member(&mut self, member: Member, enumerable: bool, object: Handle, key: Handle, value: Handle) -> Result<()> {
+    pub(super) fn define_member(
+        &mut self,
+        member: Member,
+        enumerable: bool,
+        object: Handle,
+        key: Handle,
+        value: Handle,
+    ) -> Result<()> {
         let (key, attrs) = (self.to_key(key)?, Attrs::DEFAULT.set(Attrs::ENUMERABLE, enumerable));
         let change = match member {
             Member::Value => Descriptor::data(value, attrs),
@@ -33,8 +54,15 @@ impl Runtime {
         self.define(object, key, change)
     }
 
-    pub(super) fn name_function(&mut self, member: Member, function: Handle, key: Handle) -> Result<()> {
-        let symbol = self.enter(|cx| cx.value(key).as_symbol().map(|symbol| (cx.root(symbol.description), symbol.kind)));
+    pub(super) fn name_function(
+        &mut self,
+        member: Member,
+        function: Handle,
+        key: Handle,
+    ) -> Result<()> {
+        let symbol = self.enter(|cx| {
+            cx.value(key).as_symbol().map(|symbol| (cx.root(symbol.description), symbol.kind))
+        });
         let (open, name, close) = match symbol {
             None => ("", self.to_string(key)?, ""),
             Some((description, _)) if description.is_undefined() => ("", Key::EMPTY.handle(), ""),
@@ -61,12 +89,23 @@ impl Runtime {
     pub(super) fn template(&mut self, id: ConstId) -> Result<Handle> {
         let (cooked, raw) = self.enter(|cx| {
             let program = cx.stack.top().code().program;
-            let (made, Constant::Template(strings)) = (&program.constants[id as usize], &program.unit.constants[id as usize]) else {
+            let (made, Constant::Template(strings)) =
+                (&program.constants[id as usize], &program.unit.constants[id as usize])
+            else {
                 unreachable!("the verifier has seen the constant");
             };
-            let text = |name: Option<ConstId>| Value::from(name.map(|name| program.constant(cx, name)));
-            let raw = made.get().is_hole().then(|| cx.root(Object::array(cx, strings.iter().map(|pair| text(Some(pair.1))))));
-            (cx.root(made.get_or_make(cx, || Object::array(cx, strings.iter().map(|pair| text(pair.0))).into())), raw)
+            let text =
+                |name: Option<ConstId>| Value::from(name.map(|name| program.constant(cx, name)));
+            let raw = made
+                .get()
+                .is_hole()
+                .then(|| cx.root(Object::array(cx, strings.iter().map(|pair| text(Some(pair.1))))));
+            (
+                cx.root(made.get_or_make(cx, || {
+                    Object::array(cx, strings.iter().map(|pair| text(pair.0))).into()
+                })),
+                raw,
+            )
         });
         if let Some(raw) = raw {
             self.seal(raw, true)?;
