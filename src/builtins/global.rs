@@ -16,6 +16,18 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(
         link("Boolean", &boolean::BOOLEAN),
         link("Symbol", &symbol::SYMBOL),
         // Objects, errors and control.
+        link("Object", &object::OBJECT),
+        link("Reflect", &reflect::REFLECT),
+        link("Proxy", &proxy::PROXY),
+        link("Error", &error::ERROR),
+        link("AggregateError", &error::AGGREGATE_ERROR),
+        link("EvalError", &error::EVAL_ERROR),
+        link("RangeError", &error::RANGE_ERROR),
+        link("ReferenceError", &error::REFERENCE_ERROR),
+        link("SuppressedError", &error::SUPPRESSED_ERROR),
+        link("SyntaxError", &error::SYNTAX_ERROR),
+        link("TypeError", &error::TYPE_ERROR),
+        link("URIError", &error::URI_ERROR),
         link("Promise", &promise::PROMISE),
         // Collections.
         // Arrays and binary data.

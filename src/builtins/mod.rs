@@ -11,6 +11,8 @@ mod iterator;
 mod number;
 mod object;
 mod promise;
+mod proxy;
+mod reflect;
 mod regexp;
 mod string;
 mod symbol;

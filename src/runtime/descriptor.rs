@@ -109,6 +109,11 @@ impl Runtime {
         }))
     }
 
+    /// Whether the object has an own property `key` that is enumerable.
+    pub fn is_enumerable(&mut self, object: Handle, key: Key) -> Result<bool> {
+        Ok(self.own_property(object, key)?.is_some_and(|own| own.is_enumerable()))
+    }
+
     /// Defines an ordinary, enumerable property without running setters. A refusal throws.
     #[inline]
     pub fn create_property(

@@ -1,0 +1,38 @@
+//! `Proxy`: <https://tc39.es/ecma262/#sec-proxy-objects>. The runtime calls the traps.
+
+use crate::heap::{Class, Flags, Intrinsic, Native, constructor, function, method};
+use crate::runtime::{Call, Handle, Result, Runtime};
+
+pub static PROXY: Intrinsic = Intrinsic::callable(
+    constructor("Proxy", 2, |rt, call| rt.require_new(&call).and_then(|()| new_proxy(rt, call))),
+    &[method("revocable", 2, revocable)],
+);
+
+/// Closes over its proxy, until it is first called.
+static REVOKE: Native = function("", 0, |rt, call| {
+    let proxy = rt.internal(call.callee, 0);
+    if proxy.is_object() {
+        rt.set_internal(call.callee, 0, Handle::NULL);
+        (0..2).for_each(|slot| rt.set_internal(proxy, slot, Handle::NULL));
+    }
+    Ok(Handle::UNDEFINED)
+});
+
+fn new_proxy(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let (target, handler) = (rt.require_object(call.arg(0))?, rt.require_object(call.arg(1))?);
+    let proxy = rt.new_instance(Class::Proxy, Handle::NULL, &[target, handler]);
+    rt.enter(|cx| {
+        for ability in [Flags::CALLABLE, Flags::CONSTRUCTOR] {
+            if cx.object(target).has(ability) {
+                cx.object(proxy).flag(ability);
+            }
+        }
+    });
+    Ok(proxy)
+}
+
+fn revocable(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let (proxy, pair) = (new_proxy(rt, call)?, rt.new_object());
+    rt.create_property(pair, "proxy", proxy)?;
+    rt.create_property(pair, "revoke", rt.new_function(&REVOKE, &[proxy])).map(|()| pair)
+}

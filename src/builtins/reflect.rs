@@ -1,0 +1,78 @@
+//! `Reflect`: <https://tc39.es/ecma262/#sec-reflect-object>
+
+use super::object::{self, OBJECT_PROTOTYPE};
+use crate::heap::{Intrinsic, method, to_string_tag};
+use crate::runtime::{Call, Handle, Key, Result, Runtime};
+
+pub static REFLECT: Intrinsic = Intrinsic::object(
+    Some(&OBJECT_PROTOTYPE),
+    &[
+        method("apply", 3, |rt, call| {
+            let (function, args) = (rt.require_callable(call.arg(0))?, rt.list_from(call.arg(2))?);
+            rt.call(function, call.arg(1), &args)
+        }),
+        method("construct", 2, construct),
+        method("defineProperty", 3, |rt, call| {
+            let ((target, key), change) = (property(rt, call)?, rt.to_descriptor(call.arg(2))?);
+            rt.try_define(target, key, change).map(Handle::bool)
+        }),
+        method("deleteProperty", 2, |rt, call| {
+            let (target, key) = property(rt, call)?;
+            rt.try_delete(target, key).map(Handle::bool)
+        }),
+        method("get", 2, |rt, call| {
+            let (target, key) = property(rt, call)?;
+            rt.get_for(target, key, or_target(call, 2))
+        }),
+        method("getOwnPropertyDescriptor", 2, |rt, call| {
+            let target = rt.require_object(call.arg(0))?;
+            object::describe_property(rt, target, call.arg(1))
+        }),
+        method("getPrototypeOf", 1, |rt, call| {
+            rt.require_object(call.arg(0)).and_then(|target| rt.prototype_of(target))
+        })
+        .leaf(|_, _, args| object::prototype_leaf(*args.first()?)),
+        method("has", 2, |rt, call| {
+            let (target, key) = property(rt, call)?;
+            rt.has(target, key).map(Handle::bool)
+        }),
+        method("isExtensible", 1, |rt, call| {
+            let target = rt.require_object(call.arg(0))?;
+            rt.is_extensible(target).map(Handle::bool)
+        }),
+        method("ownKeys", 1, |rt, call| {
+            rt.require_object(call.arg(0)).and_then(|target| object::own_keys(rt, target, |_| true))
+        }),
+        method("preventExtensions", 1, |rt, call| {
+            let target = rt.require_object(call.arg(0))?;
+            rt.try_prevent_extensions(target).map(Handle::bool)
+        }),
+        method("set", 3, |rt, call| {
+            let (target, key) = property(rt, call)?;
+            rt.try_set(target, key, call.arg(2), or_target(call, 3)).map(Handle::bool)
+        }),
+        method("setPrototypeOf", 2, |rt, call| {
+            let target = rt.require_object(call.arg(0))?;
+            let prototype = object::require_prototype(rt, call.arg(1))?;
+            rt.try_set_prototype(target, prototype).map(Handle::bool)
+        }),
+        to_string_tag("Reflect"),
+    ],
+);
+
+/// The first two arguments, as an object and a key.
+fn property(rt: &mut Runtime, call: Call) -> Result<(Handle, Key)> {
+    Ok((rt.require_object(call.arg(0))?, rt.to_key(call.arg(1))?))
+}
+
+/// An argument that defaults to the first one if it is left out.
+fn or_target(call: Call, index: usize) -> Handle {
+    call.args.get(index).copied().unwrap_or(call.arg(0))
+}
+
+fn construct(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let class = rt.require_constructor(call.arg(0))?;
+    let new_target = rt.require_constructor(or_target(call, 2))?;
+    let args = rt.list_from(call.arg(1))?;
+    rt.construct(class, &args, new_target)
+}
