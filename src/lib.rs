@@ -15,3 +15,9 @@ mod interp;
 mod runtime;
 
 mod builtins;
+
+mod embed;
+
+pub use embed::*;
+pub use heap::Schedule;
+pub use runtime::{Closures as Policy, Stream};

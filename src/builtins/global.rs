@@ -34,5 +34,13 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(
         // Text.
         // Patterns.
         // Numbers and dates.
+        // The host.
+        link("console", &console::CONSOLE),
+        link("performance", &host::PERFORMANCE),
+        method("queueMicrotask", 1, timers::queue_microtask),
+        method("setTimeout", 1, timers::set_timeout),
+        method("setInterval", 1, timers::set_interval),
+        method("clearTimeout", 0, timers::clear),
+        method("clearInterval", 0, timers::clear),
     ],
 );

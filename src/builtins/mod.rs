@@ -3,10 +3,12 @@
 mod array;
 mod bigint;
 mod boolean;
+mod console;
 mod error;
 mod function;
 mod generator;
 mod global;
+mod host;
 mod iterator;
 mod number;
 mod object;
@@ -16,6 +18,10 @@ mod reflect;
 mod regexp;
 mod string;
 mod symbol;
+mod timers;
+
+pub use host::{SHELL_GLOBALS, TEST_HOOKS};
+pub use timers::{clear_timers, next_timer, run_timer};
 
 use crate::heap::{Core, Intrinsic, Library, Row, getter};
 use crate::runtime::Builtins;

@@ -5,9 +5,12 @@ use std::hash::BuildHasher;
 use std::io::{self, Write};
 use std::time::{Duration, Instant, SystemTime};
 
+/// Where `console` sends a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
+    /// Standard output: `log`, `info` and most others.
     Output,
+    /// Standard error: `error`, `warn`, `trace` and `assert`.
     Error,
 }
 

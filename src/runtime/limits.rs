@@ -5,32 +5,62 @@ use crate::heap::{Charge, Meter, Schedule};
 use crate::native_stack;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// The fuel between two looks at the clock: well under a millisecond of work.
 const FUEL_SLICE: i64 = 4096;
 /// Builtins, callbacks and recursive routines that may be running inside one another.
 const MAX_NESTING: u32 = 5_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What can stop a script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Stop {
+    /// It needed more bytes than the VM may use, even after a full collection.
+    #[error("the script reached its memory limit")]
     Memory,
+    /// It spent all its fuel.
+    #[error("the script ran out of fuel")]
     Fuel,
+    /// Its time ran out.
+    #[error("the script reached its timeout")]
     Timeout,
+    /// The host asked it to stop.
+    #[error("the script was interrupted")]
     Interrupt,
 }
 
 #[derive(Default)]
 pub struct Limits {
+    /// What each call from the host is given.
+    pub fuel: Option<u64>,
+    pub timeout: Option<Duration>,
+    is_in_call: bool,
     /// Once set, every poll fails, until the host clears it.
     pub stop: Option<Stop>,
     pub deadline: Option<Instant>,
     pub interrupt: Option<Arc<AtomicBool>>,
     pub nesting: u32,
-    pub longest_pause: std::time::Duration,
+    pub longest_pause: Duration,
 }
 
 impl Runtime {
+    /// Starts the allowances of a call from the host, unless one is under way. Says if it did.
+    #[inline]
+    pub fn begin_call(&mut self) -> bool {
+        let limits = &mut self.limits;
+        if std::mem::replace(&mut limits.is_in_call, true) {
+            return false;
+        }
+        limits.deadline = limits.timeout.and_then(|time| Instant::now().checked_add(time));
+        self.set_fuel(self.limits.fuel);
+        true
+    }
+
+    #[inline]
+    pub fn end_call(&mut self) {
+        (self.limits.is_in_call, self.limits.stop) = (false, None);
+    }
+
     pub fn set_fuel(&self, fuel: Option<u64>) {
         let unlimited = Meter::UNLIMITED_FUEL;
         let fuel = fuel.map_or(unlimited, |fuel| fuel.min(unlimited as u64) as i64);

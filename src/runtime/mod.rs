@@ -42,6 +42,8 @@ use crate::interp;
 use pending::Policy;
 use std::any::{Any, TypeId};
 
+pub type Closures = Policy;
+
 /// What the runtime needs from the `builtins` layer.
 pub struct Builtins {
     pub library: Library,

@@ -4,7 +4,13 @@ use crate::syntax::{Source, SyntaxError};
 use crate::text::Units;
 use std::sync::Arc;
 #[derive(Clone, Copy, Default)]
-pub struct Policy;
+pub enum Policy {
+    #[default]
+    Auto,
+    Boxed,
+    Upvalue,
+    Linked,
+}
 pub struct EvalSite;
 pub fn eval(_: Arc<Source>, _: Policy, _: Option<&EvalSite>) -> Result<Unit, SyntaxError> {
     unreachable!()
@@ -15,5 +21,8 @@ pub fn dynamic_function(
     _: Units,
     _: Policy,
 ) -> Result<Unit, SyntaxError> {
+    unreachable!()
+}
+pub fn script(_: Arc<Source>, _: Policy) -> Result<Unit, SyntaxError> {
     unreachable!()
 }

@@ -26,6 +26,10 @@ impl Runtime {
             .map_err(|error| self.throw_syntax_error(source, error))
     }
 
+    pub fn compile_script(&mut self, source: Source) -> Result<Arc<Unit>> {
+        self.compile(source, super::pending::script)
+    }
+
     fn prepare_to_compile(&mut self, source_bytes: usize) -> Result<()> {
         if source_bytes > MAX_SOURCE_BYTES {
             return Err(self.range_error("The source text is too long"));

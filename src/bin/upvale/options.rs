@@ -1,0 +1,135 @@
+//! The command line's grammar.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, ValueEnum};
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+use upvale::{Builder, Policy, Schedule, Vm};
+
+const POLICIES: [(&str, Policy); 4] = [
+    ("auto", Policy::Auto),
+    ("boxed", Policy::Boxed),
+    ("upvalue", Policy::Upvalue),
+    ("linked", Policy::Linked),
+];
+
+/// Runs JavaScript and Lox programs, within limits that hold
+#[derive(Parser)]
+#[command(name = "upvale", version, args_override_self = true)]
+pub struct Cli {
+    #[command(flatten)]
+    pub run: RunOptions,
+}
+
+/// Which program to run, and how.
+#[derive(Args)]
+pub struct RunOptions {
+    /// The program, or - for standard input, and then its `scriptArgs`
+    #[arg(value_name = "FILE [ARGS]", trailing_var_arg = true)]
+    pub words: Vec<OsString>,
+    /// Run CODE
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
+    pub eval: Option<String>,
+    /// Run CODE and print its value
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true, conflicts_with = "eval")]
+    pub print: Option<String>,
+    /// The program's language [default: by its extension and contents]
+    #[arg(long)]
+    pub lang: Option<Language>,
+    /// Run this script first, in the same VM; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub include: Vec<PathBuf>,
+    /// The file name that standard input or CODE goes by
+    #[arg(long, value_name = "PATH")]
+    pub source_name: Option<PathBuf>,
+    /// Let imports read below DIR too; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub allow_import: Vec<PathBuf>,
+    /// Print the heap's statistics on standard error
+    #[arg(long)]
+    pub stats: bool,
+    #[command(flatten)]
+    pub vm: VmOptions,
+}
+
+/// The VM's limits and policies.
+#[derive(Args)]
+pub struct VmOptions {
+    /// How captured variables are stored
+    #[arg(long, value_name = "POLICY", default_value = "auto", value_parser = policy())]
+    pub closures: Policy,
+    /// The most memory that the VM may use; K, M and G are powers of 1,024
+    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = size)]
+    pub max_memory: usize,
+    /// The most work: a unit for each call and loop turn, and for builtins by their input
+    #[arg(long, value_name = "N")]
+    pub fuel: Option<u64>,
+    /// The most time, waiting included, such as 300ms or 2s
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub timeout: Option<Duration>,
+    /// Collect at every point where a collection may happen
+    #[arg(long)]
+    pub gc_stress: bool,
+    /// Collect in small steps, at points drawn from the seed N
+    #[arg(long, value_name = "N")]
+    pub gc_schedule: Option<u64>,
+    /// Fix Math.random and the clock
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[arg(long, hide = true)]
+    pub test_hooks: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Language {
+    Js,
+    Module,
+    Lox,
+}
+
+impl VmOptions {
+    pub fn builder(&self) -> Builder {
+        let schedule = match self.gc_stress {
+            true => Schedule::Stress,
+            false => self.gc_schedule.map_or(Schedule::Paced, Schedule::Random),
+        };
+        let mut builder = Vm::builder()
+            .closures(self.closures)
+            .max_memory(self.max_memory)
+            .fuel(self.fuel)
+            .timeout(self.timeout)
+            .gc_schedule(schedule)
+            .pause_target(None)
+            .shell_globals();
+        if let Some(seed) = self.seed {
+            builder = builder.seed(seed);
+        }
+        if self.test_hooks { builder.test_hooks() } else { builder }
+    }
+}
+
+fn policy() -> impl TypedValueParser<Value = Policy> {
+    PossibleValuesParser::new(POLICIES.map(|(name, _)| name)).map(|given| {
+        POLICIES.iter().find(|(name, _)| *name == given).map_or(Policy::Auto, |found| found.1)
+    })
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    const WANTED: &str = "expected a size such as 512K, 16M or 1.5G";
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let shift = match unit.to_ascii_uppercase().as_str() {
+        "" | "B" => 0,
+        "K" | "KB" | "KIB" => 10,
+        "M" | "MB" | "MIB" => 20,
+        "G" | "GB" | "GIB" => 30,
+        _ => return Err(WANTED),
+    };
+    let number = number.trim().parse::<f64>().ok().filter(|&number| number > 0.0).ok_or(WANTED)?;
+    Ok((number * f64::from(1 << shift)) as usize)
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let signed = text.parse::<jiff::SignedDuration>().ok();
+    signed.and_then(|time| time.try_into().ok()).ok_or("expected a time such as 300ms, 2s or 1m")
+}

@@ -1,0 +1,34 @@
+//! Standard output, buffered unless it is a terminal, and kept in order with standard error.
+
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use upvale::Stream;
+
+static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+
+fn buffer() -> MutexGuard<'static, BufWriter<Stdout>> {
+    static BUFFER: LazyLock<Mutex<BufWriter<Stdout>>> =
+        LazyLock::new(|| Mutex::new(BufWriter::with_capacity(32 << 10, io::stdout())));
+    BUFFER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn print(stream: Stream, line: &str) -> io::Result<()> {
+    let mut output = buffer();
+    let written = match stream {
+        Stream::Output if !*IS_TERMINAL => writeln!(output, "{line}"),
+        Stream::Output => writeln!(output, "{line}").and_then(|()| output.flush()),
+        Stream::Error => output.flush().and_then(|()| writeln!(io::stderr(), "{line}")),
+    };
+    written.inspect_err(exit_if_closed)
+}
+
+pub fn flush() -> io::Result<()> {
+    buffer().flush().inspect_err(exit_if_closed)
+}
+
+/// A reader such as `head` has all that it wants.
+fn exit_if_closed(error: &io::Error) {
+    if error.kind() == ErrorKind::BrokenPipe {
+        std::process::exit(0);
+    }
+}

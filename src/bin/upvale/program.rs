@@ -1,0 +1,69 @@
+//! Finding and decoding a program's text.
+
+use crate::failure::Failure;
+use crate::options::{Language, RunOptions};
+use encoding_rs::UTF_8;
+use std::io::{self, Read};
+use std::path::Path;
+
+pub struct Program {
+    /// The file name that errors give.
+    pub name: String,
+    pub text: String,
+    /// `None` is a script, or a module if it imports or exports.
+    pub language: Option<Language>,
+}
+
+impl Program {
+    /// The program that the command line names, and its arguments.
+    pub fn choose(options: &RunOptions) -> Result<(Self, Vec<String>), Failure> {
+        let mut words = options.words.iter();
+        let named = |default| options.source_name.as_deref().unwrap_or(Path::new(default));
+        let mut program = match options.eval.as_ref().or(options.print.as_ref()) {
+            Some(code) => Self::new(named("<eval>"), code.clone()),
+            None => match words.next().filter(|&file| file != "-") {
+                Some(file) => Self::read(Path::new(file))?,
+                None => Self::decoded(named("<stdin>"), read_stdin())?,
+            },
+        };
+        program.language = options.lang.or(program.language);
+        Ok((program, words.map(|word| word.to_string_lossy().into_owned()).collect()))
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        Self::decoded(path, std::fs::read(path))
+    }
+
+    fn decoded(path: &Path, bytes: io::Result<Vec<u8>>) -> Result<Self, Failure> {
+        match bytes.and_then(|bytes| decode(&bytes)) {
+            Ok(text) => Ok(Self::new(path, text)),
+            Err(error) => Err(Failure::Unreadable(path.to_owned(), error)),
+        }
+    }
+
+    fn new(path: &Path, text: String) -> Self {
+        let language = match path.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("lox") => Some(Language::Lox),
+            Some(extension) if extension.eq_ignore_ascii_case("mjs") => Some(Language::Module),
+            _ => None,
+        };
+        Program { name: path.display().to_string(), text, language }
+    }
+}
+
+pub fn read_stdin() -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// UTF-8, or what a byte-order mark says.
+pub fn decode(bytes: &[u8]) -> io::Result<String> {
+    let (text, encoding, is_malformed) = UTF_8.decode(bytes);
+    if !is_malformed {
+        return Ok(text.into_owned());
+    }
+    let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+    let (line, encoding) = (before.matches('\n').count() + 1, encoding.name());
+    let cause = format!("line {line} is not valid {encoding}; save the file as UTF-8");
+    Err(io::Error::new(io::ErrorKind::InvalidData, cause))
+}

@@ -1,0 +1,45 @@
+//! Running a program to its end.
+
+use crate::failure::Failure;
+use crate::options::RunOptions;
+use crate::output;
+use crate::program::Program;
+use std::mem::ManuallyDrop;
+use upvale::{Context, Stats, Stream};
+
+pub fn run(options: &RunOptions) -> Result<(), Failure> {
+    let includes = options.include.iter().map(|path| Program::read(path));
+    let includes = includes.collect::<Result<Vec<_>, _>>()?;
+    let (program, _) = Program::choose(options)?;
+    // The process is about to end, which frees the heap faster.
+    let mut vm = ManuallyDrop::new(options.vm.builder().console(output::print).build());
+    let result = vm.batch(|vm| {
+        for script in &includes {
+            vm.run(&script.name, &script.text)?;
+        }
+        vm.run(&program.name, &program.text)?;
+        run_event_loop(vm)
+    });
+    if options.stats {
+        output::print(Stream::Error, &describe(vm.stats())).map_err(Failure::Output)?;
+    }
+    Ok(result?)
+}
+
+fn run_event_loop(vm: &mut Context) -> upvale::Result<()> {
+    while let Some(wait) = vm.run_ready()? {
+        // A failure shows again at the last flush.
+        _ = output::flush();
+        vm.sleep(wait)?;
+    }
+    Ok(())
+}
+
+fn describe(stats: Stats) -> String {
+    let Stats { bytes, peak_bytes, objects, collections, .. } = stats;
+    let pause = stats.longest_pause.as_secs_f64() * 1e3;
+    format!(
+        "bytes: {bytes}\npeak bytes: {peak_bytes}\nobjects: {objects}\n\
+         collections: {collections}\nlongest pause: {pause:.3} ms"
+    )
+}

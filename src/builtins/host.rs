@@ -1,0 +1,60 @@
+//! Globals that the language does not define: `performance`, and those that a host may add.
+
+use super::console;
+use super::object::OBJECT_PROTOTYPE;
+use crate::heap::{BytesData, Class, Intrinsic, Native, function, method, to_string_tag};
+use crate::runtime::{Call, Handle, Result, Runtime};
+use crate::syntax::Source;
+
+pub static PERFORMANCE: Intrinsic = Intrinsic::object(
+    Some(&OBJECT_PROTOTYPE),
+    &[
+        method("now", 0, |rt, _| Ok(Handle::number(rt.host.elapsed().as_secs_f64() * 1e3))),
+        to_string_tag("Performance"),
+    ],
+);
+
+/// What a command line offers.
+pub static SHELL_GLOBALS: [Native; 3] = [
+    function("print", 0, console::log),
+    function("gc", 0, gc),
+    function("memoryUsage", 0, memory_usage),
+];
+
+/// What a conformance suite needs, and a script cannot do by itself.
+pub static TEST_HOOKS: [Native; 2] =
+    [function("evalScript", 1, eval_script), function("detachArrayBuffer", 1, detach)];
+
+fn gc(rt: &mut Runtime, _: Call) -> Result<Handle> {
+    rt.collect();
+    rt.check_clock().map(|()| Handle::UNDEFINED)
+}
+
+fn memory_usage(rt: &mut Runtime, _: Call) -> Result<Handle> {
+    let counts = [
+        ("bytes", rt.enter(|cx| cx.meter.bytes()) as u64),
+        ("objects", rt.heap.object_count() as u64),
+        ("collections", rt.heap.collections),
+    ];
+    let usage = rt.new_object();
+    for (name, count) in counts {
+        rt.create_property(usage, name, Handle::index(count))?;
+    }
+    Ok(usage)
+}
+
+fn eval_script(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let text = rt.to_string(call.arg(0))?;
+    let source = rt.with_units(text, |units| Source::from_units("<script>", units));
+    let unit = rt.compile_script(source)?;
+    rt.run_unit(unit, &[])
+}
+
+fn detach(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let buffer = call.arg(0);
+    if !rt.is_instance(buffer, Class::ArrayBuffer) {
+        return Err(rt.expected(buffer, "an ArrayBuffer"));
+    }
+    rt.enter(|cx| drop(cx.object(buffer).internal(0).node::<BytesData>().detach(cx)));
+    Ok(Handle::UNDEFINED)
+}

@@ -1,0 +1,125 @@
+//! Configuring a VM before it is made.
+
+use super::Vm;
+use crate::builtins::{BUILTINS, SHELL_GLOBALS, TEST_HOOKS};
+use crate::heap::{Attrs, Core, CreditScope, Native, Object, Schedule};
+use crate::runtime::{Closures as Policy, Host, Limits, Runtime, Stream};
+use std::io;
+use std::time::Duration;
+
+/// The settings of a [`Vm`] that is yet to be made.
+///
+/// ```
+/// let vm = upvale::Vm::builder().max_memory(16 << 20).fuel(1_000_000).build();
+/// assert!(vm.stats().bytes < 16 << 20);
+/// ```
+#[must_use]
+pub struct Builder {
+    host: Host,
+    limits: Limits,
+    max_memory: usize,
+    policy: Policy,
+    schedule: Schedule,
+    pause_target: Option<Duration>,
+    globals: Vec<&'static Native>,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Builder {
+            host: Host::default(),
+            limits: Limits::default(),
+            max_memory: 1 << 30,
+            policy: Policy::default(),
+            schedule: Schedule::Paced,
+            pause_target: Some(Duration::from_millis(1)),
+            globals: Vec::new(),
+        }
+    }
+}
+
+impl Builder {
+    /// The most bytes that the VM may use. The default is 1 GiB.
+    pub fn max_memory(mut self, bytes: usize) -> Self {
+        self.max_memory = bytes;
+        self
+    }
+
+    /// The work that each call from the host may do: a unit for a call or a turn of a loop, and for
+    /// builtins in proportion to their input. The same program always spends the same fuel.
+    pub fn fuel(mut self, fuel: impl Into<Option<u64>>) -> Self {
+        self.limits.fuel = fuel.into();
+        self
+    }
+
+    /// The time that each call from the host may take, waiting included.
+    pub fn timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
+        self.limits.timeout = timeout.into();
+        self
+    }
+
+    /// How captured variables are stored.
+    pub fn closures(mut self, policy: Policy) -> Self {
+        self.policy = policy;
+        self
+    }
+
+    /// When to collect, besides when the heap has grown.
+    pub fn gc_schedule(mut self, schedule: Schedule) -> Self {
+        self.schedule = schedule;
+        self
+    }
+
+    /// How long the collector aims to pause for. The default is 1 ms. With `None` it does each cycle
+    /// whole, which is faster overall.
+    pub fn pause_target(mut self, target: impl Into<Option<Duration>>) -> Self {
+        self.pause_target = target.into();
+        self
+    }
+
+    /// Makes `Math.random` and the clock repeat from run to run. Timers then take no real time.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.host.seed(seed);
+        self
+    }
+
+    /// Takes each line that `console` prints, without its line break. By default lines go to the
+    /// process's standard streams. An error is thrown to the script.
+    pub fn console(
+        mut self,
+        print: impl FnMut(Stream, &str) -> io::Result<()> + Send + 'static,
+    ) -> Self {
+        self.host.console = Box::new(print);
+        self
+    }
+
+    /// Adds the globals `print`, `gc` and `memoryUsage`.
+    pub fn shell_globals(mut self) -> Self {
+        self.globals.extend(&SHELL_GLOBALS);
+        self
+    }
+
+    /// Adds the globals `evalScript` and `detachArrayBuffer`, which test262 needs.
+    pub fn test_hooks(mut self) -> Self {
+        self.globals.extend(&TEST_HOOKS);
+        self
+    }
+
+    /// Makes the VM.
+    pub fn build(self) -> Vm {
+        let _credits = CreditScope::open();
+        let mut rt = Box::new(Runtime::new(&BUILTINS));
+        (rt.host, rt.limits, rt.policy) = (self.host, self.limits, self.policy);
+        (rt.heap.schedule, rt.heap.pause_target) = (self.schedule, self.pause_target);
+        rt.enter(|cx| {
+            for native in self.globals {
+                let (global, key) = (cx.core(Core::Global), cx.key(native.name));
+                if global.own_property(cx, key).is_none() {
+                    global.add(cx, key, Object::builtin(cx, native, &[]).into(), Attrs::HIDDEN);
+                }
+            }
+        });
+        rt.heap.set_limit(self.max_memory);
+        Vm::owning(rt)
+    }
+}
