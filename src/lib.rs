@@ -4,6 +4,8 @@
 mod native_stack;
 mod text;
 
+mod regexp;
+
 mod syntax;
 
 mod bytecode;

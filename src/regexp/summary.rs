@@ -1,0 +1,125 @@
+//! What the compiler needs to know about each node before it emits any.
+
+use super::char_set::CharSet;
+use super::guard::Guard;
+use super::tree::{Assertion, Node, NodeId, Tree};
+use crate::native_stack;
+
+#[derive(Clone, Copy)]
+pub struct Summary {
+    /// What may come next where the node matches forwards, unless it `defers`.
+    first: Guard,
+    /// Whether it may also match without a look at the next unit.
+    defers: bool,
+    pub may_be_empty: bool,
+    has_group: bool,
+    /// Whether it may match and leave one of its groups unset.
+    pub has_optional_group: bool,
+}
+
+impl Summary {
+    const EMPTY: Summary = Summary {
+        first: Guard::NONE,
+        defers: true,
+        may_be_empty: true,
+        has_group: false,
+        has_optional_group: false,
+    };
+
+    fn consuming(first: Guard) -> Summary {
+        Summary { first, defers: false, may_be_empty: false, ..Summary::EMPTY }
+    }
+
+    fn peeking(first: Guard) -> Summary {
+        Summary { first, defers: false, ..Summary::EMPTY }
+    }
+
+    fn then(self, next: Summary) -> Summary {
+        Summary {
+            first: self.guard(next.first),
+            defers: self.defers && next.defers,
+            may_be_empty: self.may_be_empty && next.may_be_empty,
+            has_group: self.has_group || next.has_group,
+            has_optional_group: self.has_optional_group || next.has_optional_group,
+        }
+    }
+
+    fn or(self, other: Summary) -> Summary {
+        let has_group = self.has_group || other.has_group;
+        Summary {
+            first: self.first | other.first,
+            defers: self.defers || other.defers,
+            may_be_empty: self.may_be_empty || other.may_be_empty,
+            has_group,
+            has_optional_group: has_group,
+        }
+    }
+
+    /// What may come next where the node matches, and what is after it needs `follow`.
+    pub fn guard(&self, follow: Guard) -> Guard {
+        if self.defers { self.first | follow } else { self.first }
+    }
+}
+
+pub struct Summaries(Vec<Summary>);
+
+impl Summaries {
+    pub fn new(tree: &Tree) -> Self {
+        let mut all = Summaries(Vec::with_capacity(tree.nodes.len()));
+        for &node in &tree.nodes {
+            all.0.push(all.summarize(tree, node));
+        }
+        all
+    }
+
+    pub fn of(&self, node: NodeId) -> &Summary {
+        &self.0[node as usize]
+    }
+
+    fn summarize(&self, tree: &Tree, node: Node) -> Summary {
+        let children = |list| tree.children(list).iter().map(|&child| *self.of(child));
+        match node {
+            Node::Char(character) => Summary::consuming(Guard::of_char(character)),
+            Node::Set(set) => Summary::consuming(Guard::of_set(&tree.sets[set as usize])),
+            Node::Assert(Assertion::End) => Summary::peeking(Guard::AT_END),
+            Node::Assert(Assertion::LineEnd) => {
+                Summary::peeking(Guard::AT_END | Guard::of_set(&CharSet::line_terminators()))
+            }
+            Node::Assert(_) => Summary::EMPTY,
+            Node::Reference(..) | Node::NamedReference(..) => Summary::peeking(Guard::ALL),
+            Node::Sequence(list) => children(list).fold(Summary::EMPTY, Summary::then),
+            Node::Alternation(list) => {
+                children(list).fold(Summary::consuming(Guard::NONE), Summary::or)
+            }
+            Node::Capture { body, .. } => Summary { has_group: true, ..*self.of(body) },
+            Node::Look { is_behind, is_negative, body } => {
+                let body = *self.of(body);
+                if is_behind || is_negative || body.defers {
+                    Summary { first: Guard::NONE, defers: true, may_be_empty: true, ..body }
+                } else {
+                    Summary { may_be_empty: true, ..body }
+                }
+            }
+            Node::Repeat(repeat) if repeat.min == 0 => self.of(repeat.body).or(Summary::EMPTY),
+            Node::Repeat(repeat) => *self.of(repeat.body),
+        }
+    }
+
+    /// The guard of `node` anywhere but at the start of the subject, where `^` is sure to fail.
+    pub fn guard_past_start(&self, tree: &Tree, node: NodeId, follow: Guard) -> Guard {
+        let inner =
+            |node, follow| native_stack::ensure(|| self.guard_past_start(tree, node, follow));
+        match tree.node(node) {
+            Node::Assert(Assertion::Start) => Guard::NONE,
+            Node::Capture { body, .. } => inner(body, follow),
+            Node::Alternation(list) => tree
+                .children(list)
+                .iter()
+                .fold(Guard::NONE, |sum, &child| sum | inner(child, follow)),
+            Node::Sequence(list) if let [head, rest @ ..] = tree.children(list) => {
+                inner(*head, rest.iter().rfold(follow, |follow, &next| self.of(next).guard(follow)))
+            }
+            _ => self.of(node).guard(follow),
+        }
+    }
+}
