@@ -32,6 +32,7 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(
         // Collections.
         // Arrays and binary data.
         // Text.
+        link("String", &string::STRING),
         // Patterns.
         // Numbers and dates.
         // The host.

@@ -1,6 +1,7 @@
 //! JavaScript text: sequences of UTF-16 code units, stored one byte each where they fit.
 
 mod owned;
+mod search;
 mod units;
 
 pub use owned::Text;

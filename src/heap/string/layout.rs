@@ -415,8 +415,14 @@ impl<'gc> Str<'gc> {
         Some(Self::slice_of(cx, owner, owner.0.data.get(), len))
     }
 
-    /// A part of the string. It shares the buffer only if it covers a quarter of it, so that a small
-    /// string never keeps a large one alive.
+    /// Whether a part this long would share the buffer. It must cover a quarter of it, so that a
+    /// small string never keeps a large one alive.
+    #[inline]
+    pub fn shares(self, len: usize) -> bool {
+        len > MAX_COPIED_BYTES && self.owner().is_some_and(|owner| len >= owner.len() / 4)
+    }
+
+    /// A part of the string.
     #[inline]
     pub fn substring(self, cx: Ctx<'gc>, range: Range<usize>) -> Self {
         let units = self.units(cx).slice(range.clone());
@@ -424,7 +430,7 @@ impl<'gc> Str<'gc> {
             (len, _) if len == self.len() => self,
             (0, _) => Self::empty(cx),
             (1, _) => Self::from_unit(cx, units.get(0).unwrap_or(0)),
-            (len, Some(owner)) if len > MAX_COPIED_BYTES && len >= owner.len() / 4 => {
+            (len, Some(owner)) if self.shares(len) => {
                 let data = self.0.data.get().wrapping_add(range.start << self.wide());
                 Self::slice_of(cx, owner, data, len)
             }

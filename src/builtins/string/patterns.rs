@@ -1,0 +1,143 @@
+//! The methods that take a pattern. An object does the work itself, through a well-known symbol.
+
+use super::access::take;
+use super::search::find;
+use super::substitution::{Capture, Match, Template};
+use super::{require_this, this_string};
+use crate::builtins::regexp;
+use crate::heap::{Class, Key};
+use crate::runtime::{Call, Handle, Result, Runtime, TextBuilder};
+use crate::text::Units;
+
+pub fn is_regexp(rt: &mut Runtime, value: Handle) -> Result<bool> {
+    if !value.is_object() {
+        return Ok(false);
+    }
+    let matcher = rt.get(value, Key::MATCH)?;
+    Ok(if matcher.is_undefined() {
+        rt.is_instance(value, Class::RegExp)
+    } else {
+        rt.is_truthy(matcher)
+    })
+}
+
+/// The result of the pattern's own method, if it has one. That takes the receiver, and `more`.
+#[inline]
+fn delegate(
+    rt: &mut Runtime,
+    call: &Call,
+    symbol: Key,
+    more: Option<Handle>,
+) -> Result<Option<Handle>> {
+    let (this, pattern) = (require_this(rt, call)?, call.arg(0));
+    if !pattern.is_object() {
+        return Ok(None);
+    }
+    let args = &[this, more.unwrap_or(this)][..1 + usize::from(more.is_some())];
+    rt.get_method(pattern, symbol)?.map(|method| rt.call(method, pattern, args)).transpose()
+}
+
+fn require_global(rt: &mut Runtime, call: &Call) -> Result<()> {
+    require_this(rt, call)?;
+    if !is_regexp(rt, call.arg(0))? {
+        return Ok(());
+    }
+    let flags = rt.get(call.arg(0), "flags").and_then(|flags| rt.to_string(flags))?;
+    rt.read_whole(flags)?;
+    if rt.with_units(flags, |flags| flags.find(Units::ascii("g")).is_some()) {
+        return Ok(());
+    }
+    let name = rt.callee_name(call);
+    Err(rt.type_error(format_args!(
+        "String.prototype.{name} called with a non-global RegExp argument"
+    )))
+}
+
+fn by_regexp(rt: &mut Runtime, call: Call, symbol: Key, flags: &str) -> Result<Handle> {
+    if let Some(result) = delegate(rt, &call, symbol, None)? {
+        return Ok(result);
+    }
+    let subject = this_string(rt, &call)?;
+    let source =
+        if call.arg(0).is_undefined() { Key::EMPTY.handle() } else { rt.to_string(call.arg(0))? };
+    rt.read_whole(source)?;
+    let [source, flags] =
+        [source, rt.string(flags)].map(|text| rt.enter(|cx| cx.root(cx.string(text).intern(cx))));
+    let pattern = regexp::from_literal(rt, source, flags)?;
+    rt.invoke(pattern, symbol, &[subject])
+}
+
+/// `match` or `search`
+pub fn by_pattern(rt: &mut Runtime, call: Call, symbol: Key) -> Result<Handle> {
+    by_regexp(rt, call, symbol, "")
+}
+
+pub fn match_all(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    require_global(rt, &call)?;
+    by_regexp(rt, call, Key::MATCH_ALL, "g")
+}
+
+pub fn replace(rt: &mut Runtime, call: Call, all: bool) -> Result<Handle> {
+    if all {
+        require_global(rt, &call)?;
+    }
+    if let Some(result) = delegate(rt, &call, Key::REPLACE, Some(call.arg(1)))? {
+        return Ok(result);
+    }
+    let (subject, needle) = (this_string(rt, &call)?, rt.to_string(call.arg(0))?);
+    let replacer = call.arg(1);
+    let mut template =
+        if rt.is_callable(replacer) { None } else { Some(Template::new(rt.to_string(replacer)?)) };
+    let (len, needle_len) = (rt.string_length(subject), rt.string_length(needle));
+    let Some(mut position) = find(rt, subject, needle, 0)? else { return Ok(subject) };
+    let (mut out, mut copied) = (TextBuilder::new(), 0);
+    loop {
+        out.push_part(rt, subject, copied..position)?;
+        rt.turn(|rt| match &mut template {
+            Some(template) => {
+                let (capture, groups) = (&|_| Capture::String(needle), Handle::UNDEFINED);
+                template.expand(
+                    rt,
+                    &mut out,
+                    &Match { subject, position, capture_count: 0, capture, groups },
+                )
+            }
+            None => {
+                let args = [needle, Handle::index(position as u64), subject];
+                let result = rt.call(replacer, Handle::UNDEFINED, &args)?;
+                rt.to_rope(result).and_then(|string| out.push_string(rt, string))
+            }
+        })?;
+        copied = position + needle_len;
+        let from = position + needle_len.max(1);
+        let next = if all && from <= len { find(rt, subject, needle, from)? } else { None };
+        let Some(next) = next else { break };
+        position = next;
+    }
+    out.push_part(rt, subject, copied..len)?;
+    Ok(out.finish(rt))
+}
+
+pub fn split(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    if let Some(result) = delegate(rt, &call, Key::SPLIT, Some(call.arg(1)))? {
+        return Ok(result);
+    }
+    let subject = this_string(rt, &call)?;
+    let limit = if call.arg(1).is_undefined() { u32::MAX } else { rt.to_u32(call.arg(1))? };
+    let separator = rt.to_string(call.arg(0))?;
+    if call.arg(0).is_undefined() && limit > 0 {
+        return rt.new_array(&[subject]);
+    }
+    let (len, gap) = (rt.string_length(subject), rt.string_length(separator));
+    let (pieces, mut start) = (rt.new_array(&[])?, 0);
+    for _ in 0..limit {
+        let end = match gap {
+            0 if start < len => start + 1,
+            _ if gap == 0 || start > len => break,
+            _ => find(rt, subject, separator, start)?.unwrap_or(len),
+        };
+        rt.turn(|rt| take(rt, subject, start..end).and_then(|piece| rt.push(pieces, piece)))?;
+        start = end + gap;
+    }
+    Ok(pieces)
+}
