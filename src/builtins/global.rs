@@ -31,6 +31,7 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(
         link("Promise", &promise::PROMISE),
         // Collections.
         // Arrays and binary data.
+        link("Array", &array::ARRAY),
         // Text.
         link("String", &string::STRING),
         // Patterns.

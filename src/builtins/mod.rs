@@ -38,6 +38,7 @@ fn core(name: Core) -> &'static Intrinsic {
         Core::Global => &global::GLOBAL,
         Core::ObjectPrototype => &object::OBJECT_PROTOTYPE,
         Core::FunctionPrototype => &function::FUNCTION_PROTOTYPE,
+        Core::Array => &array::ARRAY,
         Core::ArrayPrototype => &array::ARRAY_PROTOTYPE,
         Core::ArrayValues => &array::ARRAY_VALUES,
         Core::ArrayIteratorPrototype => &array::ARRAY_ITERATOR_PROTOTYPE,

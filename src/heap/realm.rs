@@ -10,6 +10,7 @@ pub enum Core {
     Global,
     ObjectPrototype,
     FunctionPrototype,
+    Array,
     ArrayPrototype,
     ArrayValues,
     ArrayIteratorPrototype,

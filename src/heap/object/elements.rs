@@ -253,6 +253,21 @@ impl<'gc> Object<'gc> {
         unsafe { data.add(to).copy_from(data.add(from.start), count) };
     }
 
+    /// Overwrites dense elements with one value, which may be the hole.
+    pub fn fill_elements(self, cx: Ctx<'gc>, range: Range<usize>, value: Value<'gc>) {
+        assert!(range.start <= range.end && range.end <= self.dense_count());
+        let values = std::iter::repeat_n(value, range.len());
+        unsafe { fill(self.elements().data.get().add(range.start), values) };
+        cx.barrier(value);
+    }
+
+    #[inline]
+    pub fn swap_elements(self, first: usize, second: usize) {
+        assert!(first.max(second) < self.dense_count());
+        let data = self.elements().data.get();
+        unsafe { data.add(first).swap(data.add(second)) };
+    }
+
     /// Removes the first `count` elements of a dense array, in constant time.
     pub fn drop_front(self, cx: Ctx<'gc>, count: u32) {
         let elements = self.elements();

@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use crate::heap::*;
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ElementType {
@@ -90,6 +91,12 @@ impl ElementType {
         } else {
             self.encode_number(value)
         }
+    }
+
+    /// The bits of the element at `index` in a run of elements.
+    #[inline(always)]
+    pub fn read(self, elements: &[u8], index: usize) -> u64 {
+        unsafe { self.load(elements[index << self.shift()..][..self.size()].as_ptr()) }
     }
 
     /// # Safety
@@ -198,6 +205,13 @@ impl<'gc> Object<'gc> {
     #[inline(always)]
     pub fn typed_offset(self) -> usize {
         self.view_number(OFFSET)
+    }
+
+    /// Where these elements lie in the buffer.
+    #[inline]
+    pub fn typed_span(self, elements: Range<usize>) -> Range<usize> {
+        let place = |index: usize| self.typed_offset() + (index << self.element_type().shift());
+        place(elements.start)..place(elements.end)
     }
 
     /// Whether its length follows the buffer's size.

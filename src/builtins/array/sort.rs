@@ -1,0 +1,162 @@
+//! `sort` and `toSorted`.
+
+use super::list::{Direction, Family, Holes, List};
+use super::{bulk, create, merge};
+use crate::heap::*;
+use crate::runtime::{Call, Result, Runtime};
+use crate::text::Units;
+
+/// The function that orders two elements, if one was given.
+pub fn comparator(rt: &mut Runtime, call: &Call) -> Result<Option<Handle>> {
+    let given = Some(call.arg(0)).filter(|function| !function.is_undefined());
+    given.map(|function| rt.require_callable(function)).transpose()
+}
+
+pub fn sort(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let comparator = comparator(rt, &call)?;
+    let list = List::this(rt, &call, Family::Array)?;
+    let sorted = Sorted::of(rt, list, Holes::Skip, comparator)?;
+    bulk::assign(rt, list, 0, &sorted.items)?;
+    bulk::clear(rt, list, sorted.items.len() as u64..list.length, Direction::Forward)?;
+    Ok(list.object)
+}
+
+pub fn to_sorted(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let comparator = comparator(rt, &call)?;
+    let list = List::this(rt, &call, Family::Array)?;
+    if list.length > u32::MAX.into() {
+        return create::with_length(rt, list.length);
+    }
+    let sorted = Sorted::of(rt, list, Holes::Read, comparator)?;
+    rt.new_array(&sorted.items)
+}
+
+/// The elements of a list, in order.
+#[derive(Default)]
+pub struct Sorted {
+    pub items: Vec<Handle>,
+    /// Counts the items, and the spare room that merging needs.
+    charge: Charge,
+}
+
+impl Sorted {
+    pub fn of(
+        rt: &mut Runtime,
+        list: List,
+        holes: Holes,
+        comparator: Option<Handle>,
+    ) -> Result<Sorted> {
+        let mut sorted = Sorted::default();
+        let undefined_count = sorted.gather(rt, list, holes)?;
+        let defined_count = sorted.items.len();
+        match comparator {
+            _ if defined_count < 2 => {}
+            Some(function) => sort_by_function(rt, &mut sorted.items, function)?,
+            None => sort_as_text(rt, &mut sorted.items)?,
+        }
+        sorted.make_room(rt, undefined_count, list.length)?;
+        sorted.items.resize(defined_count + undefined_count, Handle::UNDEFINED);
+        Ok(sorted)
+    }
+
+    fn make_room(&mut self, rt: &mut Runtime, more: usize, at_most: u64) -> Result<()> {
+        let needed = self.items.len().saturating_add(more);
+        if needed > self.items.capacity() {
+            let capacity = at_most.min(needed.max(2 * self.items.len()) as u64) as usize;
+            rt.recharge(&self.charge, capacity.saturating_mul(2 * size_of::<Handle>()))?;
+            self.items.reserve_exact(capacity - self.items.len());
+        }
+        Ok(())
+    }
+
+    /// Reads the elements. Those that are `undefined` go last whatever the order, so it counts them.
+    fn gather(&mut self, rt: &mut Runtime, list: List, holes: Holes) -> Result<usize> {
+        let mut undefined_count = 0;
+        for chunk in bulk::chunks(0..list.length, Direction::Forward) {
+            let count = (chunk.end - chunk.start) as usize;
+            rt.spend(count)?;
+            self.make_room(rt, count, list.length)?;
+            for index in chunk {
+                match rt.scope(|rt| list.read(rt, index, holes))? {
+                    Some(item) if item.is_undefined() => undefined_count += 1,
+                    item => self.items.extend(item),
+                }
+            }
+        }
+        Ok(undefined_count)
+    }
+}
+
+fn sort_by_function(rt: &mut Runtime, items: &mut [Handle], function: Handle) -> Result<()> {
+    merge::sort(items, |later, earlier| {
+        rt.scope(|rt| {
+            let order = rt.call(function, Handle::UNDEFINED, &[later, earlier])?;
+            Ok(order.as_number().map_or_else(|| rt.to_number(order), Ok)? < 0.0)
+        })
+    })
+}
+
+/// An item with its text, and a number that settles most comparisons of that text.
+#[derive(Clone, Copy)]
+struct Keyed {
+    rank: u64,
+    /// No string, if the rank tells all.
+    text: Handle,
+    item: Handle,
+}
+
+/// Ranks as the decimal text does, with four bits for each character.
+fn rank_of_int(int: i32) -> u64 {
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(int).bytes().zip((0..16).rev());
+    digits.map(|(digit, place)| u64::from(digit - b'-' + 1) << (4 * place)).sum()
+}
+
+/// The first eight units, a byte each. One that does not fit ends the rank.
+fn rank_of_text(text: Units<'_>) -> u64 {
+    let mut bytes = [0; 8];
+    for (byte, unit) in bytes.iter_mut().zip(text.iter()) {
+        *byte = unit.min(255) as u8;
+        if unit >= 255 {
+            break;
+        }
+    }
+    u64::from_be_bytes(bytes)
+}
+
+/// The default order. Each item is converted to text once.
+fn sort_as_text(rt: &mut Runtime, items: &mut [Handle]) -> Result<()> {
+    let charge = Charge::default();
+    rt.recharge(&charge, items.len().saturating_mul(2 * size_of::<Keyed>()))?;
+    let are_ints = items.iter().all(|item| item.as_int().is_some());
+    let mut keyed = Vec::with_capacity(items.len());
+    for chunk in items.chunks(bulk::CHUNK) {
+        rt.spend(chunk.len())?;
+        for &item in chunk {
+            keyed.push(match item.as_int().filter(|_| are_ints) {
+                Some(int) => Keyed { rank: rank_of_int(int), text: item, item },
+                None => {
+                    let text = rt.to_string(item)?;
+                    Keyed { rank: rt.with_units(text, rank_of_text), text, item }
+                }
+            });
+        }
+    }
+    let mut owed = 0;
+    merge::sort(&mut keyed, |later, earlier| {
+        owed += 1;
+        if owed >= bulk::CHUNK {
+            rt.spend(std::mem::take(&mut owed))?;
+        }
+        if later.rank != earlier.rank || are_ints {
+            return Ok(later.rank < earlier.rank);
+        }
+        Ok(rt.enter(|cx| {
+            let (later, earlier) = (cx.units(later.text), cx.units(earlier.text));
+            owed += later.len().min(earlier.len()) / 64;
+            later < earlier
+        }))
+    })?;
+    items.iter_mut().zip(&keyed).for_each(|(item, keyed)| *item = keyed.item);
+    rt.spend(owed)
+}
