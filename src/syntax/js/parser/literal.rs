@@ -2,6 +2,7 @@
 
 use super::expression::In;
 use super::{List, Parser};
+use crate::regexp;
 use crate::syntax::Atom;
 use crate::syntax::js::ast::{ExprKind, Template};
 use crate::syntax::js::lexer::{Lexeme, Token, split_radix};
@@ -66,6 +67,10 @@ impl<'a> Parser<'a, '_> {
         let start = self.start();
         let (pattern, flags, end) = self.lexer.regular_expression(start)?;
         self.resume_at(end);
+        let atoms = &self.lexer.atoms;
+        if let Err(error) = regexp::validate(atoms.get(pattern), atoms.get(flags)) {
+            return fail(self.span_from(start), format!("invalid regular expression: {error}"));
+        }
         Ok(ExprKind::RegExp { pattern, flags })
     }
 }

@@ -57,6 +57,7 @@ const BAD_SCRIPTS: &[(&str, &str)] = &[
     ("«'a»\n'", "no closing quote"),
     ("«`»a\\", "no closing backtick"),
     ("«/a[/»\n]/", "no closing `/`"),
+    ("a = «/(/g»", "regular expression"),
     ("'«\\x4»'", "two hexadecimal digits"),
     ("`«\\1»`", "octal escape"),
     ("«\\u0031»a", "cannot be part of a name"),
