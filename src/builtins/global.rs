@@ -29,7 +29,16 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(
         link("TypeError", &error::TYPE_ERROR),
         link("URIError", &error::URI_ERROR),
         link("Promise", &promise::PROMISE),
+        link("Iterator", &iterator::ITERATOR),
+        link("DisposableStack", &disposable::DISPOSABLE_STACK),
+        link("AsyncDisposableStack", &disposable::ASYNC_DISPOSABLE_STACK),
         // Collections.
+        link("Map", &collection::MAP),
+        link("Set", &collection::SET),
+        link("WeakMap", &weak::WEAK_MAP),
+        link("WeakSet", &weak::WEAK_SET),
+        link("WeakRef", &weak::WEAK_REF),
+        link("FinalizationRegistry", &weak::FINALIZATION_REGISTRY),
         // Arrays and binary data.
         link("Array", &array::ARRAY),
         // Text.

@@ -4,6 +4,8 @@ mod array;
 mod bigint;
 mod boolean;
 mod console;
+mod collection;
+mod disposable;
 mod error;
 mod function;
 mod generator;
@@ -22,6 +24,9 @@ mod timers;
 
 pub use host::{SHELL_GLOBALS, TEST_HOOKS};
 pub use timers::{clear_timers, next_timer, run_timer};
+mod weak;
+
+pub use weak::run_cleanups;
 
 use crate::heap::{Core, Intrinsic, Library, Row, getter};
 use crate::runtime::Builtins;
@@ -52,6 +57,7 @@ fn core(name: Core) -> &'static Intrinsic {
         Core::RangeErrorPrototype => &error::RANGE_ERROR_PROTOTYPE,
         Core::ReferenceErrorPrototype => &error::REFERENCE_ERROR_PROTOTYPE,
         Core::SyntaxErrorPrototype => &error::SYNTAX_ERROR_PROTOTYPE,
+        Core::SuppressedErrorPrototype => &error::SUPPRESSED_ERROR_PROTOTYPE,
         Core::ThrowTypeError => &function::THROW_TYPE_ERROR,
         Core::GeneratorPrototype => &generator::GENERATOR_PROTOTYPE,
         Core::GeneratorFunctionPrototype => &generator::GENERATOR_FUNCTION_PROTOTYPE,

@@ -57,7 +57,7 @@ classes! {
     MapIterator ["entries", "hint", "position", "kind"]
     SetIterator ["entries", "hint", "position", "kind"]
     RegExpStringIterator ["regexp", "string", "flags"]
-    IteratorHelper ["iterator", "next", "state"]
+    IteratorHelper ["iterator", "next", "state", "kind", "argument", "count", "extra", "extra"]
     WrappedIterator ["iterator", "next"]
     AsyncFromSyncIterator ["iterator", "next"]
     ArrayBuffer ["bytes", "maximum"]

@@ -24,6 +24,7 @@ pub enum Core {
     RangeErrorPrototype,
     ReferenceErrorPrototype,
     SyntaxErrorPrototype,
+    SuppressedErrorPrototype,
     /// The function that guards `arguments.callee` in strict code.
     ThrowTypeError,
     GeneratorPrototype,

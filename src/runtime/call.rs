@@ -68,6 +68,25 @@ impl Runtime {
         self.dispatch(Call { callee, this, new_target: Handle::UNDEFINED, args })
     }
 
+    /// What the callee's leaf answers, unless it has none or that declines.
+    pub fn try_leaf(&self, callee: Handle, this: Handle, args: &[Handle]) -> Option<Handle> {
+        self.enter(|cx| {
+            let leaf = cx.value(callee).as_object()?.native()?.leaf?;
+            let args: smallvec::SmallVec<[_; 4]> = args.iter().map(|&arg| cx.value(arg)).collect();
+            leaf(cx, cx.value(this), &args).map(|result| cx.root(result))
+        })
+    }
+
+    /// As [`call`](Self::call), for a callee that is likely to be a builtin with a leaf.
+    pub fn call_leaf_first(
+        &mut self,
+        callee: Handle,
+        this: Handle,
+        args: &[Handle],
+    ) -> Result<Handle> {
+        self.try_leaf(callee, this, args).map_or_else(|| self.call(callee, this, args), Ok)
+    }
+
     /// `base[key](...args)`
     pub fn invoke(&mut self, base: Handle, key: impl ToKey, args: &[Handle]) -> Result<Handle> {
         let method = self.get(base, key)?;

@@ -7,6 +7,7 @@ mod compare;
 mod convert;
 mod coroutine;
 mod descriptor;
+mod dispose;
 mod driver;
 mod error;
 mod execute;

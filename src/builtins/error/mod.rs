@@ -97,6 +97,12 @@ fn aggregate(rt: &mut Runtime, call: Call) -> Result<Handle> {
     define_hidden(rt, error, "errors", errors).map(|()| error)
 }
 
+/// An `AggregateError` of an array that it takes over.
+pub fn new_aggregate(rt: &mut Runtime, errors: Handle, message: &str) -> Result<Handle> {
+    let error = rt.new_error(&AGGREGATE_ERROR_PROTOTYPE, message);
+    define_hidden(rt, error, "errors", errors).map(|()| error)
+}
+
 fn suppressed(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let error = construct(rt, call, &SUPPRESSED_ERROR_PROTOTYPE, &[call.arg(2)])?;
     define_hidden(rt, error, "error", call.arg(0))?;

@@ -1,0 +1,157 @@
+//! The lazy iterators that the methods of `Iterator` return:
+//! <https://tc39.es/ecma262/#sec-iterator-helper-objects>
+
+use super::{ITERATOR_PROTOTYPE, adapters, zip};
+use crate::heap::{Class, Intrinsic, method, to_string_tag};
+use crate::runtime::{Call, Handle, Iterator, Result, Runtime};
+
+/// The iterator that it reads, and in the following slot its `next`. Both may be `undefined`.
+pub const SOURCE: usize = 0;
+const STATE: usize = 2;
+const KIND: usize = 3;
+/// What it was made with: a callback, a size, or a list of sources.
+pub const ARGUMENT: usize = 4;
+pub const COUNT: usize = 5;
+/// Two slots that each kind uses in its own way.
+pub const EXTRA: usize = 6;
+const SLOT_COUNT: usize = 8;
+
+const UNSTARTED: i32 = 0;
+const SUSPENDED: i32 = 1;
+const RUNNING: i32 = 2;
+const FINISHED: i32 = 3;
+
+/// Declares each kind with the function that gives its next item.
+macro_rules! kinds {
+    ($($kind:ident => $advance:path,)*) => {
+        #[derive(Clone, Copy)]
+        pub enum Kind { $($kind,)* }
+
+        const ADVANCE: &[fn(&mut Runtime, Helper) -> Result<Option<Handle>>] = &[$($advance,)*];
+    };
+}
+
+kinds! {
+    Map => adapters::next_mapped,
+    Filter => adapters::next_accepted,
+    FlatMap => adapters::next_flattened,
+    Take => adapters::next_taken,
+    Drop => adapters::next_after_dropping,
+    Chunks => adapters::next_chunk,
+    Windows => adapters::next_window,
+    Concat => adapters::next_concatenated,
+    Zip => zip::next_row,
+}
+
+static PROTOTYPE: Intrinsic = Intrinsic::object(
+    Some(&ITERATOR_PROTOTYPE),
+    &[method("next", 0, next), method("return", 0, stop), to_string_tag("Iterator Helper")],
+);
+
+#[derive(Clone, Copy)]
+pub struct Helper(pub Handle);
+
+impl Helper {
+    pub fn new(rt: &Runtime, kind: Kind, argument: Handle, count: f64) -> Self {
+        let mut slots = [Handle::UNDEFINED; SLOT_COUNT];
+        (slots[STATE], slots[KIND]) = (Handle::int(UNSTARTED), Handle::int(kind as i32));
+        (slots[ARGUMENT], slots[COUNT]) = (argument, Handle::number(count));
+        Helper(rt.new_instance(Class::IteratorHelper, rt.intrinsic(&PROTOTYPE), &slots))
+    }
+
+    pub fn get(self, rt: &Runtime, slot: usize) -> Handle {
+        rt.internal(self.0, slot)
+    }
+
+    pub fn set(self, rt: &Runtime, slot: usize, value: Handle) {
+        rt.set_internal(self.0, slot, value);
+    }
+
+    pub fn number(self, rt: &Runtime, slot: usize) -> f64 {
+        self.get(rt, slot).as_number().unwrap_or(0.0)
+    }
+
+    /// Changes the count, and gives what it was.
+    pub fn add_to_count(self, rt: &Runtime, change: f64) -> f64 {
+        let count = self.number(rt, COUNT);
+        self.set(rt, COUNT, Handle::number(count + change));
+        count
+    }
+
+    /// Stores an iterator in two slots.
+    pub fn open(self, rt: &Runtime, slot: usize, iterator: Iterator) -> Self {
+        self.set(rt, slot, iterator.object);
+        self.set(rt, slot + 1, iterator.next);
+        self
+    }
+
+    /// The next item of the iterator in `slot`, if there is one. An iterator that ends is forgotten.
+    pub fn pull(self, rt: &mut Runtime, slot: usize) -> Result<Option<Handle>> {
+        let object = self.get(rt, slot);
+        if !object.is_object() {
+            return Ok(None);
+        }
+        let item = rt.step(Iterator { object, next: self.get(rt, slot + 1) })?;
+        if item.is_none() {
+            self.set(rt, slot, Handle::UNDEFINED);
+        }
+        Ok(item)
+    }
+
+    /// Closes the source if `result` is an exception.
+    pub fn guard<T>(self, rt: &mut Runtime, result: Result<T>) -> Result<T> {
+        result.map_err(|abort| rt.close_iterator_after(self.get(rt, SOURCE), abort))
+    }
+
+    /// The receiver and its state.
+    fn enter(rt: &mut Runtime, call: Call) -> Result<(Self, i32)> {
+        let helper = Helper(rt.this_instance(&call, Class::IteratorHelper)?);
+        match helper.number(rt, STATE) as i32 {
+            RUNNING => Err(rt.type_error("The iterator is already running")),
+            state => Ok((helper, state)),
+        }
+    }
+
+    /// A finished helper keeps nothing alive.
+    fn finish(self, rt: &Runtime) {
+        (0..SLOT_COUNT).for_each(|slot| self.set(rt, slot, Handle::UNDEFINED));
+        self.set(rt, STATE, Handle::int(FINISHED));
+    }
+
+    fn close_sources(self, rt: &mut Runtime) -> Result<()> {
+        let is = |kind| self.number(rt, KIND) as usize == kind as usize;
+        let sources = if is(Kind::Zip) {
+            self.get(rt, ARGUMENT)
+        } else {
+            let inner = if is(Kind::FlatMap) { self.get(rt, EXTRA) } else { Handle::UNDEFINED };
+            rt.new_array(&[self.get(rt, SOURCE), Handle::UNDEFINED, inner, Handle::UNDEFINED])?
+        };
+        zip::close_all(rt, sources, Ok(()))
+    }
+}
+
+fn next(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let (helper, state) = Helper::enter(rt, call)?;
+    if state == FINISHED {
+        return Ok(rt.iterator_result(Handle::UNDEFINED, true));
+    }
+    helper.set(rt, STATE, Handle::int(RUNNING));
+    let item = ADVANCE[helper.number(rt, KIND) as usize](rt, helper);
+    match item {
+        Ok(Some(_)) => helper.set(rt, STATE, Handle::int(SUSPENDED)),
+        _ => helper.finish(rt),
+    }
+    item.map(|item| rt.iterator_result(item.unwrap_or(Handle::UNDEFINED), item.is_none()))
+}
+
+fn stop(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let (helper, state) = Helper::enter(rt, call)?;
+    if state != FINISHED {
+        // As with a generator, one that has not started does not run in order to stop.
+        helper.set(rt, STATE, Handle::int(if state == UNSTARTED { FINISHED } else { RUNNING }));
+        let closed = helper.close_sources(rt);
+        helper.finish(rt);
+        closed?;
+    }
+    Ok(rt.iterator_result(Handle::UNDEFINED, true))
+}
