@@ -1,7 +1,7 @@
 //! Jobs and timers: what runs after a script has returned.
 
 use super::{Context, Error, Exception, Result};
-use crate::builtins::{clear_timers, next_timer, run_timer};
+use crate::builtins::{clear_timers, next_timer, run_cleanups, run_timer};
 use std::time::Duration;
 
 /// How long a wait goes without a look at the limits.
@@ -11,7 +11,7 @@ impl Context {
     /// Runs promise jobs and `FinalizationRegistry` callbacks until none is left.
     pub fn run_jobs(&mut self) -> Result<()> {
         self.batch(|context| {
-            context.attempt(|rt| rt.run_jobs())?;
+            while context.attempt(|rt| rt.run_jobs().and_then(|()| run_cleanups(rt)))? {}
             let rt = context.runtime_mut();
             match rt.take_unhandled_rejection() {
                 Some(reason) => Err(Error::UnhandledRejection(Exception::new(rt, reason, None))),
