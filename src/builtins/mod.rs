@@ -2,6 +2,7 @@
 
 mod array;
 mod bigint;
+mod binary;
 mod boolean;
 mod console;
 mod collection;

@@ -55,13 +55,22 @@ impl<'gc> Bytes<'gc> {
         RefMut::map(self.data().content.borrow_mut(), Vec::as_mut_slice)
     }
 
-    /// Cuts the bytes short, or extends them with zeros. Reserve first.
-    pub fn resize(self, cx: Ctx<'gc>, len: usize) {
+    pub fn capacity(self) -> usize {
+        self.content.borrow().capacity()
+    }
+
+    /// Cuts the bytes short, or extends them with zeros, in an allocation of `capacity` bytes.
+    /// Reserve first if that is larger than the present one.
+    pub fn resize(self, cx: Ctx<'gc>, len: usize, capacity: usize) {
         let mut content = self.content.borrow_mut();
-        let more = len.saturating_sub(content.len());
-        content.reserve_exact(more);
+        if capacity > content.capacity() {
+            // Fresh zeroed pages cost nothing until they are touched.
+            let mut larger = vec![0; capacity];
+            larger[..content.len()].copy_from_slice(&content);
+            *content = larger;
+        }
         content.resize(len, 0);
-        content.shrink_to_fit();
+        content.shrink_to(capacity);
         self.charge.set(&cx.meter, content.capacity());
     }
 

@@ -60,10 +60,14 @@ classes! {
     IteratorHelper ["iterator", "next", "state", "kind", "argument", "count", "extra", "extra"]
     WrappedIterator ["iterator", "next"]
     AsyncFromSyncIterator ["iterator", "next"]
+    /// `maximum` is `undefined` unless it can be resized.
     ArrayBuffer ["bytes", "maximum"]
     /// `length` is -1 if it follows the buffer's. `end` is the least size of a buffer that holds it.
     TypedArray ["buffer", "bytes", "offset", "length", "end"]
+    /// `length` is `undefined` if it follows the buffer's.
     DataView ["buffer", "bytes", "offset", "length"]
+    TextEncoder []
+    TextDecoder ["state"]
     DisposableStack ["resources"]
     AsyncDisposableStack ["resources"]
     Proxy ["target", "handler"]

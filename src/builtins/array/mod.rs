@@ -2,9 +2,9 @@
 //!
 //! The methods that take a [`list::Family`] serve typed arrays too.
 
-mod bulk;
+pub mod bulk;
 mod copy;
-mod create;
+pub mod create;
 mod edit;
 mod ends;
 mod flat;

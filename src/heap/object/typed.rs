@@ -99,6 +99,12 @@ impl ElementType {
         unsafe { self.load(elements[index << self.shift()..][..self.size()].as_ptr()) }
     }
 
+    /// Overwrites the element at `index` in a run of elements.
+    #[inline(always)]
+    pub fn write(self, elements: &mut [u8], index: usize, raw: u64) {
+        unsafe { self.store(elements[index << self.shift()..][..self.size()].as_mut_ptr(), raw) };
+    }
+
     /// # Safety
     /// An element of this type lies at `at`.
     #[inline(always)]
@@ -151,6 +157,7 @@ pub fn from_half(half: u16) -> f64 {
     if half >> 15 == 1 { -magnitude } else { magnitude }
 }
 
+const BUFFER: usize = 0;
 const BYTES: usize = 1;
 const OFFSET: usize = 2;
 const LENGTH: usize = 3;
@@ -195,6 +202,11 @@ impl<'gc> Object<'gc> {
     #[inline(always)]
     fn view_number(self, index: usize) -> usize {
         self.view_field(index).bits() as u32 as usize
+    }
+
+    #[inline]
+    pub fn typed_buffer(self) -> Self {
+        self.view_field(BUFFER).as_object().expect("a view has a buffer")
     }
 
     #[inline(always)]
