@@ -37,6 +37,32 @@ impl<'a> Call<'a> {
     }
 }
 
+/// A function that a builtin calls many times, so that it is looked at once.
+#[derive(Clone, Copy)]
+pub struct Callee {
+    function: Handle,
+    this: Handle,
+    is_closure: bool,
+}
+
+impl Callee {
+    pub fn new(rt: &mut Runtime, function: Handle, this: Handle) -> Result<Callee> {
+        rt.require_callable(function)?;
+        Ok(Callee { function, this, is_closure: rt.is_instance(function, Class::Closure) })
+    }
+
+    /// It spends a unit of fuel.
+    #[inline(never)]
+    pub fn call<const N: usize>(&self, rt: &mut Runtime, args: &[Handle; N]) -> Result<Handle> {
+        let Callee { function: callee, this, is_closure } = *self;
+        rt.spend(1)?;
+        if !is_closure {
+            return rt.call_leaf_first(callee, this, args);
+        }
+        rt.nested(|rt| rt.run_closure(Call { callee, this, new_target: Handle::UNDEFINED, args }))
+    }
+}
+
 impl Runtime {
     #[inline]
     pub fn is_callable(&self, value: Handle) -> bool {

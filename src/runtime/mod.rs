@@ -27,7 +27,7 @@ mod text_builder;
 mod trace;
 
 pub use crate::heap::{Handle, Key};
-pub use call::{Call, Entry};
+pub use call::{Call, Callee, Entry};
 pub use convert::{Hint, MAX_SAFE_INTEGER, is_whitespace, parse_bigint, parse_number, trim};
 pub use descriptor::Descriptor;
 pub use error::{Abort, Result};

@@ -72,6 +72,12 @@ pub fn dense_to<'gc>(cx: Ctx<'gc>, list: Handle, end: u64) -> Option<Object<'gc>
     all_dense(cx, list).filter(|list| end <= list.dense_count() as u64)
 }
 
+/// The part of `range` that the array's dense storage covers.
+fn stored_part(array: Object<'_>, range: &Range<u64>) -> Range<usize> {
+    let within = |index: u64| index.min(array.dense_count() as u64) as usize;
+    within(range.start)..within(range.end)
+}
+
 /// The array, with its dense storage extended over `range` if that begins within it.
 fn extended_over<'gc>(cx: Ctx<'gc>, list: Handle, range: Range<u64>) -> Option<Object<'gc>> {
     let (array, end) = (all_dense(cx, list)?, usize::try_from(range.end).ok()?);
@@ -122,14 +128,12 @@ pub fn copy(
         if holes == Holes::Skip && chunk.start >= source.dense_count() as u64 {
             return Some(());
         }
-        u32::try_from(chunk.end).ok()?;
         let slots = moved(chunk.start)..moved(chunk.end);
         let target = extended_over(cx, target, slots.clone())?;
-        for (index, item) in narrow(&slots).zip(source.dense(narrow(chunk))) {
-            if holes == Holes::Read || !item.is_hole() {
-                target.set_element(cx, index, item.present().into());
-            }
+        if holes == Holes::Read {
+            target.fill_elements(cx, narrow(&slots), Value::UNDEFINED);
         }
+        target.overlay_elements(cx, slots.start as usize, source, stored_part(source, chunk));
         Some(())
     };
     sweep(rt, range, Direction::Forward, quick, |rt, index| {
@@ -188,8 +192,7 @@ pub fn assign(rt: &mut Runtime, list: List, start: u64, items: &[Handle]) -> Res
 pub fn clear(rt: &mut Runtime, list: List, range: Range<u64>, direction: Direction) -> Result<()> {
     let quick = |cx: Ctx<'_>, chunk: &Range<u64>| {
         let array = all_dense(cx, list.object)?;
-        let within = |index: u64| index.min(array.dense_count() as u64) as usize;
-        array.fill_elements(cx, within(chunk.start)..within(chunk.end), Value::HOLE);
+        array.fill_elements(cx, stored_part(array, chunk), Value::HOLE);
         Some(())
     };
     sweep(rt, range, direction, quick, |rt, index| rt.delete(list.object, index))

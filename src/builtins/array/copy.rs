@@ -21,7 +21,7 @@ pub fn slice_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> O
     (list.takes_new_elements(cx) && (!is_array || create::has_plain_species(cx, list)))
         .then(|| bulk::pay_in_leaf(cx, range.len()))??;
     let copy = if is_array {
-        Object::array(cx, list.dense(range))
+        create::part_of(cx, list, range)
     } else {
         Object::array(cx, range.map(|index| list.passed_element(index).unwrap_or(Value::HOLE)))
     };
@@ -80,9 +80,7 @@ pub fn concat_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> 
     let result = create::with_capacity(cx, length);
     for &part in std::iter::once(&this).chain(args) {
         match part.as_instance(Class::Array) {
-            Some(part) => {
-                part.dense(0..part.dense_count()).for_each(|item| result.push_element(cx, item));
-            }
+            Some(part) => result.append_elements(cx, part, 0..part.dense_count()),
             None => result.push_element(cx, part),
         }
     }

@@ -3,8 +3,8 @@
 use super::bulk;
 use super::list::{Family, Holes, List};
 use crate::heap::*;
-use crate::runtime::{Call, Result, Runtime};
-use std::ops::ControlFlow;
+use crate::runtime::{Call, Callee, Result, Runtime};
+use std::ops::{ControlFlow, Range};
 
 /// A longer array starts with a length alone, and gains storage as it is filled.
 const MAX_PREALLOCATED: usize = 1 << 22;
@@ -39,6 +39,14 @@ pub fn array_leaf<'gc>(cx: Ctx<'gc>, _: Value<'gc>, args: &[Value<'gc>]) -> Opti
 #[inline]
 pub fn with_capacity(cx: Ctx<'_>, capacity: usize) -> Object<'_> {
     Object::with_elements(cx, Class::Array, cx.array_shape(), &[], [].into_iter(), capacity)
+}
+
+/// A plain array of some of another's dense elements.
+#[inline]
+pub fn part_of<'gc>(cx: Ctx<'gc>, array: Object<'gc>, range: Range<usize>) -> Object<'gc> {
+    let part = with_capacity(cx, range.len());
+    part.append_elements(cx, array, range);
+    part
 }
 
 /// An array of holes.
@@ -106,29 +114,21 @@ pub fn of(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 /// The optional second and third arguments of `from`.
 #[derive(Clone, Copy)]
-pub struct Mapper {
-    pub function: Handle,
-    pub this: Handle,
-}
+pub struct Mapper(Option<Callee>);
 
 impl Mapper {
-    pub fn of(rt: &mut Runtime, call: &Call) -> Result<Mapper> {
-        if !call.arg(1).is_undefined() {
-            rt.require_callable(call.arg(1))?;
-        }
-        Ok(Mapper { function: call.arg(1), this: call.arg(2) })
+    pub fn new(rt: &mut Runtime, function: Handle, this: Handle) -> Result<Mapper> {
+        let given = Some(function).filter(|function| !function.is_undefined());
+        given.map(|function| Callee::new(rt, function, this)).transpose().map(Mapper)
     }
 
     pub fn is_absent(self) -> bool {
-        self.function.is_undefined()
+        self.0.is_none()
     }
 
     #[inline]
     pub fn apply(self, rt: &mut Runtime, item: Handle, index: u64) -> Result<Handle> {
-        if self.is_absent() {
-            return Ok(item);
-        }
-        rt.call(self.function, self.this, &[item, Handle::index(index)])
+        self.0.map_or(Ok(item), |function| function.call(rt, &[item, Handle::index(index)]))
     }
 }
 
@@ -141,7 +141,7 @@ pub fn iterates_inertly(rt: &Runtime, items: Handle) -> bool {
 }
 
 pub fn from(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    let (items, mapper) = (call.arg(0), Mapper::of(rt, &call)?);
+    let (items, mapper) = (call.arg(0), Mapper::new(rt, call.arg(1), call.arg(2))?);
     let is_plain_copy = mapper.is_absent()
         && rt.is_intrinsic(call.this, Core::Array)
         && iterates_inertly(rt, items);

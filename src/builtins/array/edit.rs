@@ -27,7 +27,7 @@ pub fn replace(rt: &mut Runtime, list: List, range: Range<u64>, items: &[Handle]
 }
 
 /// Lets a leaf call [`replace_dense`], if that is quick.
-pub fn pay_to_replace<'gc>(
+fn pay_to_replace<'gc>(
     cx: Ctx<'gc>,
     array: Object<'gc>,
     range: &Range<usize>,
@@ -39,12 +39,7 @@ pub fn pay_to_replace<'gc>(
     bulk::pay_in_leaf(cx, moved / 4 + range.len() + added)
 }
 
-pub fn replace_dense<'gc>(
-    cx: Ctx<'gc>,
-    array: Object<'gc>,
-    range: Range<usize>,
-    items: &[Value<'gc>],
-) {
+fn replace_dense<'gc>(cx: Ctx<'gc>, array: Object<'gc>, range: Range<usize>, items: &[Value<'gc>]) {
     let (tail, to) = (range.end..array.dense_count(), range.start + items.len());
     let length = to + tail.len();
     if range.start == 0 && to <= tail.start {
@@ -84,7 +79,7 @@ pub fn splice_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> 
     let count = args.get(1).map_or(Some(i32::MAX), |count| count.as_int())?.max(0) as usize;
     let (range, items) = (start..length.min(start + count), args.get(2..).unwrap_or_default());
     pay_to_replace(cx, array, &range, items.len())?;
-    let removed = Object::array(cx, array.dense(range.clone()));
+    let removed = create::part_of(cx, array, range.clone());
     replace_dense(cx, array, range, items);
     Some(removed.into())
 }

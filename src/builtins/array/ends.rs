@@ -72,7 +72,7 @@ pub fn unshift_leaf<'gc>(
     args: &[Value<'gc>],
 ) -> Option<Value<'gc>> {
     let array = vector(cx, this)?;
-    edit::pay_to_replace(cx, array, &(0..0), args.len())?;
-    edit::replace_dense(cx, array, 0..0, args);
+    bulk::pay_in_leaf(cx, args.len())?;
+    array.prepend_elements(cx, args)?;
     Some(Value::index(array.array_length().into()))
 }

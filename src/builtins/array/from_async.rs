@@ -55,7 +55,7 @@ fn resume(
     call: Call,
     go_on: fn(Collector, &mut Runtime, Handle) -> Result<()>,
 ) -> Result<Handle> {
-    let collector = Collector::load(rt, rt.internal(call.callee, 0));
+    let collector = Collector::load(rt, rt.internal(call.callee, 0))?;
     go_on(collector, rt, call.arg(0))
         .or_else(|abort| rt.complete_promise(collector.promise, Err(abort)))?;
     Ok(Handle::UNDEFINED)
@@ -63,7 +63,8 @@ fn resume(
 
 impl Collector {
     fn new(rt: &mut Runtime, call: &Call, promise: Handle) -> Result<Collector> {
-        let (items, mapper) = (call.arg(0), Mapper::of(rt, call)?);
+        let [items, function, this] = [0, 1, 2].map(|index| call.arg(index));
+        Mapper::new(rt, function, this)?;
         let asynchronous = rt.get_method(items, Key::ASYNC_ITERATOR)?;
         let method = if asynchronous.is_some() {
             asynchronous
@@ -83,17 +84,16 @@ impl Collector {
             let result = create::made_by(rt, call.this, Some(length))?;
             (result, object, Handle::UNDEFINED, Handle::index(length))
         };
-        let Mapper { function, this } = mapper;
         let slots = [promise, result.object, function, this, source, next, length, Handle::int(0)];
-        Ok(Collector::load(rt, rt.new_record(&slots)))
+        Collector::load(rt, rt.new_record(&slots))
     }
 
-    fn load(rt: &Runtime, record: Handle) -> Collector {
+    fn load(rt: &mut Runtime, record: Handle) -> Result<Collector> {
         let [promise, result, function, this, source, next, length, index] = rt.internals(record);
         let whole = |number: Handle| number.as_number().map(|number| number as u64);
         let (length, index) = (whole(length), whole(index).unwrap_or_default());
-        let mapper = Mapper { function, this };
-        Collector { record, promise, result, mapper, source, next, length, index }
+        let mapper = Mapper::new(rt, function, this)?;
+        Ok(Collector { record, promise, result, mapper, source, next, length, index })
     }
 
     fn wait(

@@ -3,13 +3,13 @@
 use super::list::{Direction, Family, Holes, List};
 use super::{bulk, create, merge};
 use crate::heap::*;
-use crate::runtime::{Call, Result, Runtime};
+use crate::runtime::{Call, Callee, Result, Runtime};
 use crate::text::Units;
 
 /// The function that orders two elements, if one was given.
-pub fn comparator(rt: &mut Runtime, call: &Call) -> Result<Option<Handle>> {
+pub fn comparator(rt: &mut Runtime, call: &Call) -> Result<Option<Callee>> {
     let given = Some(call.arg(0)).filter(|function| !function.is_undefined());
-    given.map(|function| rt.require_callable(function)).transpose()
+    given.map(|function| Callee::new(rt, function, Handle::UNDEFINED)).transpose()
 }
 
 pub fn sort(rt: &mut Runtime, call: Call) -> Result<Handle> {
@@ -44,7 +44,7 @@ impl Sorted {
         rt: &mut Runtime,
         list: List,
         holes: Holes,
-        comparator: Option<Handle>,
+        comparator: Option<Callee>,
     ) -> Result<Sorted> {
         let mut sorted = Sorted::default();
         let undefined_count = sorted.gather(rt, list, holes)?;
@@ -87,10 +87,10 @@ impl Sorted {
     }
 }
 
-fn sort_by_function(rt: &mut Runtime, items: &mut [Handle], function: Handle) -> Result<()> {
+fn sort_by_function(rt: &mut Runtime, items: &mut [Handle], function: Callee) -> Result<()> {
     merge::sort(items, |later, earlier| {
         rt.scope(|rt| {
-            let order = rt.call(function, Handle::UNDEFINED, &[later, earlier])?;
+            let order = function.call(rt, &[later, earlier])?;
             Ok(order.as_number().map_or_else(|| rt.to_number(order), Ok)? < 0.0)
         })
     })

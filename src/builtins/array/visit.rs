@@ -3,14 +3,13 @@
 use super::list::{Direction, Family, Holes, List};
 use super::{bulk, create};
 use crate::heap::*;
-use crate::runtime::{Call, Result, Runtime};
+use crate::runtime::{Call, Callee, Result, Runtime};
 
 /// A list, and the function that is shown its elements.
 #[derive(Clone, Copy)]
 pub struct Callback {
     pub list: List,
-    function: Handle,
-    this: Handle,
+    function: Callee,
 }
 
 /// One element, and what the function made of it.
@@ -21,15 +20,15 @@ pub struct Visit {
     pub answer: Handle,
 }
 
+/// A typed array has no holes: one that has shrunk reads as `undefined`.
+fn usual_holes(list: List) -> Holes {
+    if list.family == Family::Typed { Holes::Read } else { Holes::Skip }
+}
+
 impl Callback {
     pub fn of(rt: &mut Runtime, call: &Call, family: Family) -> Result<Callback> {
         let list = List::this(rt, call, family)?;
-        Ok(Callback { list, function: rt.require_callable(call.arg(0))?, this: call.arg(1) })
-    }
-
-    /// A typed array has no holes: one that has shrunk reads as `undefined`.
-    fn usual_holes(self) -> Holes {
-        if self.list.family == Family::Typed { Holes::Read } else { Holes::Skip }
+        Ok(Callback { list, function: Callee::new(rt, call.arg(0), call.arg(1))? })
     }
 
     /// Calls the function on one element. The call pays for the turn, so only a hole pays here.
@@ -39,7 +38,7 @@ impl Callback {
             return rt.spend(1).map(|()| None);
         };
         let args = [item, Handle::index(index), self.list.object];
-        Ok(Some(Visit { index, item, answer: rt.call(self.function, self.this, &args)? }))
+        Ok(Some(Visit { index, item, answer: self.function.call(rt, &args)? }))
     }
 
     #[inline(always)]
@@ -58,7 +57,7 @@ impl Callback {
     /// Appends the elements that the function accepts to `target`, which is empty.
     pub fn select(self, rt: &mut Runtime, target: Handle) -> Result<()> {
         let mut count = 0;
-        self.each(rt, self.usual_holes(), |rt, visit| {
+        self.each(rt, usual_holes(self.list), |rt, visit| {
             if rt.is_truthy(visit.answer) {
                 bulk::define(rt, target, count, visit.item)?;
                 count += 1;
@@ -91,7 +90,7 @@ impl Callback {
 
 pub fn for_each(rt: &mut Runtime, call: Call, family: Family) -> Result<Handle> {
     let callback = Callback::of(rt, &call, family)?;
-    callback.each(rt, callback.usual_holes(), |_, _| Ok(())).map(|()| Handle::UNDEFINED)
+    callback.each(rt, usual_holes(callback.list), |_, _| Ok(())).map(|()| Handle::UNDEFINED)
 }
 
 pub fn map(rt: &mut Runtime, call: Call) -> Result<Handle> {
@@ -109,13 +108,13 @@ pub fn filter(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 pub fn some(rt: &mut Runtime, call: Call, family: Family) -> Result<Handle> {
     let callback = Callback::of(rt, &call, family)?;
-    let accepted = callback.first(rt, Direction::Forward, callback.usual_holes(), true)?;
+    let accepted = callback.first(rt, Direction::Forward, usual_holes(callback.list), true)?;
     Ok(Handle::bool(accepted.is_some()))
 }
 
 pub fn every(rt: &mut Runtime, call: Call, family: Family) -> Result<Handle> {
     let callback = Callback::of(rt, &call, family)?;
-    let refused = callback.first(rt, Direction::Forward, callback.usual_holes(), false)?;
+    let refused = callback.first(rt, Direction::Forward, usual_holes(callback.list), false)?;
     Ok(Handle::bool(refused.is_none()))
 }
 
@@ -140,8 +139,8 @@ pub fn reduce(
     family: Family,
     direction: Direction,
 ) -> Result<Handle> {
-    let callback = Callback::of(rt, &call, family)?;
-    let (list, holes) = (callback.list, callback.usual_holes());
+    let list = List::this(rt, &call, family)?;
+    let (function, holes) = (Callee::new(rt, call.arg(0), Handle::UNDEFINED)?, usual_holes(list));
     let total = rt.variable(call.args.get(1).copied().unwrap_or(Handle::HOLE));
     for steps in 0..list.length {
         let index = direction.index(&(0..list.length), steps);
@@ -149,7 +148,7 @@ pub fn reduce(
             let Some(mut item) = list.read(rt, index, holes)? else { return rt.spend(1) };
             let args = [rt.read(total), item, Handle::index(index), list.object];
             if !args[0].is_hole() {
-                item = rt.call(callback.function, Handle::UNDEFINED, &args)?;
+                item = function.call(rt, &args)?;
             }
             rt.assign(total, item);
             Ok(())

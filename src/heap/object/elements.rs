@@ -25,7 +25,7 @@ struct Elements<'gc> {
     capacity: Cell<u32>,
     /// An array's `length`, which is at least `count`.
     length: Cell<u32>,
-    /// What `shift` has left unused.
+    /// The room before the first element, which `shift` leaves and `unshift` uses.
     front: Cell<u32>,
 }
 
@@ -253,6 +253,31 @@ impl<'gc> Object<'gc> {
         unsafe { data.add(to).copy_from(data.add(from.start), count) };
     }
 
+    /// Adds dense elements of another array, holes included, after the last one.
+    #[inline]
+    pub fn append_elements(self, cx: Ctx<'gc>, source: Self, range: Range<usize>) {
+        let (count, elements) = (self.dense_count() + range.len(), self.elements());
+        self.reserve_elements(cx, count);
+        let added = &source.element_slots()[range];
+        let end = elements.data.get().wrapping_add(self.dense_count());
+        unsafe { end.copy_from_nonoverlapping(added.as_ptr(), added.len()) };
+        elements.count.set(count as u32);
+        elements.length.set(elements.length.get().max(count as u32));
+        if cx.is_marking() {
+            added.iter().for_each(|slot| cx.barrier(slot.get()));
+        }
+    }
+
+    /// Overwrites dense elements from `to` on with those of `source` that are no holes.
+    pub fn overlay_elements(self, cx: Ctx<'gc>, to: usize, source: Self, range: Range<usize>) {
+        let slots = &self.element_slots()[to..][..range.len()];
+        for (slot, from) in slots.iter().zip(&source.element_slots()[range]) {
+            if !from.get().is_hole() {
+                slot.set(cx, from.get());
+            }
+        }
+    }
+
     /// Overwrites dense elements with one value, which may be the hole.
     pub fn fill_elements(self, cx: Ctx<'gc>, range: Range<usize>, value: Value<'gc>) {
         assert!(range.start <= range.end && range.end <= self.dense_count());
@@ -280,17 +305,46 @@ impl<'gc> Object<'gc> {
         self.release_spare_room(cx);
     }
 
+    /// Puts values before the first element of a dense array, in amortised constant time each.
+    /// It declines if the memory for that is not at hand.
+    pub fn prepend_elements(self, cx: Ctx<'gc>, values: &[Value<'gc>]) -> Option<()> {
+        let (elements, count) = (self.elements(), self.dense_count());
+        if values.len() > elements.front.get() as usize {
+            let front = values.len() + count / 2 + 4;
+            let capacity = (elements.capacity.get() as usize).min(2 * count);
+            let total = Some(front + capacity).filter(|&total| total <= MAX_DENSE)?;
+            cx.meter
+                .affords(total * size_of::<Value>())
+                .then(|| self.move_to(cx, front, capacity))?;
+        }
+        let added = values.len() as u32;
+        elements.data.set(elements.data.get().wrapping_sub(values.len()));
+        elements.front.set(elements.front.get() - added);
+        for field in [&elements.count, &elements.capacity, &elements.length] {
+            field.set(field.get() + added);
+        }
+        unsafe { fill(elements.data.get(), values.iter().copied()) };
+        values.iter().for_each(|&value| cx.barrier(value));
+        Some(())
+    }
+
     #[inline(never)]
     fn reallocate(self, cx: Ctx<'gc>, capacity: usize, needed: usize) {
-        assert!(needed <= capacity && self.dense_count() <= capacity);
-        let (elements, data) = (self.elements(), allocate_values(cx, capacity));
+        assert!(needed <= capacity);
+        self.move_to(cx, 0, capacity);
+    }
+
+    fn move_to(self, cx: Ctx<'gc>, front: usize, capacity: usize) {
+        assert!(self.dense_count() <= capacity);
+        let elements = self.elements();
+        let data = allocate_values(cx, front + capacity).wrapping_add(front);
         unsafe {
             data.copy_from_nonoverlapping(elements.data.get(), self.dense_count());
             self.free_elements();
         }
         elements.data.set(data);
         elements.capacity.set(capacity as u32);
-        elements.front.set(0);
+        elements.front.set(front as u32);
         self.flag(Flags::OWNS_ELEMENTS);
     }
 

@@ -177,7 +177,7 @@ impl View {
 
 pub fn from(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let class = rt.require_constructor(call.this)?;
-    let mapper = Mapper::of(rt, &call)?;
+    let mapper = Mapper::new(rt, call.arg(1), call.arg(2))?;
     let is_builtin = rt.enter(|cx| {
         let class = cx.object(class);
         class.has(Flags::INTRINSIC) && class.prototype() == Some(cx.intrinsic(&TYPED_ARRAY))

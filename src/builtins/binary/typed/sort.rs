@@ -6,7 +6,7 @@ use crate::builtins::array::list::{Direction, Holes};
 use crate::builtins::array::sort::{Sorted, comparator};
 use crate::builtins::binary::buffer::{self, Region};
 use crate::heap::*;
-use crate::runtime::{Call, Result, Runtime};
+use crate::runtime::{Call, Callee, Result, Runtime};
 use smallvec::SmallVec;
 
 pub fn sort(rt: &mut Runtime, call: Call) -> Result<Handle> {
@@ -21,7 +21,7 @@ pub fn to_sorted(rt: &mut Runtime, call: Call) -> Result<Handle> {
     sort_in_place(rt, copy, comparator).map(|()| copy.object)
 }
 
-fn sort_in_place(rt: &mut Runtime, view: View, comparator: Option<Handle>) -> Result<()> {
+fn sort_in_place(rt: &mut Runtime, view: View, comparator: Option<Callee>) -> Result<()> {
     if comparator.is_none() {
         let is_short = view.length <= 64 << view.element.shift();
         return if is_short { sort_short(rt, view) } else { sort_by_radix(rt, view) };
