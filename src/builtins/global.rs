@@ -62,6 +62,7 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(
         // Text.
         link("String", &string::STRING),
         // Patterns.
+        link("RegExp", &regexp::REGEXP),
         // Numbers and dates.
         // The host.
         link("console", &console::CONSOLE),

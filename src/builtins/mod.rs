@@ -33,7 +33,7 @@ use crate::heap::{Core, Intrinsic, Library, Row, getter};
 use crate::runtime::Builtins;
 
 pub static BUILTINS: Builtins =
-    Builtins { library: Library { core }, new_regexp: regexp::from_literal };
+    Builtins { library: Library { core }, new_regexp: regexp::create };
 
 /// The row that makes a constructor the maker of its own derived objects.
 const SPECIES: Row =

@@ -41,7 +41,7 @@ classes! {
     Symbol ["value"]
     BigInt ["value"]
     Date ["time"]
-    RegExp ["source", "flags", "compiled"]
+    RegExp ["source", "flags", "compiled", "derived"]
     RawJson []
     Map ["entries"]
     Set ["entries"]

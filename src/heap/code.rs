@@ -4,7 +4,7 @@ use super::*;
 use crate::bytecode::{
     ConstId, Constant, Function, FunctionId, FunctionKind, Language, Liveness, Unit,
 };
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
 /// The address of a linked instruction. Only the loop knows what lies there.
@@ -15,6 +15,8 @@ pub struct ProgramData<'gc> {
     pub unit: Arc<Unit>,
     pub constants: Box<[Slot<'gc>]>,
     codes: Box<[Slot<'gc>]>,
+    /// For each pattern and flags of a literal that has run, the regexp that it is a copy of.
+    regexps: RefCell<foldhash::HashMap<(ConstId, ConstId), Object<'gc>>>,
     /// What the runtime keeps with the program, such as its module.
     pub owner: Slot<'gc>,
     charge: Charge,
@@ -26,6 +28,7 @@ impl<'gc> Contents<'gc> for ProgramData<'gc> {
     fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
         visitor.slots(|_| Edge::Field("constant"), &self.constants);
         visitor.slots(|_| Edge::Field("code"), &self.codes);
+        self.regexps.borrow().values().for_each(|&model| visitor.field("constant", model));
         visitor.field("module", self.owner.get());
     }
 
@@ -40,7 +43,10 @@ impl<'gc> Program<'gc> {
             (Slot::holes(unit.constants.len()), Slot::holes(unit.functions.len()));
         let bytes = unit.allocated_bytes() + size_of_val(&*constants) + size_of_val(&*codes);
         let (owner, charge) = (Slot::new(Value::UNDEFINED), Charge::new(&cx.meter, bytes));
-        Ref::allocate(cx, ProgramData { unit, constants, codes, owner, charge })
+        Ref::allocate(
+            cx,
+            ProgramData { unit, constants, codes, regexps: RefCell::default(), owner, charge },
+        )
     }
 
     /// A number, string or BigInt constant. Strings are interned, so that they are ready as keys.
@@ -58,6 +64,20 @@ impl<'gc> Program<'gc> {
     pub fn key(self, cx: Ctx<'gc>, name: ConstId) -> PropertyKey<'gc> {
         let name = self.constant(cx, name).as_string().expect("a name is a string");
         PropertyKey::from_string(cx, name)
+    }
+
+    /// A new object for a regexp literal, unless it has yet to be compiled.
+    #[inline]
+    pub fn regexp(self, cx: Ctx<'gc>, literal: (ConstId, ConstId)) -> Option<Object<'gc>> {
+        self.regexps.borrow().get(&literal).map(|model| model.copy_regexp(cx))
+    }
+
+    /// Keeps a copy of `regexp`, so that the literal is compiled only once.
+    pub fn keep_regexp(self, cx: Ctx<'gc>, literal: (ConstId, ConstId), regexp: Object<'gc>) {
+        let model = regexp.copy_regexp(cx);
+        self.regexps.borrow_mut().insert(literal, model);
+        cx.barrier(model.into());
+        self.charge.set(&cx.meter, self.charge.bytes() + 2 * size_of_val(&(literal, model)));
     }
 
     /// The members of a [`Constant::Names`].

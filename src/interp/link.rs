@@ -331,6 +331,9 @@ impl<'gc> Linker<'gc> {
             Instr::NewArray { dst, values } => {
                 with_list!(self, values, self.emit(NewArray { dst, values }))
             }
+            Instr::NewRegExp { dst, pattern, flags } => {
+                self.emit(NewRegExp { program, literal: (pattern, flags), dst })
+            }
             Instr::Append { array, value } => {
                 with_source!(self, value, self.emit(Append { array, value }))
             }

@@ -2,7 +2,7 @@
 
 use super::dispatch::*;
 use super::variables::capture;
-use crate::bytecode::{Capture, Reg};
+use crate::bytecode::{Capture, ConstId, Reg};
 use crate::heap::*;
 
 pub struct Closure<'gc> {
@@ -55,6 +55,20 @@ impl<'gc, L: List<'gc>> Op<'gc> for NewArray<L> {
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         at.go_with::<Self>(self.dst, Object::array(at.cx, self.values.values(at)))
+    }
+}
+
+pub struct NewRegExp<'gc> {
+    pub program: Program<'gc>,
+    /// The pattern and the flags.
+    pub literal: (ConstId, ConstId),
+    pub dst: Reg,
+}
+
+impl<'gc> Op<'gc> for NewRegExp<'gc> {
+    #[inline(always)]
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        at.go_with::<Self>(self.dst, self.program.regexp(at.cx, self.literal)?)
     }
 }
 

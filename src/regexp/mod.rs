@@ -42,13 +42,14 @@ pub struct Regex {
     program: Program,
     flags: Flags,
     names: Vec<GroupName>,
+    compile_steps: usize,
 }
 
 impl Regex {
     pub fn new(pattern: Units<'_>, flags: Flags) -> Result<Regex, PatternError> {
         let tree = parse::parse(pattern, flags)?;
         let program = compile::compile(&tree, flags)?;
-        Ok(Regex { program, flags, names: tree.names })
+        Ok(Regex { program, flags, names: tree.names, compile_steps: tree.work })
     }
 
     #[inline]
@@ -56,10 +57,15 @@ impl Regex {
         self.flags
     }
 
-    /// The number of groups, counting the whole match as group 0.
+    /// What compiling cost, in steps like those of a search. Property escapes make it large.
+    pub fn compile_steps(&self) -> usize {
+        self.compile_steps
+    }
+
+    /// How many words each search has to set up.
     #[inline]
-    pub fn group_count(&self) -> usize {
-        self.program.group_count
+    pub fn register_count(&self) -> usize {
+        self.program.register_count
     }
 
     /// The names of groups, in the order in which each first appears.

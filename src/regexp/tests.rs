@@ -24,7 +24,7 @@ fn search(regex: &Regex, subject: Units<'_>, steps: u32) -> (Option<String>, u64
         Some(span) => subject.slice(span).to_string(),
         None => "-".to_owned(),
     };
-    (Some((0..regex.group_count()).map(text).collect::<Vec<_>>().join("|")), total)
+    (Some((0..matcher.captures().group_count()).map(text).collect::<Vec<_>>().join("|")), total)
 }
 
 #[test]

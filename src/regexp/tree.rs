@@ -22,6 +22,8 @@ pub struct Tree {
     /// For each `\k<name>`, its index in `names`.
     pub named_references: Vec<usize>,
     pub has_references: bool,
+    /// What parsing has cost, in spans of sets handled.
+    pub work: usize,
 }
 
 #[derive(Clone, Copy)]

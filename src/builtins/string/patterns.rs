@@ -4,22 +4,10 @@ use super::access::take;
 use super::search::find;
 use super::substitution::{Capture, Match, Template};
 use super::{require_this, this_string};
-use crate::builtins::regexp;
-use crate::heap::{Class, Key};
+use crate::builtins::regexp::{self, is_regexp};
+use crate::heap::Key;
 use crate::runtime::{Call, Handle, Result, Runtime, TextBuilder};
 use crate::text::Units;
-
-pub fn is_regexp(rt: &mut Runtime, value: Handle) -> Result<bool> {
-    if !value.is_object() {
-        return Ok(false);
-    }
-    let matcher = rt.get(value, Key::MATCH)?;
-    Ok(if matcher.is_undefined() {
-        rt.is_instance(value, Class::RegExp)
-    } else {
-        rt.is_truthy(matcher)
-    })
-}
 
 /// The result of the pattern's own method, if it has one. That takes the receiver, and `more`.
 #[inline]
@@ -58,12 +46,7 @@ fn by_regexp(rt: &mut Runtime, call: Call, symbol: Key, flags: &str) -> Result<H
         return Ok(result);
     }
     let subject = this_string(rt, &call)?;
-    let source =
-        if call.arg(0).is_undefined() { Key::EMPTY.handle() } else { rt.to_string(call.arg(0))? };
-    rt.read_whole(source)?;
-    let [source, flags] =
-        [source, rt.string(flags)].map(|text| rt.enter(|cx| cx.root(cx.string(text).intern(cx))));
-    let pattern = regexp::from_literal(rt, source, flags)?;
+    let pattern = regexp::create(rt, call.arg(0), rt.string(flags))?;
     rt.invoke(pattern, symbol, &[subject])
 }
 

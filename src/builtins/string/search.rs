@@ -82,7 +82,7 @@ fn operands(
     default: i64,
 ) -> Result<(Handle, Handle, usize)> {
     let text = this_string(rt, call)?;
-    if !takes_regexp && super::patterns::is_regexp(rt, call.arg(0))? {
+    if !takes_regexp && crate::builtins::regexp::is_regexp(rt, call.arg(0))? {
         let name = rt.callee_name(call);
         return Err(rt.type_error(format_args!(
             "First argument to String.prototype.{name} must not be a regular expression"

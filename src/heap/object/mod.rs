@@ -5,6 +5,7 @@ mod function;
 mod layout;
 mod lookup;
 mod properties;
+mod regexp;
 mod typed;
 
 pub use elements::*;

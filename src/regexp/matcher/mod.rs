@@ -109,8 +109,9 @@ impl Matcher {
         Captures(&self.registers[..self.group_count * 2])
     }
 
-    pub fn backtrack_bytes(&self) -> usize {
-        self.stack.capacity() * size_of::<Frame>()
+    #[inline]
+    pub fn allocated_bytes(&self) -> usize {
+        self.stack.capacity() * size_of::<Frame>() + self.registers.capacity() * size_of::<u32>()
     }
 
     /// Frees the backtrack stack, which abandons a search in progress but keeps the captures.

@@ -37,7 +37,6 @@ struct Parser<'a> {
     /// False when only the syntax matters, so that properties and cases are not looked up.
     builds_sets: bool,
     depth: u32,
-    work: usize,
     /// Children of the lists that are still open.
     pending: Vec<NodeId>,
     names: Names,
@@ -55,9 +54,10 @@ impl<'a> Parser<'a> {
             names: Vec::new(),
             named_references: Vec::new(),
             has_references: false,
+            work: 0,
         };
         let (pending, names) = (Vec::with_capacity(expected), Names::default());
-        Parser { source, at: 0, flags, builds_sets, depth: 0, work: 0, pending, names, tree }
+        Parser { source, at: 0, flags, builds_sets, depth: 0, pending, names, tree }
     }
 
     fn pattern(mut self) -> Result<Tree> {
@@ -229,8 +229,8 @@ impl<'a> Parser<'a> {
     }
 
     fn charge(&mut self, work: usize) -> Result<()> {
-        self.work = self.work.saturating_add(work);
-        if self.work > MAX_WORK { Err(PatternError::TooLarge) } else { Ok(()) }
+        self.tree.work = self.tree.work.saturating_add(work);
+        if self.tree.work > MAX_WORK { Err(PatternError::TooLarge) } else { Ok(()) }
     }
 
     fn nested<T>(&mut self, read: fn(&mut Self) -> Result<T>) -> Result<T> {

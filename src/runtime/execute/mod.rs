@@ -114,11 +114,7 @@ impl Runtime {
             Instr::AppendAll { array, iterable } => {
                 next(self.append_all(self.register(array), self.register(iterable)))
             }
-            Instr::NewRegExp { dst, pattern, flags } => {
-                let (pattern, flags) =
-                    (self.source(Src::Const(pattern)), self.source(Src::Const(flags)));
-                give!(dst = (self.builtins.new_regexp)(self, pattern, flags)?)
-            }
+            Instr::NewRegExp { dst, pattern, flags } => give!(dst = self.regexp(pattern, flags)?),
             Instr::Template { dst, strings } => give!(dst = self.template(strings)?),
             Instr::GetNamed { dst, object, name } => {
                 give!(dst = self.get(self.register(object), self.name(name))?)

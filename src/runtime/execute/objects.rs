@@ -114,4 +114,15 @@ impl Runtime {
         }
         Ok(cooked)
     }
+
+    /// The first run of a regexp literal. Later ones copy its object without leaving the loop.
+    pub(super) fn regexp(&mut self, pattern: ConstId, flags: ConstId) -> Result<Handle> {
+        let [source, letters] = [pattern, flags]
+            .map(|id| self.enter(|cx| cx.root(cx.stack.top().code().program.constant(cx, id))));
+        let regexp = (self.builtins.new_regexp)(self, source, letters)?;
+        self.enter(|cx| {
+            cx.stack.top().code().program.keep_regexp(cx, (pattern, flags), cx.object(regexp))
+        });
+        Ok(regexp)
+    }
 }

@@ -1,0 +1,168 @@
+//! Runs the matcher within the VM's limits.
+
+use super::instance::{COMPILED, last_index, regex, set_last_index};
+use super::state::{Engine, STEPS_PER_FUEL, Shared};
+use crate::heap::{Ctx, Handle, SMALL_ALLOCATION, Str};
+use crate::regexp::{Budget, Captures, Flags, Outcome, Regex};
+use crate::runtime::{Result, Runtime};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// What a search may use between two looks at the limits, until it asks for more memory.
+pub const SLICE: Budget = Budget { steps: 1 << 15, backtrack_bytes: SMALL_ALLOCATION };
+
+/// Where a search begins.
+#[derive(Clone, Copy)]
+pub struct Start {
+    pub index: usize,
+    pub is_sticky: bool,
+}
+
+/// Begins a search, or without a `start` goes on with one. Returns the fuel to pay as well.
+/// A match becomes the engine's `last_match`.
+#[inline]
+pub fn run<'gc>(
+    cx: Ctx<'gc>,
+    shared: Shared<'gc>,
+    engine: &mut Engine,
+    (regex, subject): (&Regex, Str<'gc>),
+    start: Option<Start>,
+    budget: Budget,
+) -> (Outcome, usize) {
+    let (Engine { matcher, last_match, charge }, units) = (engine, subject.units(cx));
+    if let Some(Start { index, is_sticky }) = start {
+        matcher.start(regex, units, index, is_sticky);
+    }
+    let (outcome, steps) = matcher.resume(regex, units, budget);
+    if outcome == Outcome::Found {
+        last_match.clear();
+        last_match.extend_from_slice(matcher.captures().0);
+        shared.set_last_subject(subject);
+    }
+    charge.set(&cx.meter, matcher.allocated_bytes() + last_match.capacity() * size_of::<u32>());
+    (outcome, (steps as usize + regex.register_count()) / STEPS_PER_FUEL)
+}
+
+/// Searches in one subject. It keeps its own pattern and captures, whatever a callback does.
+pub struct Search {
+    pub compiled: Handle,
+    /// A flat string.
+    pub subject: Handle,
+    pub length: usize,
+    pub flags: Flags,
+    spans: SmallVec<[u32; 16]>,
+}
+
+impl Search {
+    #[inline]
+    pub fn new(rt: &Runtime, regexp: Handle, subject: Handle) -> Self {
+        let compiled = rt.internal(regexp, COMPILED);
+        let flags = rt.enter(|cx| regex(cx.value(compiled)).flags());
+        Search {
+            compiled,
+            subject,
+            length: rt.string_length(subject),
+            flags,
+            spans: SmallVec::new(),
+        }
+    }
+
+    /// What `exec` does before it makes an array: one search, which reads and writes `lastIndex`.
+    pub fn once(rt: &mut Runtime, regexp: Handle, subject: Handle) -> Result<Option<Self>> {
+        let index = usize::try_from(last_index(rt, regexp)?).unwrap_or(usize::MAX);
+        let mut search = Search::new(rt, regexp, subject);
+        let uses_index = search.flags.global() || search.flags.sticky();
+        let found = search.find(rt, if uses_index { index } else { 0 })?;
+        if uses_index {
+            set_last_index(rt, regexp, found.as_ref().map_or(0, |found| found.end as u64))?;
+        }
+        Ok(found.map(|_| search))
+    }
+
+    #[inline]
+    pub fn find(&mut self, rt: &mut Runtime, index: usize) -> Result<Option<Range<usize>>> {
+        self.find_from(rt, Start { index, is_sticky: self.flags.sticky() })
+    }
+
+    /// The match after the latest one, as a global regexp finds it.
+    pub fn find_next(&mut self, rt: &mut Runtime) -> Result<Option<Range<usize>>> {
+        let latest = self.captures().whole();
+        self.find(rt, if latest.is_empty() { self.after(rt, latest.end) } else { latest.end })
+    }
+
+    pub fn find_from(&mut self, rt: &mut Runtime, start: Start) -> Result<Option<Range<usize>>> {
+        if start.index > self.length {
+            return Ok(None);
+        }
+        let mut budget = SLICE;
+        let is_found = self.finish(rt, start, &mut budget);
+        if budget.backtrack_bytes > SLICE.backtrack_bytes {
+            rt.enter(|cx| {
+                let engine = &mut *Shared::of(cx).engine();
+                engine.matcher.release_stack();
+                engine.charge.set(&cx.meter, engine.matcher.allocated_bytes());
+            });
+        }
+        Ok(is_found?.then(|| self.captures().whole()))
+    }
+
+    #[inline]
+    fn finish(&mut self, rt: &mut Runtime, start: Start, budget: &mut Budget) -> Result<bool> {
+        let mut start = Some(start);
+        loop {
+            let (outcome, fuel) = rt.enter(|cx| {
+                let (shared, regex) = (Shared::of(cx), regex(cx.value(self.compiled)));
+                let (engine, input) = (&mut *shared.engine(), (&*regex, cx.string(self.subject)));
+                let ran = run(cx, shared, engine, input, start.take(), *budget);
+                if ran.0 == Outcome::Found {
+                    self.spans.clear();
+                    self.spans.extend_from_slice(&engine.last_match);
+                }
+                ran
+            });
+            rt.spend(fuel + 1)?;
+            match outcome {
+                Outcome::Found => return Ok(true),
+                Outcome::NotFound => return Ok(false),
+                Outcome::OutOfSteps => {}
+                Outcome::NeedsMemory(bytes) => {
+                    rt.reserve(bytes)?;
+                    budget.backtrack_bytes = bytes;
+                }
+            }
+        }
+    }
+
+    /// The captures of the latest match.
+    #[inline]
+    pub fn captures(&self) -> Captures<'_> {
+        Captures(&self.spans)
+    }
+
+    /// What a group matched, or `undefined`.
+    #[inline]
+    pub fn text(&self, rt: &mut Runtime, group: usize) -> Result<Handle> {
+        self.captures().get(group).map_or(Ok(Handle::UNDEFINED), |span| cut(rt, self.subject, span))
+    }
+
+    /// The start of the character after the one at `index`.
+    pub fn after(&self, rt: &Runtime, index: usize) -> usize {
+        advance(rt, self.subject, index as u64, self.flags.either_unicode()) as usize
+    }
+}
+
+/// A part of a flat string, paid for.
+#[inline]
+pub fn cut(rt: &mut Runtime, subject: Handle, span: Range<usize>) -> Result<Handle> {
+    rt.spend(span.len() / 64)?;
+    rt.substring(subject, span)
+}
+
+/// The start of the character after the one at `index`, which may lie past the end.
+pub fn advance(rt: &Runtime, subject: Handle, index: u64, is_unicode: bool) -> u64 {
+    let width = rt.with_units(subject, |units| {
+        let index = usize::try_from(index).ok().filter(|_| is_unicode)?;
+        Some(units.code_point_at(index)?.1)
+    });
+    index + width.unwrap_or(1) as u64
+}
