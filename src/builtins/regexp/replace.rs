@@ -52,7 +52,6 @@ impl Replacer {
     }
 }
 
-/// Each match is replaced before the next is sought, so a callback finds its own in `RegExp.$1`.
 fn replace_directly(
     rt: &mut Runtime,
     regexp: Handle,
@@ -68,6 +67,11 @@ fn replace_directly(
         Search::once(rt, regexp, subject)?
     };
     let Some(mut search) = first else { return Ok(subject) };
+    // A callback must find the last match in `RegExp.$1`, so all are sought before it first runs.
+    let mut listed = match replacer {
+        Replacer::Function(_) if is_global => Some(search.list_rest(rt)?),
+        _ => None,
+    };
     let (mut out, mut copied) = (TextBuilder::new(), 0);
     loop {
         let captures = search.captures();
@@ -83,7 +87,11 @@ fn replace_directly(
                 &Match { subject, position, capture_count, capture, groups },
             )
         })?;
-        if !is_global || search.find_next(rt)?.is_none() {
+        let has_next = match &mut listed {
+            Some(listed) => search.take_next(listed),
+            None => is_global && search.find_next(rt)?.is_some(),
+        };
+        if !has_next {
             break;
         }
     }

@@ -2,7 +2,7 @@
 
 use super::instance::{COMPILED, last_index, regex, set_last_index};
 use super::state::{Engine, STEPS_PER_FUEL, Shared};
-use crate::heap::{Ctx, Handle, SMALL_ALLOCATION, Str};
+use crate::heap::{Charge, Ctx, Handle, SMALL_ALLOCATION, Str};
 use crate::regexp::{Budget, Captures, Flags, Outcome, Regex};
 use crate::runtime::{Result, Runtime};
 use smallvec::SmallVec;
@@ -53,6 +53,14 @@ pub struct Search {
     spans: SmallVec<[u32; 16]>,
 }
 
+/// The captures of matches that were found ahead of their use.
+#[derive(Default)]
+pub struct Listed {
+    spans: SmallVec<[u32; 32]>,
+    taken: usize,
+    charge: Charge,
+}
+
 impl Search {
     #[inline]
     pub fn new(rt: &Runtime, regexp: Handle, subject: Handle) -> Self {
@@ -88,6 +96,27 @@ impl Search {
     pub fn find_next(&mut self, rt: &mut Runtime) -> Result<Option<Range<usize>>> {
         let latest = self.captures().whole();
         self.find(rt, if latest.is_empty() { self.after(rt, latest.end) } else { latest.end })
+    }
+
+    /// Finds every later match, and then goes back to the present one.
+    pub fn list_rest(&mut self, rt: &mut Runtime) -> Result<Listed> {
+        let mut listed = Listed::default();
+        loop {
+            let length = listed.spans.len() + self.spans.len();
+            rt.recharge(&listed.charge, length.next_power_of_two() * size_of::<u32>())?;
+            listed.spans.extend_from_slice(&self.spans);
+            if self.find_next(rt)?.is_none() {
+                self.take_next(&mut listed);
+                return Ok(listed);
+            }
+        }
+    }
+
+    /// Makes the next listed match the latest, if there is one.
+    pub fn take_next(&mut self, listed: &mut Listed) -> bool {
+        let start = listed.taken;
+        listed.taken += self.spans.len();
+        listed.spans.get(start..listed.taken).map(|next| self.spans.copy_from_slice(next)).is_some()
     }
 
     pub fn find_from(&mut self, rt: &mut Runtime, start: Start) -> Result<Option<Range<usize>>> {
