@@ -1,24 +1,187 @@
-//! `console`: <https://console.spec.whatwg.org/>
+//! `console`: <https://console.spec.whatwg.org/>, printing values as Node does.
+
+mod collections;
+mod format;
+mod heading;
+mod inspect;
+mod layout;
+mod primitive;
+mod table;
+
+pub use inspect::{Style, inspect};
 
 use super::object::OBJECT_PROTOTYPE;
-use crate::heap::{Intrinsic, method};
+use crate::heap::{Intrinsic, Table, Value, method, to_string_tag};
 use crate::runtime::{Call, Handle, Result, Runtime, Stream};
+use format::format;
 
 pub static CONSOLE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
-    &[method("log", 0, log), method("error", 0, |rt, call| print(rt, call, Stream::Error))],
+    &[
+        method("log", 0, log),
+        method("info", 0, log),
+        method("debug", 0, log),
+        method("warn", 0, warn),
+        method("error", 0, warn),
+        method("trace", 0, trace),
+        method("assert", 0, assert),
+        method("dir", 0, dir),
+        method("table", 0, table::table),
+        method("group", 0, group),
+        method("groupCollapsed", 0, group),
+        method("groupEnd", 0, group_end),
+        method("count", 0, count),
+        method("countReset", 0, |rt, call| forget(rt, call, COUNTS)),
+        method("time", 0, time),
+        method("timeLog", 0, time_log),
+        method("timeEnd", 0, time_end),
+        to_string_tag("console"),
+    ],
 );
 
-pub fn log(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    print(rt, call, Stream::Output)
+/// Two tables from labels to numbers.
+static LABELS: Intrinsic = Intrinsic::record(2);
+const COUNTS: usize = 0;
+const START_TIMES: usize = 1;
+
+/// The groups that are open.
+#[derive(Default)]
+struct Groups(usize);
+
+fn print(rt: &mut Runtime, stream: Stream, text: &str) -> Result<Handle> {
+    let indent = 2 * rt.data::<Groups>().0;
+    let written = if indent == 0 {
+        (rt.host.console)(stream, text)
+    } else {
+        let size = text.len().saturating_add(indent.saturating_mul(text.split('\n').count()));
+        rt.spend(size / 64)?;
+        rt.reserve(size.saturating_mul(2))?;
+        (rt.host.console)(stream, &(" ".repeat(indent) + &layout::indented(text, indent)))
+    };
+    written.map(|()| Handle::UNDEFINED).map_err(|error| {
+        rt.type_error(format_args!("Cannot write to the console: {error}"))
+    })
 }
 
-fn print(rt: &mut Runtime, call: Call, stream: Stream) -> Result<Handle> {
-    let show = |&value: &Handle| match value.is_string() {
-        true => rt.with_units(value, |units| units.to_string()),
-        false => rt.describe(value),
-    };
-    let line = call.args.iter().map(show).collect::<Vec<_>>().join(" ");
-    (rt.host.console)(stream, &line).map_err(|error| rt.type_error(error))?;
+pub fn log(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let line = format(rt, call.args)?;
+    print(rt, Stream::Output, &line)
+}
+
+fn warn(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let line = format(rt, call.args)?;
+    print(rt, Stream::Error, &line)
+}
+
+/// `label`, and then the arguments if there are any.
+fn labelled(rt: &mut Runtime, label: &str, args: &[Handle]) -> Result<String> {
+    Ok(if args.is_empty() { label.to_owned() } else { format!("{label}: {}", format(rt, args)?) })
+}
+
+fn trace(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let mut text = labelled(rt, "Trace", call.args)?;
+    let frames = rt.trace_frames(rt.capture_trace());
+    text.extend(frames.iter().map(|frame| format!("\n    at {frame}")));
+    print(rt, Stream::Error, &text)
+}
+
+fn assert(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    if rt.is_truthy(call.arg(0)) {
+        return Ok(Handle::UNDEFINED);
+    }
+    let line = labelled(rt, "Assertion failed", call.rest(1))?;
+    print(rt, Stream::Error, &line)
+}
+
+fn dir(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let mut style = Style::default();
+    if call.arg(1).is_object() {
+        let depth = rt.get(call.arg(1), "depth")?;
+        let unlimited = depth.is_null().then_some(f64::INFINITY);
+        style.depth = depth.as_number().or(unlimited).map_or(style.depth, |depth| depth as isize);
+    }
+    let text = inspect(rt, call.arg(0), style)?;
+    print(rt, Stream::Output, &text)
+}
+
+fn group(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    if !call.args.is_empty() {
+        log(rt, call)?;
+    }
+    rt.data::<Groups>().0 += 1;
     Ok(Handle::UNDEFINED)
+}
+
+fn group_end(rt: &mut Runtime, _: Call) -> Result<Handle> {
+    let groups = rt.data::<Groups>();
+    groups.0 = groups.0.saturating_sub(1);
+    Ok(Handle::UNDEFINED)
+}
+
+fn label(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    if call.arg(0).is_undefined() { Ok(rt.string("default")) } else { rt.to_string(call.arg(0)) }
+}
+
+/// Replaces a label's number by what `change` makes of it, and gives the new one.
+fn update(
+    rt: &mut Runtime,
+    (which, label): (usize, Handle),
+    change: impl FnOnce(Option<f64>) -> Option<f64>,
+) -> Result<Option<f64>> {
+    rt.reserve(rt.enter(|cx| {
+        let labels = cx.intrinsic(&LABELS);
+        if labels.internal(which).is_undefined() {
+            labels.set_internal(cx, which, Table::new(cx));
+        }
+        Table::growth_bytes(labels.internal(which).node())
+    }))?;
+    Ok(rt.enter(|cx| {
+        let (table, label): (Table, _) =
+            (cx.intrinsic(&LABELS).internal(which).node(), cx.value(label));
+        let changed = change(table.get(cx, label).and_then(Value::as_number));
+        match changed {
+            Some(number) => table.insert(cx, label, Value::number(number)),
+            None => _ = table.remove(cx, label),
+        }
+        changed
+    }))
+}
+
+fn forget(rt: &mut Runtime, call: Call, which: usize) -> Result<Handle> {
+    let label = label(rt, call)?;
+    update(rt, (which, label), |_| None).map(|_| Handle::UNDEFINED)
+}
+
+fn count(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let label = label(rt, call)?;
+    let count = update(rt, (COUNTS, label), |count| Some(count.unwrap_or(0.0) + 1.0))?;
+    let line = format!("{}: {}", primitive::utf8(rt, label)?, count.unwrap_or(1.0));
+    print(rt, Stream::Output, &line)
+}
+
+fn time(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let (label, now) = (label(rt, call)?, rt.host.elapsed().as_secs_f64());
+    update(rt, (START_TIMES, label), |start| start.or(Some(now))).map(|_| Handle::UNDEFINED)
+}
+
+fn time_log(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let (label, now) = (label(rt, call)?, rt.host.elapsed().as_secs_f64());
+    let name = primitive::utf8(rt, label)?;
+    let Some(start) = update(rt, (START_TIMES, label), |start| start)? else {
+        return print(rt, Stream::Error, &format!("Warning: No such label '{name}'"));
+    };
+    let mut line = match now - start {
+        seconds @ 1.0.. => format!("{name}: {seconds:.3}s"),
+        seconds => format!("{name}: {}ms", (seconds * 1e6).round() / 1e3),
+    };
+    if call.args.len() > 1 {
+        line = format!("{line} {}", format(rt, call.rest(1))?);
+    }
+    print(rt, Stream::Output, &line)
+}
+
+fn time_end(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let call = Call { args: &[label(rt, call)?], ..call };
+    time_log(rt, call)?;
+    forget(rt, call, START_TIMES)
 }
