@@ -4,6 +4,9 @@
 //! pooled segment, and later ones move again when that runs low. Callers still count their own
 //! depth: this module prevents a crash, and does not bound memory.
 
+#[cfg(not(target_family = "wasm"))]
+pub use segments::FiberStack;
+
 /// Runs `work` with room for any non-recursive routine. Call it once in every recursive cycle.
 #[inline(always)]
 pub fn ensure<R>(work: impl FnOnce() -> R) -> R {
@@ -36,19 +39,42 @@ mod segments {
         BASE.get().wrapping_sub((&raw const marker).addr()) < SEGMENT - RESERVE
     }
 
+    struct Restore(usize);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            BASE.set(self.0);
+        }
+    }
+
+    fn take_segment() -> DefaultStack {
+        POOL.with_borrow_mut(Vec::pop)
+            .unwrap_or_else(|| DefaultStack::new(SEGMENT).expect("room for a native stack"))
+    }
+
+    /// The segment that a suspended fiber was last on.
+    pub struct FiberStack(usize);
+
+    impl FiberStack {
+        /// With the segment for the fiber to start on.
+        pub fn new() -> (Self, DefaultStack) {
+            let segment = take_segment();
+            (FiberStack(segment.base().get()), segment)
+        }
+
+        /// Calls `resume`, which switches to the fiber and returns when that is suspended again.
+        pub fn run<R>(&mut self, resume: impl FnOnce() -> R) -> R {
+            let _restore = Restore(BASE.replace(self.0));
+            let result = resume();
+            self.0 = BASE.get();
+            result
+        }
+    }
+
     #[cold]
     #[inline(never)]
     pub fn on_spare<R>(work: impl FnOnce() -> R) -> R {
-        struct Restore(usize);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                BASE.set(self.0);
-            }
-        }
-
-        let mut segment = POOL
-            .with_borrow_mut(Vec::pop)
-            .unwrap_or_else(|| DefaultStack::new(SEGMENT).expect("room for a native stack"));
+        let mut segment = take_segment();
         let _restore = Restore(BASE.replace(segment.base().get()));
         let result = corosensei::on_stack(&mut segment, work);
         POOL.with_borrow_mut(|pool| {

@@ -23,6 +23,8 @@ mod string;
 mod symbol;
 mod timers;
 
+pub use binary::{new_uint8_array, viewed};
+pub use console::{Style, inspect, next_entry};
 pub use host::{SHELL_GLOBALS, TEST_HOOKS};
 pub use timers::{clear_timers, next_timer, run_timer};
 mod weak;

@@ -3,7 +3,7 @@
 use super::Vm;
 use crate::builtins::{BUILTINS, SHELL_GLOBALS, TEST_HOOKS};
 use crate::heap::{Attrs, Core, CreditScope, Native, Object, Schedule};
-use crate::runtime::{Closures as Policy, Host, Limits, Runtime, Stream};
+use crate::runtime::{Closures as Policy, Host, Runtime, Stream};
 use std::io;
 use std::time::Duration;
 
@@ -16,7 +16,8 @@ use std::time::Duration;
 #[must_use]
 pub struct Builder {
     host: Host,
-    limits: Limits,
+    fuel: Option<u64>,
+    timeout: Option<Duration>,
     max_memory: usize,
     policy: Policy,
     schedule: Schedule,
@@ -28,7 +29,8 @@ impl Default for Builder {
     fn default() -> Self {
         Builder {
             host: Host::default(),
-            limits: Limits::default(),
+            fuel: None,
+            timeout: None,
             max_memory: 1 << 30,
             policy: Policy::default(),
             schedule: Schedule::Paced,
@@ -48,13 +50,13 @@ impl Builder {
     /// The work that each call from the host may do: a unit for a call or a turn of a loop, and for
     /// builtins in proportion to their input. The same program always spends the same fuel.
     pub fn fuel(mut self, fuel: impl Into<Option<u64>>) -> Self {
-        self.limits.fuel = fuel.into();
+        self.fuel = fuel.into();
         self
     }
 
     /// The time that each call from the host may take, waiting included.
     pub fn timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
-        self.limits.timeout = timeout.into();
+        self.timeout = timeout.into();
         self
     }
 
@@ -80,6 +82,13 @@ impl Builder {
     /// Makes `Math.random` and the clock repeat from run to run. Timers then take no real time.
     pub fn seed(mut self, seed: u64) -> Self {
         self.host.seed(seed);
+        self
+    }
+
+    /// Gives the time since 1970 for `Date`, `performance.now` and timers, in place of the system's
+    /// clock or a seed's. The timeout still goes by real time.
+    pub fn clock(mut self, clock: impl FnMut() -> Duration + Send + 'static) -> Self {
+        self.host.set_clock(Box::new(clock));
         self
     }
 
@@ -109,7 +118,8 @@ impl Builder {
     pub fn build(self) -> Vm {
         let _credits = CreditScope::open();
         let mut rt = Box::new(Runtime::new(&BUILTINS));
-        (rt.host, rt.limits, rt.policy) = (self.host, self.limits, self.policy);
+        (rt.host, rt.policy) = (self.host, self.policy);
+        (rt.limits.fuel, rt.limits.timeout) = (self.fuel, self.timeout);
         (rt.heap.schedule, rt.heap.pause_target) = (self.schedule, self.pause_target);
         rt.enter(|cx| {
             for native in self.globals {
@@ -119,7 +129,7 @@ impl Builder {
                 }
             }
         });
-        rt.heap.set_limit(self.max_memory);
+        rt.set_max_memory(self.max_memory);
         Vm::owning(rt)
     }
 }

@@ -1,14 +1,27 @@
-//! The one error type.
+//! The one error type, and its way back into a script.
 
-use crate::heap::Class;
+use super::{Exception, Frame};
+use crate::heap::Core;
 pub use crate::runtime::Stop as Limit;
-use crate::runtime::{Abort, Handle, Key, Runtime, TraceFrame};
-use std::fmt;
+use crate::runtime::{Abort, Runtime};
+use std::any::Any;
+use std::fmt::Display;
 
 /// What most of this crate's functions return.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call from the host failed.
+///
+/// ```
+/// # use upvale::{Error, Vm};
+/// let mut vm = Vm::new();
+/// let Err(Error::Exception(thrown)) = vm.run("plugin.js", "\nnull.size") else { panic!() };
+/// assert_eq!(thrown.name, "TypeError");
+/// assert_eq!(thrown.site.unwrap().to_string(), "plugin.js:2:1");
+///
+/// let wrong = vm.eval::<Vec<Vec<u8>>>("[[1], [2, 'x']]").unwrap_err();
+/// assert_eq!(wrong.to_string(), r#"[1][1]: invalid type: string "x", expected u8"#);
+/// ```
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -18,7 +31,8 @@ pub enum Error {
     /// A promise was rejected, and had no handler when the jobs ran out.
     #[error("Unhandled promise rejection: {0}")]
     UnhandledRejection(Box<Exception>),
-    /// A limit stopped the script, which could not catch it.
+    /// A limit stopped the script, which could not catch it. Its jobs, timers and unfinished
+    /// asynchronous host calls were dropped.
     #[error("{limit}")]
     Stopped {
         /// Which limit.
@@ -26,78 +40,112 @@ pub enum Error {
         /// Where the script stood.
         site: Option<Box<Frame>>,
     },
+    /// A value does not fit the type that was asked for. A script sees it as a `TypeError`.
+    #[error("{path}{}{message}", if path.is_empty() { "" } else { ": " })]
+    Conversion {
+        /// Where it lies in the whole, such as `orders[2].count`.
+        path: String,
+        /// What is wrong with it.
+        message: String,
+    },
+    /// A host function failed. A script sees it as an `Error` with this message.
+    #[error("{0}")]
+    Host(String),
+    /// A handle was given to a VM that did not make it.
+    #[error("the value belongs to another VM")]
+    WrongVm,
+    /// A promise was awaited, and nothing is left that could settle it.
+    #[error("the promise will never settle")]
+    Unsettled,
+    /// Host code other than a host function panicked inside the VM, which now refuses every call.
+    #[error("the VM was left unusable by a panic")]
+    Poisoned,
 }
-
-/// A value that a script threw.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Exception {
-    /// Such as `TypeError`. It is empty if the value is no error object.
-    pub name: String,
-    /// An error's message, or any other value as `console.log` shows it.
-    pub message: String,
-    /// Where it was thrown.
-    pub site: Option<Frame>,
-    /// The calls that were under way when an error object was made, newest first.
-    pub frames: Vec<Frame>,
-}
-
-/// A place in a program.
-#[derive(Clone)]
-pub struct Frame(TraceFrame);
 
 impl Error {
+    /// What a host function returns to throw an `Error` with this message.
+    pub fn host(message: impl Display) -> Self {
+        Error::Host(message.to_string())
+    }
+
+    /// The limit that stopped the script, if one did.
+    pub fn limit(&self) -> Option<Limit> {
+        if let Error::Stopped { limit, .. } = self { Some(*limit) } else { None }
+    }
+
+    /// What the script threw or rejected with, if it did.
+    pub fn exception(&self) -> Option<&Exception> {
+        match self {
+            Error::Exception(thrown) | Error::UnhandledRejection(thrown) => Some(thrown),
+            _ => None,
+        }
+    }
+
     /// Takes what `abort` stands for out of the VM.
     #[cold]
     pub(super) fn caught(rt: &mut Runtime, abort: Abort) -> Self {
-        match (rt.caught(abort), rt.limits.stop) {
-            (Ok(thrown), _) => {
-                let site = rt.throw_site.take();
-                Error::Exception(Exception::new(rt, thrown, site))
-            }
-            (Err(_), stop) => Error::Stopped {
-                limit: stop.unwrap_or(Limit::Interrupt),
+        let exception = rt.caught(abort).and_then(|thrown| {
+            let site = rt.throw_site.take();
+            Exception::new(rt, thrown, site)
+        });
+        exception.map_or_else(
+            |_| Error::Stopped {
+                limit: rt.limits.stop.unwrap_or(Limit::Interrupt),
                 site: rt.throw_site.clone().map(|site| Box::new(Frame(site))),
             },
+            Error::Exception,
+        )
+    }
+
+    /// Any error of a host function. One of this crate's is kept as it is.
+    #[cold]
+    pub(super) fn adopt<E: std::error::Error + 'static>(error: E) -> Self {
+        (&error as &dyn Any).downcast_ref().cloned().unwrap_or_else(|| Error::host(error))
+    }
+
+    /// Throws it to the script. What a script threw goes on as the same value.
+    #[cold]
+    pub(super) fn throw(self, rt: &mut Runtime) -> Abort {
+        if rt.limits.stop.is_some() {
+            return Abort;
         }
+        if let Some(thrown) = self.exception()
+            && let Ok(value) = thrown.value.handle(rt)
+        {
+            rt.throw_site = thrown.site.clone().map(|site| site.0);
+            return rt.rethrow(value);
+        }
+        if matches!(self, Error::Conversion { .. }) {
+            return rt.type_error(self);
+        }
+        let error = rt.new_error(Core::ErrorPrototype, self);
+        rt.throw(error)
+    }
+
+    /// Puts a step, such as `name` or `[2]`, before the path of a conversion error.
+    #[cold]
+    pub(super) fn within(mut self, step: impl Display) -> Self {
+        if let Error::Conversion { path, .. } = &mut self {
+            let dot = if path.is_empty() || path.starts_with('[') { "" } else { "." };
+            *path = format!("{step}{dot}{path}");
+        }
+        self
+    }
+
+    #[cold]
+    pub(super) fn conversion(message: impl Display) -> Self {
+        Error::Conversion { path: String::new(), message: message.to_string() }
     }
 }
 
-impl Exception {
-    pub(super) fn new(rt: &mut Runtime, thrown: Handle, site: Option<TraceFrame>) -> Box<Self> {
-        let text = |key: Key| {
-            rt.enter(|cx| {
-                let text = cx.value(thrown).as_object()?.get_inert(cx, cx.key(key))?.as_string()?;
-                Some(text.units(cx).to_string())
-            })
-        };
-        let message = text(Key::MESSAGE).unwrap_or_default();
-        let (name, message, frames) = if rt.is_instance(thrown, Class::Error) {
-            (text(Key::NAME).unwrap_or_default(), message, rt.trace_frames(rt.internal(thrown, 0)))
-        } else {
-            (String::new(), format!("{} {message}", rt.describe(thrown)), Vec::new())
-        };
-        let site = site.or_else(|| frames.first().cloned()).map(Frame);
-        Box::new(Exception { name, message, site, frames: frames.into_iter().map(Frame).collect() })
+impl serde::ser::Error for Error {
+    fn custom<T: Display>(message: T) -> Self {
+        Error::conversion(message)
     }
 }
 
-impl fmt::Display for Exception {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let between = if self.name.is_empty() || self.message.is_empty() { "" } else { ": " };
-        write!(out, "{}{between}{}", self.name, self.message)
-    }
-}
-
-/// As a line of `error.stack`, after "at ".
-impl fmt::Display for Frame {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(out)
-    }
-}
-
-impl fmt::Debug for Frame {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, out)
+impl serde::de::Error for Error {
+    fn custom<T: Display>(message: T) -> Self {
+        Error::conversion(message)
     }
 }

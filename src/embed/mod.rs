@@ -1,13 +1,34 @@
 //! The public API. Nothing here shows a `'gc` lifetime or a handle that could go stale.
 
 mod builder;
-mod context;
+mod class;
+mod control;
+mod convert;
+mod entry;
 mod error;
 mod event_loop;
+mod exception;
+mod function;
+mod future;
+mod object;
+mod script;
+mod signature;
 mod stats;
+#[cfg(not(target_family = "wasm"))]
+mod task;
+mod value;
 mod vm;
 
 pub use builder::Builder;
-pub use error::{Error, Exception, Frame, Limit, Result};
-pub use stats::Stats;
+pub use class::{Class, Instance};
+pub use control::InterruptHandle;
+pub use convert::Bytes;
+pub use error::{Error, Limit, Result};
+pub use exception::{Exception, Frame};
+pub use script::Script;
+pub use signature::{Arguments, HostFunction, Reply, Rest, This};
+pub use stats::{KindCount, Stats};
+#[cfg(not(target_family = "wasm"))]
+pub use task::Task;
+pub use value::{Function, Value};
 pub use vm::{Context, Vm};

@@ -10,11 +10,20 @@ use crate::heap::CreditScope;
 use crate::runtime::Runtime;
 use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
 use std::{fmt, ptr, slice};
 
 /// A JavaScript VM with a heap and a global object of its own.
 ///
 /// Most of its methods are those of [`Context`]. It can move between threads.
+///
+/// ```
+/// let mut vm = upvale::Vm::new();
+/// vm.eval::<()>("var greeting = 'hello'")?;
+/// let length = std::thread::spawn(move || vm.eval::<usize>("greeting.length"));
+/// assert_eq!(length.join().unwrap()?, 5);
+/// # Ok::<(), upvale::Error>(())
+/// ```
 pub struct Vm(ManuallyDrop<Box<Runtime>>);
 
 unsafe impl Send for Vm {}
@@ -23,6 +32,23 @@ unsafe impl Send for Vm {}
 // A slice of one, so that it is unsized and no caller can swap out a VM that is running.
 #[repr(transparent)]
 pub struct Context([Runtime]);
+
+/// Data in the heap that is shared with the calls under way, all of them on the VM's thread.
+pub(super) struct Local<T>(Rc<T>);
+
+unsafe impl<T: Send> Send for Local<T> {}
+
+impl<T> Local<T> {
+    pub(super) fn new(data: T) -> Self {
+        Local(Rc::new(data))
+    }
+
+    /// The copy must be dropped before the call from the host returns.
+    #[inline]
+    pub(super) fn share(&self) -> Rc<T> {
+        self.0.clone()
+    }
+}
 
 impl Vm {
     /// A VM with the defaults of [`Builder`].

@@ -1,8 +1,12 @@
 //! What a script can learn of the world, and tell it: the clock, chance and the console.
 
-use crate::heap::split_mix;
+use super::Runtime;
+use crate::heap::{Anchor, split_mix};
+use std::any::Any;
 use std::hash::BuildHasher;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 /// Where `console` sends a line.
@@ -17,11 +21,19 @@ pub enum Stream {
 /// Takes each line that a script prints, without its line break.
 pub type Console = Box<dyn FnMut(Stream, &str) -> io::Result<()> + Send>;
 
+type Clock = Box<dyn FnMut() -> Duration + Send>;
+
 /// The date under a seed: the start of 2000, in milliseconds since 1970.
 const SEEDED_DATE: f64 = 946_684_800_000.0;
 
 pub struct Host {
     pub console: Console,
+    /// Made with the first handle that the host owns.
+    pub dropped: Option<Arc<Dropped>>,
+    /// The panic of a host function, kept while the script's frames are unwound.
+    pub panic: Option<Box<dyn Any + Send>>,
+    /// The host's own time since 1970, and its first reading.
+    clock: Option<(Clock, Duration)>,
     started: Instant,
     /// Under a seed, time passes only by waiting and by being read.
     simulated: Option<Duration>,
@@ -35,6 +47,9 @@ impl Default for Host {
                 Stream::Output => writeln!(io::stdout(), "{line}"),
                 Stream::Error => writeln!(io::stderr(), "{line}"),
             }),
+            dropped: None,
+            panic: None,
+            clock: None,
             started: Instant::now(),
             simulated: None,
             random: std::hash::RandomState::new().hash_one(0),
@@ -46,6 +61,17 @@ impl Host {
     /// Makes chance and the clock repeat from run to run.
     pub fn seed(&mut self, seed: u64) {
         (self.random, self.simulated) = (seed, Some(Duration::ZERO));
+    }
+
+    /// Takes the time from `clock`, even under a seed.
+    pub fn set_clock(&mut self, mut clock: Clock) {
+        let first = clock();
+        self.clock = Some((clock, first));
+    }
+
+    /// Whether waiting takes no real time.
+    pub fn is_simulated(&self) -> bool {
+        self.simulated.is_some() && self.clock.is_none()
     }
 
     /// A number from 0 up to 1.
@@ -60,6 +86,9 @@ impl Host {
 
     /// The time since the VM was made, as the script sees it.
     pub fn elapsed(&mut self) -> Duration {
+        if let Some((clock, first)) = &mut self.clock {
+            return clock().saturating_sub(*first);
+        }
         match &mut self.simulated {
             // Each reading moves it a little, so that a loop that waits for the clock ends.
             Some(time) => std::mem::replace(time, *time + Duration::from_micros(1)),
@@ -69,6 +98,9 @@ impl Host {
 
     /// Whole milliseconds since 1970.
     pub fn date(&mut self) -> f64 {
+        if let Some((clock, _)) = &mut self.clock {
+            return clock().as_millis() as f64;
+        }
         match self.simulated {
             Some(_) => SEEDED_DATE + self.elapsed().as_millis() as f64,
             None => SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as f64,
@@ -78,9 +110,41 @@ impl Host {
     /// Lets time pass towards `until`, a value of [`elapsed`](Self::elapsed). A real wait ends after
     /// `longest`, so that the caller can check its limits.
     pub fn wait(&mut self, until: Duration, longest: Duration) {
-        match &mut self.simulated {
-            Some(time) => *time = until.max(*time),
-            None => std::thread::sleep(until.saturating_sub(self.real_time()).min(longest)),
+        if self.is_simulated() {
+            self.simulated = self.simulated.max(Some(until));
+        } else {
+            std::thread::sleep(until.saturating_sub(self.elapsed()).min(longest));
+        }
+    }
+}
+
+/// The anchors of the handles that the host has dropped, on any thread.
+#[derive(Default)]
+pub struct Dropped {
+    anchors: Mutex<Vec<Anchor>>,
+    has_any: AtomicBool,
+}
+
+impl Dropped {
+    pub fn push(&self, anchor: Anchor) {
+        let mut anchors = self.anchors.lock().unwrap_or_else(PoisonError::into_inner);
+        anchors.push(anchor);
+        self.has_any.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Runtime {
+    /// Lets go of what the host's dropped handles held.
+    #[inline]
+    pub fn release_dropped(&self) {
+        if let Some(dropped) = &self.host.dropped
+            && dropped.has_any.load(Ordering::Relaxed)
+        {
+            let mut anchors = dropped.anchors.lock().unwrap_or_else(PoisonError::into_inner);
+            dropped.has_any.store(false, Ordering::Relaxed);
+            self.enter(|cx| {
+                anchors.drain(..).for_each(|at| _ = cx.anchors.borrow_mut().release(at))
+            });
         }
     }
 }

@@ -9,8 +9,12 @@ use std::time::{Duration, Instant};
 
 /// The fuel between two looks at the clock: well under a millisecond of work.
 const FUEL_SLICE: i64 = 4096;
+/// Each call from the host starts with this much before its first poll.
+const FIRST_SLICE: i64 = 256;
 /// Builtins, callbacks and recursive routines that may be running inside one another.
 const MAX_NESTING: u32 = 5_000;
+/// The most room that is lent after a memory stop, to run the code that lets go of the data.
+const GRACE_BYTES: usize = 128 << 10;
 
 /// What can stop a script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,12 +39,37 @@ pub struct Limits {
     pub fuel: Option<u64>,
     pub timeout: Option<Duration>,
     is_in_call: bool,
+    /// The fuel that the present or last call began with.
+    granted: i64,
+    max_memory: usize,
+    /// Whether the meter's limit is above `max_memory`, after a memory stop.
+    has_grace: bool,
+    /// Whether a panic has passed through the runtime, which must then never run again.
+    pub is_poisoned: bool,
+    pub pause: Option<Pause>,
     /// Once set, every poll fails, until the host clears it.
     pub stop: Option<Stop>,
     pub deadline: Option<Instant>,
     pub interrupt: Option<Arc<AtomicBool>>,
     pub nesting: u32,
-    pub longest_pause: Duration,
+    pub pauses: Pauses,
+}
+
+/// How a task hands its thread back.
+pub struct Pause {
+    /// The fuel spent at which its slice ends.
+    pub after: u64,
+    /// Returns with the next slice, or with `None` to stop.
+    pub suspend: Box<dyn Fn() -> Option<u64>>,
+}
+
+/// The times that the collector has kept a script waiting.
+#[derive(Default)]
+pub struct Pauses {
+    /// By the number of bits in their whole milliseconds.
+    pub histogram: [u64; 8],
+    pub longest: Duration,
+    pub total: Duration,
 }
 
 impl Runtime {
@@ -52,19 +81,68 @@ impl Runtime {
             return false;
         }
         limits.deadline = limits.timeout.and_then(|time| Instant::now().checked_add(time));
-        self.set_fuel(self.limits.fuel);
+        let unlimited = Meter::UNLIMITED_FUEL;
+        limits.granted = limits.fuel.map_or(unlimited, |fuel| fuel.min(unlimited as u64) as i64);
+        let is_paced = self.heap.schedule == Schedule::Paced;
+        self.enter(|cx| {
+            // A short call needs no poll, unless one is owed.
+            let is_quiet = is_paced && !cx.meter.is_past_threshold() && !self.is_interrupted();
+            cx.meter.set_fuel(self.limits.granted, if is_quiet { FIRST_SLICE } else { 0 });
+        });
         true
     }
 
     #[inline]
     pub fn end_call(&mut self) {
-        (self.limits.is_in_call, self.limits.stop) = (false, None);
+        self.limits.is_in_call = false;
+        if self.limits.stop.is_some() || self.limits.has_grace {
+            self.recover();
+        }
     }
 
-    pub fn set_fuel(&self, fuel: Option<u64>) {
-        let unlimited = Meter::UNLIMITED_FUEL;
-        let fuel = fuel.map_or(unlimited, |fuel| fuel.min(unlimited as u64) as i64);
-        self.enter(|cx| cx.meter.set_fuel(fuel, 0));
+    #[cold]
+    fn recover(&mut self) {
+        let max = self.limits.max_memory;
+        if self.limits.stop.take() == Some(Stop::Memory) {
+            self.limits.has_grace = true;
+            self.heap.set_limit(max.saturating_add(GRACE_BYTES.min(max / 8)));
+        } else if self.limits.has_grace && self.enter(|cx| cx.meter.bytes()) <= max {
+            self.set_max_memory(max);
+        }
+    }
+
+    pub fn set_max_memory(&mut self, bytes: usize) {
+        (self.limits.max_memory, self.limits.has_grace) = (bytes, false);
+        self.heap.set_limit(bytes);
+    }
+
+    pub fn fuel_spent(&self) -> u64 {
+        match self.limits.granted {
+            0 => 0,
+            granted => (granted - self.enter(|cx| cx.meter.fuel()).max(0)) as u64,
+        }
+    }
+
+    /// Starts a task's first slice.
+    pub fn set_pause(&mut self, pause: Pause) {
+        self.limits.pause = Some(pause);
+        self.enter(|cx| cx.meter.request_poll());
+    }
+
+    /// Suspends a task whose slice has ended. Gives the fuel that is left in the slice.
+    fn pause_if_due(&mut self) -> Result<u64> {
+        let spent = self.fuel_spent();
+        let Some(pause) = &mut self.limits.pause else { return Ok(u64::MAX) };
+        if spent < pause.after {
+            return Ok(pause.after - spent);
+        }
+        // What was freed is counted per thread, and another VM is about to use this one.
+        self.heap.enter(|cx| cx.meter.bytes());
+        let left = self.limits.deadline.map(|end| end.saturating_duration_since(Instant::now()));
+        let Some(slice) = (pause.suspend)() else { return Err(self.stop(Stop::Interrupt)) };
+        pause.after = spent.saturating_add(slice);
+        self.limits.deadline = left.and_then(|left| Instant::now().checked_add(left));
+        Ok(slice)
     }
 
     /// Spends fuel, at about a unit for each element or each 64 bytes worked on. It may collect.
@@ -86,6 +164,7 @@ impl Runtime {
         if fuel < wanted {
             return Err(self.stop(Stop::Fuel));
         }
+        let until_pause = self.pause_if_due()?.min(FUEL_SLICE as u64) as i64;
         self.check_clock()?;
         if self.heap.is_due() {
             self.timed(|rt| rt.heap.work());
@@ -93,9 +172,14 @@ impl Runtime {
                 return Err(self.stop(Stop::Memory));
             }
         }
-        let slice = if self.heap.schedule == Schedule::Paced { FUEL_SLICE } else { wanted };
+        let slice = if self.heap.schedule == Schedule::Paced { until_pause } else { wanted };
         self.enter(|cx| cx.meter.set_fuel(fuel, slice));
         Ok(())
+    }
+
+    #[inline]
+    fn is_interrupted(&self) -> bool {
+        self.limits.interrupt.as_ref().is_some_and(|asked| asked.load(Ordering::Relaxed))
     }
 
     /// Stops if the time is up, or another thread has asked.
@@ -125,10 +209,15 @@ impl Runtime {
         self.timed(|rt| rt.heap.collect());
     }
 
-    fn timed(&mut self, pause: impl FnOnce(&mut Self)) {
+    /// Does some of the collector's work, and records the pause.
+    pub fn timed(&mut self, work: impl FnOnce(&mut Self)) {
         let start = self.host.real_time();
-        pause(self);
-        self.limits.longest_pause = self.limits.longest_pause.max(self.host.real_time() - start);
+        self.release_dropped();
+        work(self);
+        let (time, pauses) = (self.host.real_time() - start, &mut self.limits.pauses);
+        let bits = (u128::BITS - time.as_millis().leading_zeros()) as usize;
+        pauses.histogram[bits.min(pauses.histogram.len() - 1)] += 1;
+        (pauses.longest, pauses.total) = (pauses.longest.max(time), pauses.total + time);
     }
 
     /// Makes sure that `bytes` more fit the limit, collecting if need be. Call it before any

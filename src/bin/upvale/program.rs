@@ -57,7 +57,7 @@ pub fn read_stdin() -> io::Result<Vec<u8>> {
 }
 
 /// UTF-8, or what a byte-order mark says.
-pub fn decode(bytes: &[u8]) -> io::Result<String> {
+fn decode(bytes: &[u8]) -> io::Result<String> {
     let (text, encoding, is_malformed) = UTF_8.decode(bytes);
     if !is_malformed {
         return Ok(text.into_owned());

@@ -3,27 +3,40 @@
 use crate::failure::Failure;
 use crate::options::RunOptions;
 use crate::output;
-use crate::program::Program;
+use crate::program::{Program, read_stdin};
+use encoding_rs::UTF_8;
 use std::mem::ManuallyDrop;
-use upvale::{Context, Stats, Stream};
+use upvale::{Context, Stats, Stream, Value};
 
 pub fn run(options: &RunOptions) -> Result<(), Failure> {
     let includes = options.include.iter().map(|path| Program::read(path));
     let includes = includes.collect::<Result<Vec<_>, _>>()?;
-    let (program, _) = Program::choose(options)?;
+    let (program, args) = Program::choose(options)?;
     // The process is about to end, which frees the heap faster.
     let mut vm = ManuallyDrop::new(options.vm.builder().console(output::print).build());
     let result = vm.batch(|vm| {
+        vm.set_global("scriptArgs", args)?;
+        vm.define("readStdin", || read_stdin().map(|bytes| UTF_8.decode(&bytes).0.into_owned()))?;
         for script in &includes {
             vm.run(&script.name, &script.text)?;
         }
-        vm.run(&program.name, &program.text)?;
+        let value: Value = vm.eval_named(&program.name, &program.text)?;
+        if options.print.is_some() {
+            print(vm, value)?;
+        } else {
+            drop(value);
+        }
         run_event_loop(vm)
     });
     if options.stats {
         output::print(Stream::Error, &describe(vm.stats())).map_err(Failure::Output)?;
     }
     Ok(result?)
+}
+
+fn print(vm: &mut Context, value: Value) -> upvale::Result<()> {
+    let console: Value = vm.global("console")?;
+    vm.call_method(console, "log", (value,))
 }
 
 fn run_event_loop(vm: &mut Context) -> upvale::Result<()> {

@@ -95,6 +95,13 @@ pub fn progress(rt: &mut Runtime, read: usize, written: usize) -> Result<Handle>
     rt.create_property(result, "written", Handle::index(written as u64)).map(|()| result)
 }
 
+/// A copy of `bytes`.
+pub fn new_uint8_array(rt: &mut Runtime, bytes: &[u8]) -> Result<Handle> {
+    let region = buffer::allocate(rt, bytes.len() as u64)?;
+    region.write(rt, |content| content.copy_from_slice(bytes));
+    Ok(typed::over(rt, &region))
+}
+
 pub fn require_uint8_array(rt: &mut Runtime, value: Handle) -> Result<Handle> {
     let element = typed::element_of(rt, value).filter(|&it| it == ElementType::Uint8);
     element.map(|_| value).ok_or_else(|| rt.expected(value, "a Uint8Array"))

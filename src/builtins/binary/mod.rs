@@ -11,6 +11,7 @@ mod typed;
 
 pub use base64::{atob, btoa};
 pub use buffer::ARRAY_BUFFER;
+pub use codec::{new_uint8_array, viewed};
 pub use data_view::DATA_VIEW;
 pub use text_decoder::TEXT_DECODER;
 pub use text_encoder::TEXT_ENCODER;

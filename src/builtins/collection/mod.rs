@@ -5,6 +5,7 @@ mod iterator;
 mod map;
 mod set;
 
+pub use iterator::{KEYS, PAIRS};
 pub use map::{MAP, MAP_PROTOTYPE};
 pub use set::{SET, SET_PROTOTYPE};
 

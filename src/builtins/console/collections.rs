@@ -3,6 +3,7 @@
 use super::inspect::Inspector;
 use super::layout::Outline;
 use super::primitive::counted;
+use crate::builtins::collection::{KEYS, PAIRS};
 use crate::heap::{Bytes, Class, Cursor, Table, TableData, Value, WeakSlot};
 use crate::runtime::{Handle, PromiseState, Result, Runtime};
 
@@ -18,7 +19,7 @@ pub(super) enum Walk {
 }
 
 /// The next key and value of a `Map`, a `Set` or one of their iterators.
-pub(super) fn next_entry(
+pub fn next_entry(
     rt: &Runtime,
     collection: Handle,
     cursor: &mut Cursor,
@@ -64,8 +65,9 @@ impl Inspector<'_> {
             }
             Class::WeakMap | Class::WeakSet => vec!["<items unknown>".to_owned()],
             Class::WeakRef => {
-                let target =
-                    self.rt.enter(|cx| cx.root(WeakSlot::target(cx.object(object).internal(0).node())));
+                let target = self
+                    .rt
+                    .enter(|cx| cx.root(WeakSlot::target(cx.object(object).internal(0).node())));
                 let is_alive = target.is_pointer();
                 vec![if is_alive { self.child(target, level)? } else { "<cleared>".to_owned() }]
             }
@@ -121,9 +123,8 @@ impl Inspector<'_> {
     fn next_present(&mut self, list: Handle, gap: usize) -> Result<Option<usize>> {
         let (next, work) = self.rt.enter(|cx| {
             let list = cx.object(list);
-            let dense = (gap..list.dense_count()).find(|&index| {
-                list.element(index).and_then(Value::present).is_some()
-            });
+            let dense = (gap..list.dense_count())
+                .find(|&index| list.element(index).and_then(Value::present).is_some());
             let named = list.shape().entries();
             let sparse = named.iter().filter_map(|(key, _)| key.as_index()).map(|at| at as usize);
             let scanned = dense.unwrap_or(list.dense_count()).saturating_sub(gap);
@@ -134,9 +135,9 @@ impl Inspector<'_> {
 
     pub fn walk(&self, iterator: Handle) -> Walk {
         match self.rt.internal(iterator, 3).as_int() {
-            Some(0) => Walk::Keys,
-            Some(1) => Walk::Values,
-            _ => Walk::Entries,
+            Some(KEYS) => Walk::Keys,
+            Some(PAIRS) => Walk::Entries,
+            _ => Walk::Values,
         }
     }
 
@@ -160,13 +161,16 @@ impl Inspector<'_> {
                 (_, Class::Map) => format!("{first} => {}", self.child(value, level)?),
                 _ => {
                     let entries = vec![first, self.child(value, level)?];
-                    let pair = Outline { open: "[".into(), entries, close: "]", base: String::new() };
+                    let pair =
+                        Outline { open: "[".into(), entries, close: "]", base: String::new() };
                     pair.on_one_line(self.style.line_width).unwrap_or_else(|| pair.on_lines(2))
                 }
             });
         }
         let mut left = size.map_or(0, |size| size.saturating_sub(entries.len()));
-        while size.is_none() && self.rt.turn(|rt| Ok(next_entry(rt, object, &mut cursor).is_some()))? {
+        while size.is_none()
+            && self.rt.turn(|rt| Ok(next_entry(rt, object, &mut cursor).is_some()))?
+        {
             left += 1;
         }
         entries.extend(more(left));
@@ -176,7 +180,8 @@ impl Inspector<'_> {
 
 fn buffer(bytes: Bytes<'_>) -> Vec<String> {
     let content = bytes.read();
-    let mut shown: Vec<_> = content.iter().take(SHOWN_BYTES).map(|byte| format!("{byte:02x}")).collect();
+    let mut shown: Vec<_> =
+        content.iter().take(SHOWN_BYTES).map(|byte| format!("{byte:02x}")).collect();
     if content.len() > SHOWN_BYTES {
         shown.push(format!("... {}", counted(content.len() - SHOWN_BYTES, "more byte")));
     }

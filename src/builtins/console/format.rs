@@ -86,7 +86,9 @@ fn specified(rt: &mut Runtime, letter: u8, value: Handle) -> Result<String> {
 fn has_own_conversion(rt: &Runtime, value: Handle) -> bool {
     rt.enter(|cx| {
         let mut chain = cx.value(value).as_object()?.chain();
-        chain.find(|link| link.own_property(cx, cx.key(Key::TO_STRING)).is_some()).map(|owner| !owner.has(Flags::INTRINSIC))
+        chain
+            .find(|link| link.own_property(cx, cx.key(Key::TO_STRING)).is_some())
+            .map(|owner| !owner.has(Flags::INTRINSIC))
     }) == Some(true)
 }
 
@@ -97,7 +99,11 @@ fn json(rt: &mut Runtime, value: Handle) -> Result<String> {
         Err(abort) => {
             let thrown = rt.caught(abort)?;
             let told = inspect(rt, thrown, Style::default())?;
-            if told.contains("circular") { Ok("[Circular]".into()) } else { Err(rt.rethrow(thrown)) }
+            if told.contains("circular") {
+                Ok("[Circular]".into())
+            } else {
+                Err(rt.rethrow(thrown))
+            }
         }
     }
 }

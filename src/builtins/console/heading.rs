@@ -68,7 +68,11 @@ impl Names {
 
     /// What stands for an object that lies too deep.
     pub fn folded(&self) -> String {
-        if self.constructor.is_some() { format!("[{}]", self.label(None)) } else { self.label(None) }
+        if self.constructor.is_some() {
+            format!("[{}]", self.label(None))
+        } else {
+            self.label(None)
+        }
     }
 
     fn subclass(&self) -> Option<&str> {
@@ -126,7 +130,8 @@ impl Inspector<'_> {
         keys: &mut Vec<Key>,
     ) -> Result<Outline> {
         let size = self.size(object, class);
-        let braces = |prefix: String| Outline { open: prefix + "{", close: "}", ..Outline::default() };
+        let braces =
+            |prefix: String| Outline { open: prefix + "{", close: "}", ..Outline::default() };
         let brackets = |prefix| Outline { open: prefix + "[", close: "]", ..Outline::default() };
         let base = match class {
             Class::Array => return Ok(brackets(names.prefix(size))),
@@ -151,7 +156,8 @@ impl Inspector<'_> {
             Class::Error => self.error_base(object, names, keys)?,
             Class::Boolean | Class::Number | Class::String | Class::Symbol | Class::BigInt => {
                 let inner = self.rt.internal(object, 0);
-                let subclass = names.constructor.as_ref().map_or(Some("null prototype"), |_| names.subclass());
+                let subclass =
+                    names.constructor.as_ref().map_or(Some("null prototype"), |_| names.subclass());
                 let subclass = subclass.map(|name| format!(" ({name})")).unwrap_or_default();
                 let inner = primitive(self.rt, inner, usize::MAX, 0)?;
                 format!("[{}{subclass}: {inner}]{}", names.kind, names.tag_suffix())
@@ -168,9 +174,12 @@ impl Inspector<'_> {
         let name = self.read_text(error, Key::NAME)?.unwrap_or_else(|| names.kind.clone());
         let message = self.read_text(error, Key::MESSAGE)?.unwrap_or_default();
         let stack_key = self.rt.key("stack");
-        let mut stack = self.read_text(error, stack_key)?.filter(|stack| !stack.is_empty()).unwrap_or_else(|| {
-            if message.is_empty() { name.clone() } else { format!("{name}: {message}") }
-        });
+        let mut stack = self
+            .read_text(error, stack_key)?
+            .filter(|stack| !stack.is_empty())
+            .unwrap_or_else(|| {
+                if message.is_empty() { name.clone() } else { format!("{name}: {message}") }
+            });
 
         let rt = &mut *self.rt;
         let told = [(Key::NAME, &name), (Key::MESSAGE, &message), (stack_key, &stack)];

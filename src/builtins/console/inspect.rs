@@ -101,7 +101,10 @@ impl Inspector<'_> {
         let address = self.rt.enter(|cx| cx.object(value).address());
         if self.progress.open.contains(&address) {
             let next = self.progress.cycles.len() + 1;
-            return Ok(format!("[Circular *{}]", self.progress.cycles.entry(address).or_insert(next)));
+            return Ok(format!(
+                "[Circular *{}]",
+                self.progress.cycles.entry(address).or_insert(next)
+            ));
         }
         let (style, progress) = (self.style, &mut self.progress);
         self.rt.nested(|rt| {

@@ -8,6 +8,7 @@ mod layout;
 mod primitive;
 mod table;
 
+pub use collections::next_entry;
 pub use inspect::{Style, inspect};
 
 use super::object::OBJECT_PROTOTYPE;
@@ -58,9 +59,9 @@ fn print(rt: &mut Runtime, stream: Stream, text: &str) -> Result<Handle> {
         rt.reserve(size.saturating_mul(2))?;
         (rt.host.console)(stream, &(" ".repeat(indent) + &layout::indented(text, indent)))
     };
-    written.map(|()| Handle::UNDEFINED).map_err(|error| {
-        rt.type_error(format_args!("Cannot write to the console: {error}"))
-    })
+    written
+        .map(|()| Handle::UNDEFINED)
+        .map_err(|error| rt.type_error(format_args!("Cannot write to the console: {error}")))
 }
 
 pub fn log(rt: &mut Runtime, call: Call) -> Result<Handle> {

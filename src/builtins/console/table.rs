@@ -112,7 +112,9 @@ impl Grid {
         columns.extend((!self.values.is_empty()).then_some(("Values", &self.values)));
         let widths: Vec<_> = columns
             .iter()
-            .map(|(heading, cells)| cells.iter().map(|cell| width(cell)).fold(width(heading), usize::max))
+            .map(|(heading, cells)| {
+                cells.iter().map(|cell| width(cell)).fold(width(heading), usize::max)
+            })
             .collect();
         let line_bytes = widths.iter().sum::<usize>() + 5 * widths.len();
         rt.reserve(line_bytes.saturating_mul(2 * (self.indices.len() + 10)))?;

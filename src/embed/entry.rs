@@ -1,0 +1,90 @@
+//! Calls from the host: how each begins and ends.
+
+use super::{Context, Error, Result, future};
+use crate::builtins::clear_timers;
+use crate::heap::CreditScope;
+use crate::native_stack;
+use crate::runtime::{self, Runtime};
+
+/// A panic may leave frames half done. This marks the VM if one passes through.
+struct Poison<'a>(&'a mut Runtime);
+
+impl Drop for Poison<'_> {
+    fn drop(&mut self) {
+        self.0.limits.is_poisoned = true;
+    }
+}
+
+impl Context {
+    /// Makes everything in `work` one call from the host, with one allowance of fuel and time.
+    ///
+    /// ```
+    /// let mut vm = upvale::Vm::builder().fuel(10_000).build();
+    /// let endless = vm.batch(|vm| -> upvale::Result<()> {
+    ///     loop {
+    ///         vm.eval::<()>("for (let i = 0; i < 100; i++);")?;
+    ///     }
+    /// });
+    /// assert_eq!(endless.unwrap_err().limit(), Some(upvale::Limit::Fuel));
+    /// ```
+    pub fn batch<T>(&mut self, work: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
+        self.enter(|rt| work(Context::of(rt)))
+    }
+
+    /// Every public method that touches the heap goes through here. It is a handle scope too.
+    #[inline]
+    pub(super) fn enter<T>(&mut self, work: impl FnOnce(&mut Runtime) -> Result<T>) -> Result<T> {
+        let (rt, _credits) = (self.runtime_mut(), CreditScope::open());
+        if rt.limits.is_poisoned {
+            return Err(Error::Poisoned);
+        }
+        let is_outermost = rt.begin_call();
+        let height = rt.enter(|cx| cx.handles.height());
+        let poison = Poison(rt);
+        let mut result = native_stack::ensure(|| work(poison.0));
+        std::mem::forget(poison);
+        rt.enter(|cx| cx.handles.truncate(height));
+        if rt.limits.stop.is_some() {
+            // The host may have ignored the error of an inner call.
+            result = Err(Error::caught(rt, runtime::Abort));
+            if is_outermost {
+                abandon_pending(rt);
+            }
+        }
+        rt.enter(|cx| cx.meter.bytes());
+        if is_outermost {
+            rt.end_call();
+            if let Some(panic) = rt.host.panic.take() {
+                std::panic::resume_unwind(panic);
+            }
+        }
+        result
+    }
+
+    /// [`enter`](Self::enter), for work whose only failure is the script's.
+    #[inline]
+    pub(super) fn attempt<T>(
+        &mut self,
+        work: impl FnOnce(&mut Runtime) -> runtime::Result<T>,
+    ) -> Result<T> {
+        self.enter(|rt| lift(rt, work))
+    }
+}
+
+/// Runs `work`, and takes what it throws out of the VM.
+#[inline(always)]
+pub(super) fn lift<T>(
+    rt: &mut Runtime,
+    work: impl FnOnce(&mut Runtime) -> runtime::Result<T>,
+) -> Result<T> {
+    work(rt).map_err(|abort| Error::caught(rt, abort))
+}
+
+/// Drops every job, timer and host future, so that a script does not outlast its stop.
+#[cold]
+pub(super) fn abandon_pending(rt: &mut Runtime) {
+    clear_timers(rt);
+    future::clear(rt);
+    rt.enter(|cx| cx.jobs.borrow_mut().clear());
+    while rt.scope(|rt| Ok(rt.take_unhandled_rejection().is_some())).unwrap_or(false) {}
+}

@@ -1,0 +1,96 @@
+//! Rust closures as script functions.
+
+use super::entry::lift;
+use super::vm::Local;
+use super::{Context, Function, HostFunction, Limit, Reply, Result, Value};
+use crate::heap::{Attrs, Native, constructor, function};
+use crate::runtime::{self, Abort, Call, Descriptor, Handle, Key, Runtime};
+use std::panic::{self, AssertUnwindSafe};
+
+pub(super) type Body = Box<dyn Fn(&mut Runtime, Call) -> Result<Handle> + Send>;
+
+/// The first slot of each holds its [`Body`].
+pub(super) static FUNCTION: Native = function("", 0, call_body);
+pub(super) static CONSTRUCTOR: Native = constructor("", 0, call_body);
+
+fn call_body(rt: &mut Runtime, call: Call) -> runtime::Result<Handle> {
+    let body = rt.with_opaque(rt.internal(call.callee, 0), |body: &mut Local<Body>| body.share());
+    let body = body.expect("a host function holds its body");
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| body(rt, call)));
+    if rt.limits.is_poisoned {
+        panic::resume_unwind(outcome.err().unwrap_or_else(|| Box::new("the VM is poisoned")));
+    }
+    match outcome {
+        Ok(Ok(value)) if rt.limits.stop.is_none() => Ok(value),
+        Ok(Ok(_)) => Err(Abort),
+        Ok(Err(error)) => Err(error.throw(rt)),
+        // The frames are unwound as for any stop, and the panic goes on from the host's call.
+        Err(panic) => {
+            rt.host.panic.get_or_insert(panic);
+            Err(rt.stop(Limit::Interrupt))
+        }
+    }
+}
+
+pub(super) fn body<F: HostFunction<S, Output: Reply<R>>, S, R>(function: F) -> Body {
+    Box::new(move |rt, call| function.invoke(rt, call)?.reply(rt))
+}
+
+pub(super) fn new_function(
+    rt: &mut Runtime,
+    kind: &'static Native,
+    name: &str,
+    body: Body,
+) -> runtime::Result<Handle> {
+    let bytes = size_of_val(&*body) + 4 * size_of::<usize>();
+    let function = rt.new_function(kind, &[rt.new_opaque(Local::new(body), bytes)]);
+    rt.define(function, Key::NAME, Descriptor::data(rt.string(name), Attrs::CONFIGURABLE))?;
+    Ok(function)
+}
+
+impl Context {
+    /// Makes a Rust closure a global function. [`HostFunction`] lists the forms that it may take.
+    ///
+    /// If it panics, the script is stopped and the panic goes on from the host's own call. The VM
+    /// stays usable.
+    ///
+    /// ```
+    /// # use upvale::{Context, Function, Vm};
+    /// let mut vm = Vm::new();
+    /// vm.define("parse", |text: String| text.parse::<i32>())?;
+    /// vm.define("twice", |vm: &mut Context, step: Function, start: i32| {
+    ///     let once: i32 = vm.call(&step, (start,))?;
+    ///     vm.call::<i32>(&step, (once,))
+    /// })?;
+    /// assert_eq!(vm.eval::<i32>("twice(n => n * 10, parse('4'))")?, 400);
+    /// # Ok::<(), upvale::Error>(())
+    /// ```
+    pub fn define<F, S, R>(&mut self, name: &str, function: F) -> Result<()>
+    where
+        F: HostFunction<S, Output: Reply<R>>,
+    {
+        self.define_body(name, body(function))
+    }
+
+    /// Makes a Rust closure a function, without making it a global.
+    pub fn function<F, S, R>(&mut self, name: &str, function: F) -> Result<Function>
+    where
+        F: HostFunction<S, Output: Reply<R>>,
+    {
+        self.function_of(name, body(function))
+    }
+
+    pub(super) fn function_of(&mut self, name: &str, body: Body) -> Result<Function> {
+        self.enter(|rt| {
+            let function = lift(rt, |rt| new_function(rt, &FUNCTION, name, body))?;
+            Ok(Function(Value::new(rt, function)))
+        })
+    }
+
+    pub(super) fn define_body(&mut self, name: &str, body: Body) -> Result<()> {
+        self.attempt(|rt| {
+            let function = new_function(rt, &FUNCTION, name, body)?;
+            rt.define(rt.global_object(), name, Descriptor::data(function, Attrs::HIDDEN))
+        })
+    }
+}
