@@ -8,7 +8,11 @@ mod regexp;
 
 mod syntax;
 
+mod scope;
+
 mod bytecode;
+
+mod compile;
 
 mod heap;
 

@@ -1,6 +1,7 @@
 //! A compiled program: its functions and their constants.
 
 use super::{Dst, Instr, Label, Name, Reg, Regs};
+use crate::scope::Layout;
 use crate::syntax::{Source, Span};
 use crate::text::Text;
 use num_bigint::BigInt;
@@ -14,6 +15,18 @@ pub struct Unit {
     /// Function 0 is the top level. It is called with the global object as `this`.
     pub functions: Vec<Function>,
     pub constants: Vec<Constant>,
+    /// Indexed by the `site` of an `Eval` instruction.
+    pub eval_sites: Vec<EvalSite>,
+}
+
+/// What the code of a direct `eval` can see and do.
+#[derive(Clone, Debug, Default)]
+pub struct EvalSite {
+    /// The environments around the call, outermost first.
+    pub environments: Vec<Arc<Layout>>,
+    pub strict: bool,
+    /// Whether the call is part of a field's value or of a static block.
+    pub in_field_initializer: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

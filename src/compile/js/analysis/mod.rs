@@ -1,0 +1,162 @@
+//! The first walk: describes a program to the scope builder, and notes what each node means.
+
+mod classes;
+mod declarations;
+mod expressions;
+mod functions;
+mod hoisting;
+mod statements;
+
+pub use classes::{ClassFacts, has_computed_key};
+pub use expressions::{is_direct_eval, is_short_list};
+pub use functions::FunctionFacts;
+
+use super::hidden::Hidden;
+use crate::scope::{BindingId, BindingKind, Builder, FunctionId, ScopeId, ScopeKind, Use};
+use crate::syntax::js::Goal;
+use crate::syntax::js::ast::{Function, Identifier, NodeId, Program};
+use crate::syntax::{Atom, Atoms, Span, SyntaxError};
+use foldhash::{HashMap, HashSet};
+
+/// What lowering needs to know beside the plan.
+pub struct Facts<'a> {
+    pub hidden: Hidden,
+    /// By node: what an identifier or `this` means; the object of a `with`; the key or private
+    /// function of a class member; the `var` that a block's function is copied to.
+    bindings: Vec<Option<BindingId>>,
+    scopes: Vec<Option<ScopeId>>,
+    function_ids: Vec<Option<FunctionId>>,
+    pub functions: HashMap<FunctionId, FunctionFacts<'a>>,
+    pub classes: HashMap<NodeId, ClassFacts>,
+    /// The functions in blocks that sloppy code also assigns to a `var`.
+    pub copied_to_var: HashSet<NodeId>,
+    pub outside: OutsideDeclarations<'a>,
+}
+
+/// What a script or a sloppy `eval` declares outside its own scopes.
+#[derive(Default)]
+pub struct OutsideDeclarations<'a> {
+    /// The `EvalVariables` that they go to, unless its scope has the name. `None` means globals.
+    pub object: Option<BindingId>,
+    pub variables: Vec<Identifier>,
+    pub functions: Vec<&'a Function<'a>>,
+    pub block_functions: Vec<Identifier>,
+    pub lexicals: Vec<(Identifier, BindingKind)>,
+}
+
+impl Facts<'_> {
+    /// `None` for a global.
+    pub fn binding(&self, node: NodeId) -> Option<BindingId> {
+        self.bindings[node.index()]
+    }
+
+    pub fn scope(&self, node: NodeId) -> ScopeId {
+        self.scopes[node.index()].expect("the node has a scope")
+    }
+
+    pub fn function(&self, function: &Function<'_>) -> FunctionId {
+        self.function_ids[function.id.index()].expect("the function was analysed")
+    }
+}
+
+struct Analysis<'a, 'b> {
+    builder: &'b mut Builder,
+    atoms: &'b mut Atoms,
+    facts: Facts<'a>,
+    is_strict: bool,
+    /// Where a sloppy direct `eval` would add variables, if that is in this program.
+    var_scope: Option<ScopeId>,
+    /// The `arguments` objects that are used for more than reading a property.
+    leaked_arguments: HashSet<BindingId>,
+    error: Option<SyntaxError>,
+}
+
+pub fn analyse<'a>(
+    program: &Program<'a>,
+    goal: Goal,
+    builder: &mut Builder,
+    atoms: &mut Atoms,
+    hidden: Hidden,
+) -> Result<Facts<'a>, SyntaxError> {
+    let nodes = program.node_count as usize;
+    let facts = Facts {
+        hidden,
+        bindings: vec![None; nodes],
+        scopes: vec![None; nodes],
+        function_ids: vec![None; nodes],
+        functions: HashMap::default(),
+        classes: HashMap::default(),
+        copied_to_var: HashSet::default(),
+        outside: OutsideDeclarations::default(),
+    };
+    let mut analysis = Analysis {
+        builder,
+        atoms,
+        facts,
+        is_strict: program.is_strict,
+        var_scope: None,
+        leaked_arguments: HashSet::default(),
+        error: None,
+    };
+    analysis.program(program, goal);
+    analysis.error.map_or(Ok(analysis.facts), Err)
+}
+
+impl<'a> Analysis<'a, '_> {
+    fn program(&mut self, program: &Program<'a>, goal: Goal) {
+        self.builder.enter_function(program.span, false);
+        self.enter_scope(program.id, ScopeKind::Block);
+        if self.builder.lookup(Atom::THIS).is_none() {
+            self.declare_initialised(Atom::THIS, BindingKind::Parameter, program.span);
+        }
+        match goal {
+            Goal::Eval if program.is_strict => _ = self.declare_body(program.body, &[]),
+            _ => self.declare_outside(program.body, goal == Goal::Eval),
+        }
+        self.statements(program.body);
+        self.builder.leave_scope();
+        self.builder.leave_function();
+    }
+
+    fn fail(&mut self, message: String, span: Span) {
+        self.error.get_or_insert(SyntaxError { message, span });
+    }
+
+    fn unsupported(&mut self, what: &str, span: Span) {
+        self.fail(format!("{what} is not supported"), span);
+    }
+
+    fn enter_scope(&mut self, node: NodeId, kind: ScopeKind) {
+        self.facts.scopes[node.index()] = Some(self.builder.enter_scope(kind));
+    }
+
+    fn declare_initialised(&mut self, name: Atom, kind: BindingKind, span: Span) -> BindingId {
+        let binding = self.builder.declare(name, kind, span);
+        self.builder.note(binding, Use::Initialise, span);
+        binding
+    }
+
+    /// The variable with this name in the current scope itself.
+    fn declared_here(&self, name: Atom) -> Option<BindingId> {
+        self.builder.plan().declared_in(self.builder.scope(), name)
+    }
+
+    fn reference(&mut self, identifier: Identifier, usage: Use) -> Option<BindingId> {
+        let binding = self.builder.reference(identifier.name, usage, identifier.span);
+        self.facts.bindings[identifier.id.index()] = binding;
+        binding
+    }
+
+    /// Uses a variable that no `with` can hide, and that the parser knows to exist.
+    fn use_hidden(&mut self, name: Atom, usage: Use, span: Span) -> BindingId {
+        let binding = self.builder.lookup(name).expect("the parser allows it only in scope");
+        self.builder.note(binding, usage, span);
+        binding
+    }
+
+    fn in_branch(&mut self, visit: impl FnOnce(&mut Self)) {
+        self.builder.begin_branch();
+        visit(self);
+        self.builder.end_branch();
+    }
+}

@@ -1,0 +1,85 @@
+//! JavaScript to bytecode, in two walks: `analysis` makes the plan, and `lower` emits the code.
+
+mod analysis;
+mod hidden;
+mod lower;
+#[cfg(test)]
+mod tests;
+
+use crate::bytecode::{EvalSite, FunctionKind, Language, Unit};
+use crate::compile::emitter::Emitter;
+use crate::scope::{Builder, Policy};
+use crate::syntax::js::{self, Goal, Options};
+use crate::syntax::{Atom, Atoms, Source, SyntaxError};
+use crate::text::Units;
+use bumpalo::Bump;
+use hidden::Hidden;
+use std::sync::Arc;
+
+/// Compiles a script. Function 0 returns its completion value.
+pub fn script(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> {
+    compile(source, Goal::Script, policy, &EvalSite::default())
+}
+
+/// Compiles the code of an `eval`, which is direct if it has a site. Function 0 then takes the
+/// environment of the call as its only capture.
+pub fn eval(
+    source: Arc<Source>,
+    policy: Policy,
+    site: Option<&EvalSite>,
+) -> Result<Unit, SyntaxError> {
+    compile(source, Goal::Eval, policy, site.unwrap_or(&EvalSite::default()))
+}
+
+/// Compiles the arguments of `new Function` or its kin. Function 0 returns the new function.
+pub fn dynamic_function(
+    kind: FunctionKind,
+    parameters: Units<'_>,
+    body: Units<'_>,
+    policy: Policy,
+) -> Result<Unit, SyntaxError> {
+    let prefix = match kind {
+        FunctionKind::Generator => "function*",
+        FunctionKind::Async => "async function",
+        FunctionKind::AsyncGenerator => "async function*",
+        _ => "function",
+    };
+    let (source, goal) = js::function_source("<function>", prefix, parameters, body);
+    compile(Arc::new(source), goal, policy, &EvalSite::default())
+}
+
+fn compile(
+    source: Arc<Source>,
+    goal: Goal,
+    policy: Policy,
+    site: &EvalSite,
+) -> Result<Unit, SyntaxError> {
+    let (arena, mut atoms, mut builder) = (Bump::new(), Atoms::new(), Builder::default());
+    let hidden = Hidden::new(&mut atoms);
+    for layout in &site.environments {
+        builder.enter_layout(layout, &mut atoms);
+    }
+
+    let plan = builder.plan();
+    let names = plan.bindings.iter().map(|binding| binding.name);
+    let private_names: Vec<_> =
+        names.filter(|&name| atoms.get(name).get(0) == Some(b'#'.into())).collect();
+    let caller = builder.lookup(Atom::THIS).map(|this| plan[this].scope);
+    let caller_has = |name| caller.is_some_and(|scope| plan.declared_in(scope, name).is_some());
+    let options = Options {
+        goal,
+        is_strict: site.strict,
+        allows_new_target: caller_has(hidden.new_target),
+        allows_super_property: caller_has(Atom::SUPER),
+        allows_super_call: caller_has(hidden.constructor),
+        in_field_initializer: site.in_field_initializer,
+        private_names: &private_names,
+    };
+    let program = js::parse(&arena, &source, &mut atoms, &options)?;
+
+    let facts = analysis::analyse(&program, goal, &mut builder, &mut atoms, hidden)?;
+    let plan = builder.finish(policy)?;
+    let mut emitter = Emitter::new(&plan, &mut atoms);
+    let eval_sites = lower::lower(&program, &options, &facts, &mut emitter);
+    emitter.finish(source, Language::JavaScript, eval_sites)
+}
