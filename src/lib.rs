@@ -26,4 +26,5 @@ mod embed;
 
 pub use embed::*;
 pub use heap::Schedule;
-pub use runtime::{Closures as Policy, Stream};
+pub use runtime::Stream;
+pub use scope::Policy;

@@ -3,7 +3,8 @@
 use super::Vm;
 use crate::builtins::{BUILTINS, SHELL_GLOBALS, TEST_HOOKS};
 use crate::heap::{Attrs, Core, CreditScope, Native, Object, Schedule};
-use crate::runtime::{Closures as Policy, Host, Runtime, Stream};
+use crate::runtime::{Host, Runtime, Stream};
+use crate::scope::Policy;
 use std::io;
 use std::time::Duration;
 

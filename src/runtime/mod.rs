@@ -16,7 +16,6 @@ mod instance;
 mod iterate;
 mod jobs;
 mod limits;
-mod pending;
 mod promise;
 mod property;
 mod proxy;
@@ -40,10 +39,8 @@ pub use trace::TraceFrame;
 
 use crate::heap::{Ctx, Heap, Library};
 use crate::interp;
-use pending::Policy;
+use crate::scope::Policy;
 use std::any::{Any, TypeId};
-
-pub type Closures = Policy;
 
 /// What the runtime needs from the `builtins` layer.
 pub struct Builtins {

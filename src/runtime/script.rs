@@ -1,9 +1,10 @@
 //! Compiling and running source text.
 
-use super::pending::{EvalSite, Policy};
 use super::{Abort, Handle, Result, Runtime, TraceFrame};
-use crate::bytecode::{FunctionKind, Unit};
+use crate::bytecode::{EvalSite, FunctionKind, Unit};
+use crate::compile;
 use crate::heap::{Object, Program};
+use crate::scope::Policy;
 use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;
 
@@ -27,7 +28,7 @@ impl Runtime {
     }
 
     pub fn compile_script(&mut self, source: Source) -> Result<Arc<Unit>> {
-        self.compile(source, super::pending::script)
+        self.compile(source, compile::js::script)
     }
 
     fn prepare_to_compile(&mut self, source_bytes: usize) -> Result<()> {
@@ -66,7 +67,7 @@ impl Runtime {
         let source = self.with_units(code, |units| Source::from_units("<eval>", units));
         let (site, env) = scope.unzip();
         let unit =
-            self.compile(source, |source, policy| super::pending::eval(source, policy, site))?;
+            self.compile(source, |source, policy| compile::js::eval(source, policy, site))?;
         self.run_unit(unit, env.as_slice())
     }
 
@@ -79,12 +80,7 @@ impl Runtime {
     ) -> Result<Handle> {
         self.prepare_to_compile(self.string_length(parameters) + self.string_length(body))?;
         match self.enter(|cx| {
-            super::pending::dynamic_function(
-                kind,
-                cx.units(parameters),
-                cx.units(body),
-                self.policy,
-            )
+            compile::js::dynamic_function(kind, cx.units(parameters), cx.units(body), self.policy)
         }) {
             Ok(unit) => self.run_unit(Arc::new(unit), &[]),
             Err(error) => Err(self.syntax_error(error.message)),

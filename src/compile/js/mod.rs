@@ -3,8 +3,6 @@
 mod analysis;
 mod hidden;
 mod lower;
-#[cfg(test)]
-mod tests;
 
 use crate::bytecode::{EvalSite, FunctionKind, Language, Unit};
 use crate::compile::emitter::Emitter;

@@ -54,7 +54,7 @@ impl Runtime {
         let unit = self.enter(|cx| cx.stack.top().code().program.unit.clone());
         let code = args.first().copied().unwrap_or(Handle::UNDEFINED);
         let result =
-            self.eval(code, Some((&crate::runtime::pending::EvalSite, self.register(env))))?;
+            self.eval(code, Some((&unit.eval_sites[site as usize], self.register(env))))?;
         Ok(self.give(dst, result))
     }
 }
