@@ -61,9 +61,24 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(
         method("btoa", 1, binary::btoa),
         // Text.
         link("String", &string::STRING),
+        link("JSON", &json::JSON),
+        method("decodeURI", 1, |rt, call| uri::decode(rt, call, uri::RESERVED)),
+        method("decodeURIComponent", 1, |rt, call| uri::decode(rt, call, b"")),
+        method("encodeURI", 1, |rt, call| uri::encode(rt, call, uri::RESERVED)),
+        method("encodeURIComponent", 1, |rt, call| uri::encode(rt, call, b"")),
+        method("escape", 1, uri::escape),
+        method("unescape", 1, uri::unescape),
         // Patterns.
         link("RegExp", &regexp::REGEXP),
         // Numbers and dates.
+        link("Number", &number::NUMBER),
+        link("BigInt", &bigint::BIGINT),
+        link("Math", &math::MATH),
+        link("Date", &date::DATE),
+        link("parseFloat", &number::PARSE_FLOAT),
+        link("parseInt", &number::PARSE_INT),
+        number::IS_FINITE,
+        number::IS_NAN,
         // The host.
         link("console", &console::CONSOLE),
         link("performance", &host::PERFORMANCE),

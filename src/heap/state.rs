@@ -34,6 +34,8 @@ pub struct State<'gc> {
     pub jobs: RefCell<VecDeque<Value<'gc>>>,
     /// Values that outlast every scope, until they are released.
     pub anchors: RefCell<Anchors<'gc>>,
+    /// The state of `Math.random`, once it has been called.
+    pub random: Cell<Option<u64>>,
     pub(super) single_characters: [Slot<'gc>; 256],
     pub(super) hasher: foldhash::fast::RandomState,
     /// The first instruction of every function that is not linked yet.
@@ -70,6 +72,7 @@ impl<'gc> State<'gc> {
             realm: Realm::new(library),
             jobs: RefCell::default(),
             anchors: RefCell::default(),
+            random: Cell::new(None),
             single_characters: std::array::from_fn(|_| Slot::new(Value::HOLE)),
             hasher: foldhash::fast::RandomState::default(),
             unlinked_entry,

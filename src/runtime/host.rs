@@ -1,7 +1,7 @@
 //! What a script can learn of the world, and tell it: the clock, chance and the console.
 
 use super::Runtime;
-use crate::heap::{Anchor, split_mix};
+use crate::heap::Anchor;
 use std::any::Any;
 use std::hash::BuildHasher;
 use std::io::{self, Write};
@@ -74,9 +74,9 @@ impl Host {
         self.simulated.is_some() && self.clock.is_none()
     }
 
-    /// A number from 0 up to 1.
-    pub fn random(&mut self) -> f64 {
-        (split_mix(&mut self.random) >> 11) as f64 / (1u64 << 53) as f64
+    /// What `Math.random` starts from.
+    pub fn random_seed(&self) -> u64 {
+        self.random
     }
 
     /// The time since the VM was made, whatever the script is told.

@@ -91,6 +91,15 @@ impl<'a> Units<'a> {
         }
     }
 
+    /// The value of a decimal number such as `-1.5e3`, or NaN if this is none.
+    pub fn parse_decimal(self) -> f64 {
+        let parsed = match self {
+            Units::Latin1(bytes) => str::from_utf8(bytes).ok().and_then(|text| text.parse().ok()),
+            Units::Wide(_) => self.to_string().parse().ok(),
+        };
+        parsed.unwrap_or(f64::NAN)
+    }
+
     /// The index that this text spells, if it is the canonical form of one below 2^32 - 1.
     #[inline]
     pub fn array_index(self) -> Option<u32> {

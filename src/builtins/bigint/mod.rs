@@ -1,5 +1,101 @@
-//! `BigInt`
+//! `BigInt`: <https://tc39.es/ecma262/#sec-bigint-objects>
 
+use super::number::{group_thousands, radix_argument};
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
-pub static BIGINT_PROTOTYPE: Intrinsic = Intrinsic::object(Some(&OBJECT_PROTOTYPE), &[]);
+use crate::runtime::{Call, Hint, Result, Runtime};
+use num_bigint::BigInt as Big;
+use num_traits::{FromPrimitive, Signed};
+
+pub static BIGINT: Intrinsic = Intrinsic::function(
+    constructor("BigInt", 1, bigint)
+        .leaf(|cx, _, args| Some(BigInt::new(cx, args.first()?.as_int()?).into())),
+    &BIGINT_PROTOTYPE,
+    &[
+        method("asIntN", 2, |rt, call| wrap(rt, call, true)).leaf(wrap_leaf::<true>),
+        method("asUintN", 2, |rt, call| wrap(rt, call, false)).leaf(wrap_leaf::<false>),
+    ],
+);
+
+pub static BIGINT_PROTOTYPE: Intrinsic = Intrinsic::object(
+    Some(&OBJECT_PROTOTYPE),
+    &[
+        link("constructor", &BIGINT),
+        method("toLocaleString", 0, to_locale_string),
+        method("toString", 0, to_string),
+        method("valueOf", 0, value_of),
+        to_string_tag("BigInt"),
+    ],
+);
+
+fn bigint(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    if call.is_new() {
+        return Err(rt.type_error("BigInt is not a constructor"));
+    }
+    let primitive = rt.to_primitive(call.arg(0), Hint::Number)?;
+    let Some(number) = primitive.as_number() else { return rt.to_bigint(primitive) };
+    match Big::from_f64(number).filter(|_| number.fract() == 0.0) {
+        Some(big) => rt.bigint(big),
+        None => Err(rt.range_error(format_args!(
+            "The number {} cannot be converted to a BigInt because it is not an integer",
+            rt.describe(primitive)
+        ))),
+    }
+}
+
+/// The value modulo a power of two.
+fn wrap(rt: &mut Runtime, call: Call, is_signed: bool) -> Result<Handle> {
+    let (bits, value) = (rt.to_index(call.arg(0), "number of bits")?, rt.to_bigint(call.arg(1))?);
+    if rt.with_bigint(value, |big| big.bits() < bits && (is_signed || !big.is_negative())) {
+        return Ok(value);
+    }
+    // Any more bits would give a result that is just as much too large.
+    let bits = bits.min(MAX_BIGINT_BITS + 2);
+    rt.spend(bits as usize / 512)?;
+    let modulus = Big::from(1) << bits;
+    let low: Big = rt.with_bigint(value, |big| big & (&modulus - 1));
+    rt.bigint(if is_signed && bits > 0 && low.bit(bits - 1) { low - modulus } else { low })
+}
+
+fn wrap_leaf<'gc, const SIGNED: bool>(
+    cx: Ctx<'gc>,
+    _: Value<'gc>,
+    args: &[Value<'gc>],
+) -> Option<Value<'gc>> {
+    let unused = 64 - args.first()?.as_int().filter(|bits| (1..=64).contains(bits))?;
+    let high = args.get(1)?.as_bigint()?.low_bits() << unused;
+    Some(
+        if SIGNED {
+            BigInt::new(cx, high as i64 >> unused)
+        } else {
+            BigInt::new(cx, high >> unused)
+        }
+        .into(),
+    )
+}
+
+fn value_of(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    if call.this.is_bigint() {
+        return Ok(call.this);
+    }
+    let wrapper = rt.this_instance(&call, Class::BigInt)?;
+    Ok(rt.internal(wrapper, 0))
+}
+
+fn digits(rt: &mut Runtime, value: Handle, radix: u32) -> Result<String> {
+    let bits = rt.with_bigint(value, Big::bits) as usize;
+    rt.spend(bits / 8)?;
+    rt.reserve(bits / radix.ilog2() as usize)?;
+    Ok(rt.with_bigint(value, |big| big.to_str_radix(radix)))
+}
+
+fn to_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let (value, radix) = (value_of(rt, call)?, radix_argument(rt, call.arg(0))?);
+    digits(rt, value, radix).map(|text| rt.string(&text))
+}
+
+fn to_locale_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let text = value_of(rt, call).and_then(|value| digits(rt, value, 10))?;
+    let (sign, magnitude) = text.split_at(usize::from(text.starts_with('-')));
+    Ok(rt.string(&(sign.to_owned() + &group_thousands(magnitude))))
+}

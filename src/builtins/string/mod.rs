@@ -11,7 +11,7 @@ mod search;
 pub mod substitution;
 mod unicode;
 
-use build::transform;
+pub use build::transform;
 
 use super::object::OBJECT_PROTOTYPE;
 use super::symbol::symbol_text;
