@@ -125,13 +125,14 @@ impl<'gc> Object<'gc> {
         }
     }
 
+    /// The gap that may be bridged is bounded, or storing at doubling indices would fill memory.
     fn keeps_dense(self, index: u32) -> bool {
         let (index, count) = (index as usize, self.dense_count());
         self.class().has_elements()
             && (index < count
                 || (index < MAX_DENSE
                     && !self.has(Flags::SPARSE)
-                    && (index <= 2 * count + 1024
+                    && (index <= count + count.min(1 << 16) + 1024
                         || (index < self.array_length() as usize && index < 1 << 24))))
     }
 
