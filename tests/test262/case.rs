@@ -127,11 +127,16 @@ impl Case {
 
     fn judge(&self, finished: &Finished) -> (Verdict, String) {
         let mut errors = finished.stderr.lines().map(str::trim).filter(|line| !line.is_empty());
-        let first = errors.next().unwrap_or_default();
-        if !matches!(finished.code, Some(0..=4)) {
-            return (Verdict::Crash, format!("{first} {}", errors.next().unwrap_or_default()));
+        let mut error = errors.next().unwrap_or_default().to_owned();
+        let crashed = !matches!(finished.code, Some(0..=4));
+        // The message of a panic, or of a thrown object that is no `Error`, is on the next line.
+        if crashed || error.ends_with('{') {
+            error.extend([" ", errors.next().unwrap_or_default()]);
         }
-        match self.shortfall(finished, first) {
+        if crashed {
+            return (Verdict::Crash, error);
+        }
+        match self.shortfall(finished, &error) {
             Some(reason) => (Verdict::Fail, reason),
             None => (Verdict::Pass, String::new()),
         }
