@@ -1,0 +1,72 @@
+//! Stops, and what is left after one.
+
+use std::time::Duration;
+use upvale::{Function, Limit, Result, Schedule, Vm};
+
+#[test]
+fn fuel_is_the_same_under_every_schedule() {
+    let spent = |schedule| {
+        let mut vm = Vm::builder().gc_schedule(schedule).fuel(3_000).build();
+        let stopped = vm.eval::<()>("var n = 0; for (;;) n += [1, 2].map(x => ({ x })).length");
+        assert_eq!(stopped.unwrap_err().limit(), Some(Limit::Fuel));
+        vm.global::<u32>("n").unwrap()
+    };
+    assert_eq!([Schedule::Stress, Schedule::Random(1)].map(spent), [spent(Schedule::Paced); 2]);
+}
+
+#[test]
+fn each_call_has_its_own_allowance() -> Result<()> {
+    let mut vm = Vm::builder().fuel(1_000).build();
+    let spin: Function = vm.eval("n => { while (n--); }")?;
+    assert_eq!(vm.call::<()>(&spin, (2_000,)).unwrap_err().limit(), Some(Limit::Fuel));
+    (0..10).try_for_each(|_| vm.call::<()>(&spin, (900,)))?;
+    vm.set_fuel(None);
+    vm.call::<()>(&spin, (2_000,))?;
+    vm.set_timeout(Duration::from_millis(20));
+    assert_eq!(vm.call::<()>(&spin, (-1,)).unwrap_err().limit(), Some(Limit::Timeout));
+    vm.call(&spin, (10,))
+}
+
+#[test]
+fn the_timeout_includes_waiting() -> Result<()> {
+    let mut vm = Vm::new();
+    vm.eval::<()>("setTimeout(() => {}, 1e9)")?;
+    vm.set_timeout(Duration::from_millis(10));
+    assert_eq!(vm.run_event_loop().unwrap_err().limit(), Some(Limit::Timeout));
+    Ok(())
+}
+
+#[test]
+fn a_script_does_not_outlast_its_stop() -> Result<()> {
+    let mut vm = Vm::builder().fuel(1_000).build();
+    let source = "var ran = false; const run = () => ran = true;
+        queueMicrotask(run); setInterval(run); Promise.reject(); for (;;);";
+    assert_eq!(vm.eval::<()>(source).unwrap_err().limit(), Some(Limit::Fuel));
+    vm.run_event_loop()?;
+    assert!(!vm.global::<bool>("ran")?);
+    Ok(())
+}
+
+#[test]
+fn a_withdrawn_interrupt_stops_nothing() -> Result<()> {
+    let mut vm = Vm::new();
+    let handle = vm.interrupt_handle();
+    handle.interrupt();
+    assert_eq!(vm.eval::<()>("1").unwrap_err().limit(), Some(Limit::Interrupt));
+    handle.interrupt();
+    handle.withdraw();
+    vm.eval("for (let i = 0; i < 1e4; i++);")
+}
+
+#[test]
+fn a_script_can_let_go_after_a_memory_stop() -> Result<()> {
+    const LIMIT: usize = 2 << 20;
+    let mut vm = Vm::builder().max_memory(LIMIT).build();
+    for _ in 0..5 {
+        let stopped = vm.eval::<()>("var list; try { for (;;) list = { list } } catch {}");
+        assert_eq!(stopped.unwrap_err().limit(), Some(Limit::Memory));
+    }
+    assert!(vm.stats().peak_bytes < LIMIT + LIMIT / 8);
+    vm.eval::<()>("list = null")?;
+    vm.eval("for (let i = 0; i < 1e4; i++) list = { list }")
+}

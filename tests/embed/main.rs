@@ -1,0 +1,29 @@
+//! The library, used as a host would use it.
+
+mod classes;
+mod functions;
+mod futures;
+mod limits;
+mod memory;
+mod scripts;
+mod tasks;
+mod values;
+
+use std::sync::{Arc, Mutex};
+use upvale::{Builder, Schedule, Vm};
+
+/// A VM that collects wherever it may, so that a value which is not held is lost at once.
+fn stressed() -> Vm {
+    Vm::builder().gc_schedule(Schedule::Stress).build()
+}
+
+/// A VM, and the lines that its console has printed.
+fn recorded(builder: Builder) -> (Vm, Arc<Mutex<Vec<String>>>) {
+    let lines = Arc::new(Mutex::new(Vec::new()));
+    let sink = lines.clone();
+    let builder = builder.console(move |_, text| {
+        sink.lock().unwrap().extend(text.split('\n').map(str::to_owned));
+        Ok(())
+    });
+    (builder.build(), lines)
+}
