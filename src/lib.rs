@@ -28,3 +28,7 @@ pub use embed::*;
 pub use heap::Schedule;
 pub use runtime::Stream;
 pub use scope::Policy;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;
