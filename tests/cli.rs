@@ -63,14 +63,21 @@ fn an_error_shows_its_line_and_its_calls() {
     assert_fails(&["--source-name", "a.js"], source, 1, &parts);
     assert_fails(&["-e", "let = = 1"], b"", 1, &["SyntaxError", "^"]);
     assert_fails(&["-e", "throw { code: 7 }"], b"", 1, &["Uncaught { code: 7 }"]);
-    assert_fails(&["-e", "Promise.reject(new Error('late'))"], b"", 1, &["Unhandled promise rejection: Error: late"]);
+    assert_fails(
+        &["-e", "Promise.reject(new Error('late'))"],
+        b"",
+        1,
+        &["Unhandled promise rejection: Error: late"],
+    );
     assert_fails(&["-e", "(function f() { f() })()"], b"", 1, &["RangeError", "(repeated)"]);
 }
 
 #[test]
 fn a_long_line_is_shown_in_part() {
     let source = format!("{0}missing;{0}", "'é';".repeat(10_000));
-    assert!(assert_fails(&[], source.as_bytes(), 1, &["<stdin>:1:40001", "missing;"]).len() < 1_000);
+    assert!(
+        assert_fails(&[], source.as_bytes(), 1, &["<stdin>:1:40001", "missing;"]).len() < 1_000
+    );
 }
 
 #[test]
@@ -96,7 +103,9 @@ fn the_two_streams_keep_their_order() {
     command.args(["-e", "print(1); console.error(2); print(3); throw 4"]);
     command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
     drop(command);
-    assert!(std::io::read_to_string(&mut reader).unwrap().starts_with("1\n2\n3\nerror: Uncaught 4"));
+    assert!(
+        std::io::read_to_string(&mut reader).unwrap().starts_with("1\n2\n3\nerror: Uncaught 4")
+    );
 }
 
 #[test]

@@ -109,7 +109,7 @@ impl Context {
         self.apply(value.as_ref(), (), |_, value, _| Ok(value))
     }
 
-    /// A value as Node's REPL shows it.
+    /// A value as Node's `util.inspect` shows it.
     ///
     /// ```
     /// let mut vm = upvale::Vm::new();

@@ -39,7 +39,9 @@ fn misuse_throws() -> Result<()> {
     vm.define_class(account_class())?;
     let other = vm.instance(7_u8)?;
     vm.set_global("other", other)?;
-    for source in ["Account(1)", "Account.prototype.balance", "Account.prototype.deposit.call(other, 1)"] {
+    for source in
+        ["Account(1)", "Account.prototype.balance", "Account.prototype.deposit.call(other, 1)"]
+    {
         assert_eq!(vm.eval::<()>(source).unwrap_err().exception().unwrap().name, "TypeError");
     }
     assert_eq!(vm.eval::<()>("new Account(-1)").unwrap_err().to_string(), "Error: overdrawn");

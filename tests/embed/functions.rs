@@ -9,7 +9,9 @@ use upvale::{Context, Error, Function, Limit, Rest, Result, This, Value, Vm};
 #[test]
 fn parameters_are_converted() -> Result<()> {
     let mut vm = stressed();
-    vm.define("pad", |text: String, width: Option<usize>| format!("{text:>0$}", width.unwrap_or(3)))?;
+    vm.define("pad", |text: String, width: Option<usize>| {
+        format!("{text:>0$}", width.unwrap_or(3))
+    })?;
     vm.define("join", |This(glue): This<String>, Rest(parts): Rest<String>| parts.join(&glue))?;
     assert_eq!(vm.eval::<String>("join.call('|', pad('a'), pad('b', 2), pad.name)")?, "  a| b|pad");
     let wrong = vm.eval::<()>("pad('a', 'wide')").unwrap_err().to_string();
@@ -25,7 +27,10 @@ fn every_kind_of_error_is_thrown() -> Result<()> {
     vm.define("fail", || -> Result<()> { Err(Error::host("down")) })?;
     let source = "[() => parse('x'), () => check(false), () => check(true), fail]
         .map(call => { try { return String(call()) } catch (error) { return error.message } })";
-    assert_eq!(vm.eval::<Vec<String>>(source)?, ["invalid digit found in string", "refused", "1", "down"]);
+    assert_eq!(
+        vm.eval::<Vec<String>>(source)?,
+        ["invalid digit found in string", "refused", "1", "down"]
+    );
     Ok(())
 }
 
@@ -33,7 +38,9 @@ fn every_kind_of_error_is_thrown() -> Result<()> {
 fn an_exception_passes_through_the_host_unchanged() -> Result<()> {
     let mut vm = stressed();
     vm.define("via", |vm: &mut Context, inner: Function| vm.call::<Value>(&inner, ()))?;
-    assert!(vm.eval::<bool>("const it = {}; try { via(() => { throw it }) } catch (e) { e === it }")?);
+    assert!(
+        vm.eval::<bool>("const it = {}; try { via(() => { throw it }) } catch (e) { e === it }")?
+    );
     Ok(())
 }
 
@@ -65,7 +72,8 @@ fn a_panic_reaches_the_host_and_the_vm_goes_on() -> Result<()> {
     let mut vm = stressed();
     vm.define("crash", || -> u8 { panic!("on purpose") })?;
     vm.define("via", |vm: &mut Context, inner: Function| vm.call::<()>(&inner, ()))?;
-    let source = "var ran = false; try { via(() => [1].map(() => crash())) } finally { ran = true }";
+    let source =
+        "var ran = false; try { via(() => [1].map(() => crash())) } finally { ran = true }";
     let panic = catch_unwind(AssertUnwindSafe(|| vm.eval::<()>(source))).unwrap_err();
     assert_eq!(panic.downcast_ref(), Some(&"on purpose"));
     assert!(!vm.eval::<bool>("ran")?);

@@ -11,14 +11,18 @@ fn comments<'a>(source: &'a str, marker: &'a str) -> impl Iterator<Item = &'a st
 }
 
 fn configured(source: &str) -> Builder {
-    let flags: Vec<_> = comments(source, "// flags:").flat_map(|flags| flags.split([' ', '='])).collect();
+    let flags: Vec<_> =
+        comments(source, "// flags:").flat_map(|flags| flags.split([' ', '='])).collect();
     flags.windows(2).fold(Vm::builder().shell_globals(), |builder, pair| match *pair {
         ["--fuel", fuel] => builder.fuel(fuel.parse::<u64>().unwrap()),
         ["--max-memory", size] => {
             let (number, unit) = size.split_at(size.len() - 1);
-            builder.max_memory(number.parse::<usize>().unwrap() << (10 * "BKMG".find(unit).unwrap()))
+            builder
+                .max_memory(number.parse::<usize>().unwrap() << (10 * "BKMG".find(unit).unwrap()))
         }
-        ["--timeout", time] => builder.timeout(time.parse::<jiff::SignedDuration>().unwrap().unsigned_abs()),
+        ["--timeout", time] => {
+            builder.timeout(time.parse::<jiff::SignedDuration>().unwrap().unsigned_abs())
+        }
         _ => builder,
     })
 }
@@ -26,7 +30,8 @@ fn configured(source: &str) -> Builder {
 fn check(path: &Path) {
     let source = std::fs::read_to_string(path).unwrap();
     let (mut vm, lines) = recorded(configured(&source));
-    let exit = match vm.batch(|vm| vm.run("limits.js", &source).and_then(|()| vm.run_event_loop())) {
+    let exit = match vm.batch(|vm| vm.run("limits.js", &source).and_then(|()| vm.run_event_loop()))
+    {
         Ok(()) => "0",
         Err(Error::Stopped { limit: Limit::Memory, .. }) => "3",
         Err(Error::Stopped { .. }) => "4",
@@ -38,7 +43,8 @@ fn check(path: &Path) {
 
 #[test]
 fn limits_hold_on_a_small_stack() {
-    let paths = std::fs::read_dir("tests/scripts/limits").unwrap().map(|entry| entry.unwrap().path());
+    let paths =
+        std::fs::read_dir("tests/scripts/limits").unwrap().map(|entry| entry.unwrap().path());
     let scripts = paths.filter(|path| path.extension().is_some_and(|end| end == "js"));
     let failed = scripts.filter(|path| {
         let thread = std::thread::Builder::new().name(path.display().to_string());

@@ -53,7 +53,10 @@ fn wide_integers_stay_exact() -> Result<()> {
 fn collections_and_bytes_are_read() -> Result<()> {
     let mut vm = stressed();
     assert_eq!(vm.eval::<BTreeSet<u8>>("new Set([2, 1])")?, [1, 2].into());
-    assert_eq!(vm.eval::<BTreeMap<(u8, u8), bool>>("new Map([[[1, 2], true]])")?, [((1, 2), true)].into());
+    assert_eq!(
+        vm.eval::<BTreeMap<(u8, u8), bool>>("new Map([[[1, 2], true]])")?,
+        [((1, 2), true)].into()
+    );
     assert_eq!(vm.eval::<Vec<f32>>("new Float32Array([0.5])")?, [0.5]);
     vm.set_global("bytes", Bytes(vec![1, 2]))?;
     assert!(vm.eval::<bool>("bytes instanceof Uint8Array")?);
@@ -96,7 +99,8 @@ fn a_handle_in_a_struct_keeps_its_identity() -> Result<()> {
 #[test]
 fn a_handle_lets_go_when_its_last_clone_is_dropped() -> Result<()> {
     let mut vm = Vm::new();
-    let first: Value = vm.eval("var weak; (() => { const it = {}; weak = new WeakRef(it); return it })()")?;
+    let first: Value =
+        vm.eval("var weak; (() => { const it = {}; weak = new WeakRef(it); return it })()")?;
     let second = first.clone();
     let mut is_alive = || {
         vm.run_jobs()?;
@@ -140,7 +144,8 @@ fn an_exception_says_what_and_where() {
     let thrown = error.exception().unwrap();
     assert_eq!((thrown.name.as_str(), thrown.message.as_str()), ("RangeError", "bad"));
     assert_eq!(thrown.cause.as_ref().unwrap().message, "7");
-    let frames: Vec<_> = thrown.frames.iter().map(|at| (at.function(), at.file(), at.line())).collect();
+    let frames: Vec<_> =
+        thrown.frames.iter().map(|at| (at.function(), at.file(), at.line())).collect();
     assert_eq!(frames, [("inner", "plugin.js", 2), ("", "plugin.js", 4)]);
 
     let error = Vm::new().run("typo.js", "\nlet é = ;").unwrap_err();

@@ -7,7 +7,8 @@ use upvale::{Function, Vm};
 const ROUNDS: usize = 9;
 const CALLS: i32 = 200_000;
 const ADD: &str = "(a, b) => a + b";
-const CALL_HOST: &str = "n => { let sum = 0; for (let i = 0; i < n; i++) sum = add(sum, 1); return sum }";
+const CALL_HOST: &str =
+    "n => { let sum = 0; for (let i = 0; i < n; i++) sum = add(sum, 1); return sum }";
 const ECHO: &str = "order => order";
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -69,12 +70,17 @@ pub fn compare() {
         vm.define("add", add).unwrap();
         js.globals().set("add", rquickjs::Function::new(js.clone(), add)).unwrap();
         let [add, call_host, echo] = [ADD, CALL_HOST, ECHO].map(|source| {
-            (vm.eval::<Function>(source).unwrap(), js.eval::<rquickjs::Function, _>(source).unwrap())
+            (
+                vm.eval::<Function>(source).unwrap(),
+                js.eval::<rquickjs::Function, _>(source).unwrap(),
+            )
         });
         row(
             "call script from Rust",
             CALLS,
-            |count| assert_eq!((0..count).fold(0, |sum, _| vm.call(&add.0, (sum, 1)).unwrap()), count),
+            |count| {
+                assert_eq!((0..count).fold(0, |sum, _| vm.call(&add.0, (sum, 1)).unwrap()), count)
+            },
             |count| assert_eq!((0..count).fold(0, |sum, _| add.1.call((sum, 1)).unwrap()), count),
         );
         row(
@@ -93,7 +99,10 @@ pub fn compare() {
         row(
             "serde round trip of an order with 10 items",
             5_000,
-            |count| (0..count).for_each(|_| assert_eq!(vm.call::<Order>(&echo.0, (&order,)).unwrap(), order)),
+            |count| {
+                (0..count)
+                    .for_each(|_| assert_eq!(vm.call::<Order>(&echo.0, (&order,)).unwrap(), order))
+            },
             |count| (0..count).for_each(|_| assert_eq!(theirs(), order)),
         );
     });

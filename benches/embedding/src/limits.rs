@@ -44,7 +44,8 @@ pub fn pauses() {
         do for (let i = 0; i < 100; i++) trees.push(tree(9)); while (memoryUsage().bytes < 200 * 2 ** 20)";
     vm.eval::<()>(fill).unwrap();
     let before = vm.stats();
-    vm.eval::<()>("for (let i = 0; i < 50000; i++) trees[i * 7919 % trees.length] = tree(9)").unwrap();
+    vm.eval::<()>("for (let i = 0; i < 50000; i++) trees[i * 7919 % trees.length] = tree(9)")
+        .unwrap();
     let after = vm.stats();
     let short = |stats: upvale::Stats| stats.pause_histogram[..2].iter().sum::<u64>();
     let count = after.pauses - before.pauses;

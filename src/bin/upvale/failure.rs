@@ -1,15 +1,13 @@
 //! What went wrong, for a person, and the exit code that goes with it.
 
 use crate::output;
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::io::{self, IsTerminal};
-use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use upvale::{Error, Exception, Frame, Limit, Stream};
 
-/// The bytes of a long source line that are shown on each side of where the error starts.
-const WINDOW: usize = 60;
+const MAX_UNDERLINED: usize = 80;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -71,26 +69,13 @@ fn trace(thrown: &Exception) -> String {
 fn render(title: &str, site: Option<&Frame>, help: Option<&str>) -> String {
     let mut group = Group::with_title(Level::ERROR.primary_title(title));
     if let Some(site) = site {
-        let (line, covered) = windowed(site.source_line());
-        let place = Origin::path(site.file()).line(site.line() as usize);
-        let snippet = Snippet::source(line).line_start(site.line() as usize);
-        group = group
-            .element(place.char_column(site.column() as usize))
-            .element(snippet.annotation(AnnotationKind::Primary.span(covered)));
+        // The renderer shows a window of a long line, which must hold all that is underlined.
+        let (line, covered) = site.source_line();
+        let end = line.floor_char_boundary(covered.end.min(covered.start + MAX_UNDERLINED));
+        let snippet = Snippet::source(line).path(site.file()).line_start(site.line() as usize);
+        group = group.element(snippet.annotation(AnnotationKind::Primary.span(covered.start..end)));
     }
     let group = group.elements(help.map(|help| Level::HELP.message(help)));
     let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     if has_colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
-}
-
-/// Cuts a long line, such as a minified bundle's, to the part around the error.
-fn windowed((line, covered): (String, Range<usize>)) -> (String, Range<usize>) {
-    if line.len() <= 2 * WINDOW {
-        return (line, covered);
-    }
-    let start = line.floor_char_boundary(covered.start.saturating_sub(WINDOW));
-    let end = line.floor_char_boundary(covered.start + WINDOW);
-    let [before, after] = [start > 0, end < line.len()].map(|cut| if cut { "..." } else { "" });
-    let moved = |offset: usize| offset.min(end) - start + before.len();
-    (format!("{before}{}{after}", &line[start..end]), moved(covered.start)..moved(covered.end))
 }

@@ -4,7 +4,7 @@ use super::inspect::Inspector;
 use super::layout::Outline;
 use super::primitive::counted;
 use crate::builtins::collection::{KEYS, PAIRS};
-use crate::heap::{Bytes, Class, Cursor, Table, TableData, Value, WeakSlot};
+use crate::heap::{Bytes, Class, Cursor, Table, TableData, Value};
 use crate::runtime::{Handle, PromiseState, Result, Runtime};
 
 /// The bytes of a buffer that are shown.
@@ -54,7 +54,7 @@ impl Inspector<'_> {
         use Class::*;
         self.size(object, class).is_some_and(|size| size > 0)
             || matches!(class, MapIterator | SetIterator | Promise | ArrayBuffer | DataView)
-            || matches!(class, WeakMap | WeakSet | WeakRef)
+            || matches!(class, WeakMap | WeakSet)
     }
 
     pub fn contents(&mut self, object: Handle, class: Class, level: isize) -> Result<Vec<String>> {
@@ -64,13 +64,6 @@ impl Inspector<'_> {
                 self.members(object, class, level)?
             }
             Class::WeakMap | Class::WeakSet => vec!["<items unknown>".to_owned()],
-            Class::WeakRef => {
-                let target = self
-                    .rt
-                    .enter(|cx| cx.root(WeakSlot::target(cx.object(object).internal(0).node())));
-                let is_alive = target.is_pointer();
-                vec![if is_alive { self.child(target, level)? } else { "<cleared>".to_owned() }]
-            }
             Class::Promise => vec![match self.rt.promise_state(object) {
                 (PromiseState::Pending, _) => "<pending>".to_owned(),
                 (PromiseState::Fulfilled, value) => self.child(value, level)?,

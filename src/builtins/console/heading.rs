@@ -4,6 +4,7 @@ use super::collections::Walk;
 use super::inspect::Inspector;
 use super::layout::Outline;
 use super::primitive::{primitive, utf8};
+use crate::builtins::date::iso;
 use crate::bytecode::FunctionKind;
 use crate::heap::{Attrs, Class, Ctx, Object, Value};
 use crate::runtime::{Handle, Key, Result};
@@ -151,7 +152,7 @@ impl Inspector<'_> {
             }
             Class::Date => {
                 let time = self.rt.internal(object, 0).as_number().unwrap_or(f64::NAN);
-                names.prefix(None) + &format!("{time}")
+                names.prefix(None) + &if time.is_nan() { "Invalid Date".into() } else { iso(time) }
             }
             Class::Error => self.error_base(object, names, keys)?,
             Class::Boolean | Class::Number | Class::String | Class::Symbol | Class::BigInt => {

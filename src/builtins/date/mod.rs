@@ -4,6 +4,8 @@ mod calendar;
 mod format;
 mod parse;
 
+pub use format::iso;
+
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
 use crate::runtime::{Call, Hint, Result, Runtime};
