@@ -32,6 +32,7 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(
         link("Iterator", &iterator::ITERATOR),
         link("DisposableStack", &disposable::DISPOSABLE_STACK),
         link("AsyncDisposableStack", &disposable::ASYNC_DISPOSABLE_STACK),
+        method("structuredClone", 1, structured_clone::structured_clone),
         // Collections.
         link("Map", &collection::MAP),
         link("Set", &collection::SET),

@@ -23,6 +23,7 @@ mod proxy;
 mod reflect;
 mod regexp;
 mod string;
+mod structured_clone;
 mod symbol;
 mod uri;
 mod timers;

@@ -5,8 +5,9 @@
 //! full target need rules that it does not have.
 
 use super::codec::{self, Decoder, End, Output};
+use crate::builtins::error::named_error;
 use crate::heap::*;
-use crate::runtime::{Abort, Call, Descriptor, Result, Runtime};
+use crate::runtime::{Abort, Call, Result, Runtime};
 use crate::text::{Text, Units};
 use base64::Engine;
 use base64::engine::GeneralPurpose;
@@ -190,11 +191,8 @@ fn required_text(rt: &mut Runtime, call: &Call) -> Result<Handle> {
     rt.to_string(*text)
 }
 
-/// An `Error` with the name that the web's `DOMException` has here.
 fn invalid_character(rt: &mut Runtime, message: &str) -> Abort {
-    let error = rt.new_error(Core::ErrorPrototype, message);
-    let name = Descriptor::data(rt.string("InvalidCharacterError"), Attrs::HIDDEN);
-    rt.define(error, Key::NAME, name).err().unwrap_or_else(|| rt.throw(error))
+    named_error(rt, "InvalidCharacterError", message)
 }
 
 pub fn atob(rt: &mut Runtime, call: Call) -> Result<Handle> {

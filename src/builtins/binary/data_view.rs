@@ -74,6 +74,10 @@ pub fn span(view: Object<'_>) -> Option<Range<usize>> {
     (start <= end && end <= bytes.len() && !bytes.is_detached.get()).then_some(start..end)
 }
 
+pub fn tracks_length(view: Object<'_>) -> bool {
+    view.internal(LENGTH).is_undefined()
+}
+
 pub fn buffer_of(view: Object<'_>) -> Option<Object<'_>> {
     view.internal(BUFFER).as_object()
 }

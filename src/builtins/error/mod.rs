@@ -4,7 +4,7 @@ mod stack;
 
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
-use crate::runtime::{Call, Descriptor, Result, Runtime};
+use crate::runtime::{Abort, Call, Descriptor, Result, Runtime};
 
 pub static ERROR: Intrinsic = Intrinsic::function(
     constructor("Error", 1, |rt, call| construct(rt, call, &ERROR_PROTOTYPE, call.args)),
@@ -59,8 +59,14 @@ error_kind!("URIError", URI_ERROR, URI_ERROR_PROTOTYPE);
 error_kind!("AggregateError", AGGREGATE_ERROR, AGGREGATE_ERROR_PROTOTYPE, 2, aggregate);
 error_kind!("SuppressedError", SUPPRESSED_ERROR, SUPPRESSED_ERROR_PROTOTYPE, 3, suppressed);
 
-fn define_hidden(rt: &mut Runtime, error: Handle, key: impl ToKey, value: Handle) -> Result<()> {
+pub fn define_hidden(rt: &mut Runtime, error: Handle, key: impl ToKey, value: Handle) -> Result<()> {
     rt.define(error, key, Descriptor::data(value, Attrs::HIDDEN))
+}
+
+/// Throws an `Error` with the name that the web's `DOMException` would have.
+pub fn named_error(rt: &mut Runtime, name: &str, message: &str) -> Abort {
+    let error = rt.new_error(Core::ErrorPrototype, message);
+    define_hidden(rt, error, Key::NAME, rt.string(name)).err().unwrap_or_else(|| rt.throw(error))
 }
 
 /// `details` are the message and the options, as far as they were passed.

@@ -133,6 +133,10 @@ const fn species_of(element: ElementType) -> &'static Species {
     }
 }
 
+pub fn constructor_of(element: ElementType) -> &'static Intrinsic {
+    &species_of(element).constructor
+}
+
 /// The global property for one type's constructor.
 pub const fn typed_array_row(element: ElementType) -> Row {
     link(species_of(element).name, &species_of(element).constructor)

@@ -1,0 +1,168 @@
+//! `structuredClone`: <https://html.spec.whatwg.org/multipage/structured-data.html>
+
+use super::binary::{clone_buffer, clone_view, detach_buffer, is_attached_buffer};
+use super::collection::{self, MAP_PROTOTYPE, SET_PROTOTYPE, all_entries, new_collection};
+use super::error::{self, named_error};
+use super::{date, regexp};
+use crate::heap::{Class, Intrinsic, Key};
+use crate::runtime::{Abort, Call, Handle, Result, Runtime};
+
+/// The kinds of error that keep their prototype. Any other becomes an `Error`.
+static ERROR_KINDS: [(&str, &Intrinsic); 6] = [
+    ("EvalError", &error::EVAL_ERROR_PROTOTYPE),
+    ("RangeError", &error::RANGE_ERROR_PROTOTYPE),
+    ("ReferenceError", &error::REFERENCE_ERROR_PROTOTYPE),
+    ("SyntaxError", &error::SYNTAX_ERROR_PROTOTYPE),
+    ("TypeError", &error::TYPE_ERROR_PROTOTYPE),
+    ("URIError", &error::URI_ERROR_PROTOTYPE),
+];
+
+pub fn structured_clone(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let Some(&value) = call.args.first() else {
+        return Err(rt.type_error("structuredClone needs a value"));
+    };
+    let transferred = transfer_list(rt, call.arg(1))?;
+    let cloner = Cloner { copies: new_collection(rt, Class::Map, Handle::NULL) };
+    let copy = cloner.copy(rt, value)?;
+    all_entries(rt, transferred, &mut |rt, buffer, _| {
+        detach_buffer(rt, buffer);
+        Ok(true)
+    })?;
+    Ok(copy)
+}
+
+fn cannot(rt: &mut Runtime, value: Handle, verb: &str) -> Abort {
+    named_error(rt, "DataCloneError", &format!("{} could not be {verb}", rt.describe(value)))
+}
+
+/// The set of the buffers that the options give up.
+fn transfer_list(rt: &mut Runtime, options: Handle) -> Result<Handle> {
+    let buffers = new_collection(rt, Class::Set, Handle::NULL);
+    if options.is_nullish() {
+        return Ok(buffers);
+    }
+    let list = rt.require_object(options).and_then(|options| rt.get(options, "transfer"))?;
+    if !list.is_undefined() {
+        rt.iterate(list, |rt, buffer| {
+            if !is_attached_buffer(rt, buffer) || collection::find(rt, buffers, buffer)?.is_some() {
+                return Err(cannot(rt, buffer, "transferred"));
+            }
+            collection::insert(rt, buffers, buffer, Handle::UNDEFINED)
+        })?;
+    }
+    Ok(buffers)
+}
+
+#[derive(Clone, Copy)]
+struct Cloner {
+    /// A map from each object met so far to its copy, which keeps cycles and sharing.
+    copies: Handle,
+}
+
+impl Cloner {
+    fn copy(self, rt: &mut Runtime, value: Handle) -> Result<Handle> {
+        let Some(class) = rt.class_of(value) else {
+            return if value.is_symbol() { Err(cannot(rt, value, "cloned")) } else { Ok(value) };
+        };
+        if let Some(copy) = collection::find(rt, self.copies, value)? {
+            return Ok(copy);
+        }
+        rt.nested(|rt| {
+            let copy = self.shell(rt, value, class)?.ok_or_else(|| cannot(rt, value, "cloned"))?;
+            collection::insert(rt, self.copies, value, copy)?;
+            match class {
+                Class::Map | Class::Set => self.copy_entries(rt, value, copy, class)?,
+                Class::Plain | Class::Array => self.copy_properties(rt, value, copy)?,
+                Class::Error => self.copy_error_details(rt, value, copy)?,
+                _ => {}
+            }
+            Ok(copy)
+        })
+    }
+
+    /// The copy, less the parts that may lead back to it. `None` if the class cannot be cloned.
+    fn shell(self, rt: &mut Runtime, value: Handle, class: Class) -> Result<Option<Handle>> {
+        Ok(Some(match class {
+            Class::Plain => rt.new_object(),
+            Class::Array => {
+                let (array, length) = (rt.new_array(&[])?, rt.length_of(value)?);
+                rt.set(array, Key::LENGTH, Handle::index(length)).map(|()| array)?
+            }
+            Class::Boolean | Class::Number | Class::String | Class::BigInt => {
+                rt.to_object(rt.internal(value, 0))?
+            }
+            Class::Date => rt.new_instance(
+                class,
+                rt.intrinsic(&date::DATE_PROTOTYPE),
+                &[rt.internal(value, 0)],
+            ),
+            Class::RegExp => regexp::create(rt, rt.internal(value, 0), rt.internal(value, 1))?,
+            Class::Map => new_collection(rt, class, rt.intrinsic(&MAP_PROTOTYPE)),
+            Class::Set => new_collection(rt, class, rt.intrinsic(&SET_PROTOTYPE)),
+            Class::Error => {
+                let prototype = error_prototype(rt, value)?;
+                rt.new_instance(class, rt.intrinsic(prototype), &[rt.internal(value, 0)])
+            }
+            Class::ArrayBuffer if is_attached_buffer(rt, value) => clone_buffer(rt, value)?,
+            Class::TypedArray | Class::DataView => {
+                return clone_view(rt, value, &mut |rt, buffer| self.copy(rt, buffer));
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn copy_properties(self, rt: &mut Runtime, source: Handle, target: Handle) -> Result<()> {
+        let keys = rt.enumerable_keys(source)?;
+        for index in 0..rt.length_of(keys)? {
+            rt.turn(|rt| {
+                let key = rt.get(keys, index).and_then(|key| rt.to_key(key))?;
+                if rt.own_property(source, key)?.is_none() {
+                    return Ok(());
+                }
+                let copy = rt.get(source, key).and_then(|value| self.copy(rt, value))?;
+                rt.create_property(target, key, copy)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn copy_entries(
+        self,
+        rt: &mut Runtime,
+        source: Handle,
+        target: Handle,
+        class: Class,
+    ) -> Result<()> {
+        // A getter that runs meanwhile may change the source.
+        let snapshot = new_collection(rt, class, Handle::NULL);
+        all_entries(rt, source, &mut |rt, key, value| {
+            collection::insert(rt, snapshot, key, value).map(|()| true)
+        })?;
+        all_entries(rt, snapshot, &mut |rt, key, value| {
+            let (key, value) = (self.copy(rt, key)?, self.copy(rt, value)?);
+            collection::insert(rt, target, key, value).map(|()| true)
+        })
+        .map(drop)
+    }
+
+    fn copy_error_details(self, rt: &mut Runtime, source: Handle, target: Handle) -> Result<()> {
+        for name in ["message", "stack", "cause"] {
+            if let Some(value) = rt.own_property(source, name)?.and_then(|own| own.value) {
+                let copy =
+                    if name == "message" { rt.to_rope(value)? } else { self.copy(rt, value)? };
+                error::define_hidden(rt, target, name, copy)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn error_prototype(rt: &mut Runtime, error: Handle) -> Result<&'static Intrinsic> {
+    let name = rt.get(error, Key::NAME)?;
+    for (kind, prototype) in ERROR_KINDS {
+        if rt.strict_equals(name, rt.string(kind))? {
+            return Ok(prototype);
+        }
+    }
+    Ok(&error::ERROR_PROTOTYPE)
+}
