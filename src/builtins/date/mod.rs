@@ -44,7 +44,7 @@ macro_rules! writer {
     };
 }
 
-static DATE_PROTOTYPE: Intrinsic = Intrinsic::object(
+pub static DATE_PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
         link("constructor", &DATE),
