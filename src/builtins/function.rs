@@ -33,13 +33,19 @@ pub static FUNCTION_PROTOTYPE: Intrinsic = Intrinsic::callable(
 )
 .inheriting(&OBJECT_PROTOTYPE);
 
-pub static THROW_TYPE_ERROR: Intrinsic = Intrinsic::callable(
-    function("", 0, |rt, _| {
-        Err(rt.type_error("'caller', 'callee' and 'arguments' cannot be used here"))
-    }),
-    &[],
-)
-.frozen();
+pub static THROW_TYPE_ERROR: Intrinsic = Intrinsic::callable(function("", 0, refuse), &[]).frozen();
+
+/// Old code reads `caller` and `arguments` of plain sloppy functions, which may show nothing.
+fn refuse(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let is_legacy = rt.enter(|cx| {
+        let code = cx.value(call.this).as_object().and_then(Object::code);
+        code.is_some_and(|code| code.kind == FunctionKind::Plain && !code.function().strict)
+    });
+    if is_legacy {
+        return Ok(Handle::UNDEFINED);
+    }
+    Err(rt.type_error("'caller', 'callee' and 'arguments' cannot be used here"))
+}
 
 /// The constructor of every kind of function: the last argument is the body.
 pub fn from_text(
