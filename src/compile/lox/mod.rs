@@ -1,0 +1,47 @@
+//! Lox to bytecode. `nil` is `undefined`; the unit's language gives the rest its meaning.
+
+mod analyse;
+mod calls;
+mod expression;
+mod statement;
+
+use super::emitter::Emitter;
+use crate::bytecode::{Language, Unit};
+use crate::scope::{Plan, Policy};
+use crate::syntax::{Atoms, Source, SyntaxError, lox};
+use analyse::Resolution;
+use bumpalo::Bump;
+use std::sync::Arc;
+
+pub fn compile(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> {
+    compile_with_plan(source, policy).map(|(unit, ..)| unit)
+}
+
+/// The unit, with the plan that it follows and the names in that.
+pub fn compile_with_plan(
+    source: Arc<Source>,
+    policy: Policy,
+) -> Result<(Unit, Plan, Atoms), SyntaxError> {
+    let (arena, mut atoms) = (Bump::new(), Atoms::new());
+    let script = lox::parse(&source, &arena, &mut atoms)?;
+    let in_lox_form = |SyntaxError { message, span }| {
+        let line = source.position(span.start).line;
+        SyntaxError { message: format!("[line {line}] Error: {message}."), span }
+    };
+    let (plan, resolution) = analyse::analyse(&script, policy).map_err(in_lox_form)?;
+    let out = Emitter::new(&plan, &mut atoms);
+    let mut compiler = Compiler { out, resolution, scopes: 0.., functions: 0.., receiver: None };
+    compiler.function(&script);
+    let unit = compiler.out.finish(source.clone(), Language::Lox, Vec::new());
+    Ok((unit.map_err(in_lox_form)?, plan, atoms))
+}
+
+struct Compiler<'p> {
+    out: Emitter<'p>,
+    resolution: Resolution,
+    /// The numbers yet to come: the analysis met scopes and functions in the same order.
+    scopes: std::ops::RangeFrom<u32>,
+    functions: std::ops::RangeFrom<u32>,
+    /// `this`, inside an initialiser, which returns it.
+    receiver: Option<lox::ast::Name>,
+}
