@@ -25,7 +25,7 @@ const FLAT: &[&str] = &["auto", "boxed", "upvalue"];
 
 /// The folders that run under more policies than `auto`.
 const POLICIES: &[(&str, &[&str])] =
-    &[("examples", ALL), ("tests/scripts/closures", ALL), ("tests/scripts/lifetimes", FLAT)];
+    &[("examples", ALL), ("tests/scripts/closures", ALL), ("tests/scripts/lox", ALL), ("tests/scripts/lifetimes", FLAT)];
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 

@@ -25,7 +25,7 @@ pub static SHELL_GLOBALS: [Native; 3] = [
 pub static TEST_HOOKS: [Native; 2] =
     [function("evalScript", 1, eval_script), function("detachArrayBuffer", 1, detach)];
 
-fn gc(rt: &mut Runtime, _: Call) -> Result<Handle> {
+pub(super) fn gc(rt: &mut Runtime, _: Call) -> Result<Handle> {
     rt.collect();
     rt.check_clock().map(|()| Handle::UNDEFINED)
 }

@@ -14,6 +14,7 @@ mod generator;
 mod global;
 mod host;
 mod iterator;
+mod lox;
 mod json;
 mod math;
 mod number;
@@ -49,6 +50,7 @@ const SPECIES: Row =
 fn core(name: Core) -> &'static Intrinsic {
     match name {
         Core::Global => &global::GLOBAL,
+        Core::LoxGlobals => &lox::LOX_GLOBALS,
         Core::ObjectPrototype => &object::OBJECT_PROTOTYPE,
         Core::FunctionPrototype => &function::FUNCTION_PROTOTYPE,
         Core::Array => &array::ARRAY,

@@ -253,6 +253,22 @@ instructions! {
     YieldRaw { dst: Dst, mode: Dst, value: Reg }
     /// `dst = await value`
     Await { dst: Dst, value: Reg }
+
+    // Lox. It shares the instructions above, but converts nothing, has only `nil` and `false` as
+    // false, counts the arguments of a call, and refuses to read what does not exist.
+
+    /// `print value`
+    Print { value: Src }
+    /// `dst = a new class` with a copy of the methods of `parent` (the hole if none).
+    NewClass { dst: Dst, name: Name, parent: Src }
+    /// `class.name = method`, before anything uses the class.
+    AddMethod { class: Reg, name: Name, method: Reg }
+    /// `dst = class.name`, not bound.
+    GetMethod { dst: Dst, class: Reg, name: Name }
+    /// `dst = method, bound to this`
+    BindMethod { dst: Dst, method: Reg, this: Reg }
+    /// `dst = object.name(...args)`, which binds no method.
+    Invoke { dst: Dst, object: Reg, name: Name, args: Regs }
 }
 
 impl Instr {

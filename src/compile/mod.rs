@@ -2,3 +2,4 @@
 
 mod emitter;
 pub mod js;
+pub mod lox;

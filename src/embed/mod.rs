@@ -10,6 +10,7 @@ mod event_loop;
 mod exception;
 mod function;
 mod future;
+mod lox;
 mod object;
 mod script;
 mod signature;

@@ -72,6 +72,9 @@ classes! {
     AsyncDisposableStack ["resources"]
     Proxy ["target", "handler"]
     ModuleNamespace ["module"]
+    /// Its properties are its methods.
+    LoxClass ["name", "init", "shape"]
+    LoxMethod ["method", "this"]
     /// An instance of a class that Rust code defines.
     Host ["data"]
     /// A bundle of values that the VM keeps for itself. Scripts never see one.

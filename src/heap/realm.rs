@@ -8,6 +8,7 @@ use std::cell::{Cell, RefCell};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Core {
     Global,
+    LoxGlobals,
     ObjectPrototype,
     FunctionPrototype,
     Array,
@@ -98,6 +99,7 @@ impl<'gc> Realm<'gc> {
 
     pub(super) fn edges(&self, visitor: &mut impl Visitor<'gc>) {
         visitor.field("global", self.core[Core::Global as usize].get());
+        visitor.field("global", self.core[Core::LoxGlobals as usize].get());
         visitor.field("script", self.lexicals.get());
         self.shapes.iter().for_each(|shape| visitor.field("builtin", shape.get()));
         self.made.borrow().iter().for_each(|&(_, object)| visitor.field("builtin", object));

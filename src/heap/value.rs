@@ -297,6 +297,14 @@ impl<'gc> Value<'gc> {
         unsafe { self.tagged(Tag::Object) }.map(Object)
     }
 
+    /// # Safety
+    /// It is an object.
+    #[inline(always)]
+    pub unsafe fn object_unchecked(self) -> Object<'gc> {
+        debug_assert!(self.is_object());
+        Object(unsafe { self.target(Tag::Object) })
+    }
+
     #[inline(always)]
     pub fn as_string(self) -> Option<Str<'gc>> {
         unsafe { self.tagged(Tag::String) }.map(Str)

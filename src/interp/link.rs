@@ -46,7 +46,10 @@ fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) -> Pc {
     };
     for &instr in &function.code {
         linker.starts.push(linker.records.len() as u32);
-        linker.instruction(instr);
+        match code.language {
+            bytecode::Language::JavaScript => linker.instruction(instr),
+            bytecode::Language::Lox => linker.lox_instruction(instr),
+        }
     }
     code.linked.get_or_init(|| Box::new(linker.finish(liveness)));
     let skipped = matches!(function.code[0], Instr::CoerceThis { this: 0 });
@@ -98,6 +101,9 @@ macro_rules! with_constant {
         }
     };
 }
+
+// After the macros, which it uses.
+mod lox;
 
 /// What becomes of a question's answer.
 #[derive(Clone, Copy)]

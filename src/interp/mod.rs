@@ -19,6 +19,7 @@ mod invoke;
 mod iteration;
 mod link;
 mod literals;
+mod lox;
 mod properties;
 mod resolve;
 mod returns;

@@ -1,5 +1,6 @@
 //! Properties by name. A record caches one shape; the others are looked for in the shared cache.
 
+use super::arithmetic::converts;
 use super::dispatch::*;
 use super::invoke::call_accessor;
 use super::resolve::{self, read_data};
@@ -244,6 +245,8 @@ fn set_named<'gc>(
     value: Value<'gc>,
 ) -> Option<Go<'gc>> {
     let (cx, done) = (at.cx, Go { pc: next, frame: at.frame });
+    // In Lox, only instances have fields.
+    (object.class() == Class::Plain || converts(at)).then_some(())?;
     if defines {
         let is_new = || object.class() == Class::Plain && object.locate(cx, key).is_none();
         let entry =

@@ -1,5 +1,6 @@
 //! Works out what a cache may remember about an access, and watches what that relies on.
 
+use crate::bytecode::Language;
 use crate::heap::*;
 
 fn entry<'gc>(
@@ -149,10 +150,14 @@ pub fn instance_test<'gc>(cx: Ctx<'gc>, class: Object<'gc>) -> Option<CacheEntry
 /// The address of a global that is plain data.
 pub fn global<'gc>(
     cx: Ctx<'gc>,
+    language: Language,
     key: PropertyKey<'gc>,
     for_store: bool,
 ) -> Option<CacheEntry<'gc>> {
-    let holders = [cx.global_lexicals(), cx.core(Core::Global)];
+    let holders = match language {
+        Language::JavaScript => [cx.global_lexicals(), cx.core(Core::Global)],
+        Language::Lox => [cx.core(Core::LoxGlobals); 2],
+    };
     let (holder, Location { slot, attrs }) =
         holders.iter().find_map(|&holder| Some((holder, holder.locate(cx, key)?)))?;
     let is_plain = if for_store { attrs.has(Attrs::WRITABLE) } else { !attrs.has(Attrs::ACCESSOR) };

@@ -188,7 +188,7 @@ impl<'gc> Global<'gc> {
     /// Fills the cache, and has the instruction run again.
     #[inline(never)]
     fn resolve(&self, at: At<'gc>, for_store: bool) -> Option<Go<'gc>> {
-        let entry = resolve::global(at.cx, self.key, for_store)?;
+        let entry = resolve::global(at.cx, at.frame.code().language, self.key, for_store)?;
         unsafe { self.cache.fill(at.cx, at.frame.code(), entry) };
         Some(at.go_by(0))
     }

@@ -91,7 +91,8 @@ impl Runtime {
 
     #[cold]
     pub fn stack_overflow(&mut self) -> Abort {
-        self.range_error("Maximum call stack size exceeded")
+        let is_lox = self.is_running_lox();
+        self.range_error(if is_lox { "Stack overflow." } else { "Maximum call stack size exceeded" })
     }
 
     #[cold]

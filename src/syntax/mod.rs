@@ -2,6 +2,7 @@
 
 mod atoms;
 pub mod js;
+pub mod lox;
 mod source;
 
 pub use atoms::{Atom, Atoms};

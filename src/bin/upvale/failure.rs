@@ -1,6 +1,7 @@
 //! What went wrong, for a person, and the exit code that goes with it.
 
-use crate::output;
+use crate::options::Language;
+use crate::{lox, output};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -17,12 +18,23 @@ pub enum Failure {
     Output(io::Error),
     #[error(transparent)]
     Script(#[from] Error),
+    #[error("{0}")]
+    Lox(Box<Exception>),
 }
 
 impl Failure {
+    /// The failure of a program in this language.
+    pub fn of(error: Error, language: Option<Language>) -> Self {
+        match (error, language) {
+            (Error::Exception(thrown), Some(Language::Lox)) => Failure::Lox(thrown),
+            (error, _) => Failure::Script(error),
+        }
+    }
+
     pub fn report(&self) -> ExitCode {
         let text = match self {
             Failure::Script(error) => describe(error),
+            Failure::Lox(thrown) => lox::describe(thrown),
             _ => render(&self.to_string(), None, None),
         };
         // There is nowhere left to report a failure of this.
@@ -32,6 +44,7 @@ impl Failure {
             Failure::Script(Error::Stopped { limit: Limit::Memory, .. }) => 3,
             Failure::Script(Error::Stopped { .. }) => 4,
             Failure::Script(_) => 1,
+            Failure::Lox(thrown) => lox::exit_code(thrown),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The `upvale` program. It uses the library's public API alone.
 
 mod failure;
+mod lox;
 mod options;
 mod output;
 mod program;

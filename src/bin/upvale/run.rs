@@ -1,7 +1,7 @@
 //! Running a program to its end.
 
 use crate::failure::Failure;
-use crate::options::RunOptions;
+use crate::options::{Language, RunOptions};
 use crate::output;
 use crate::program::{Program, read_stdin};
 use encoding_rs::UTF_8;
@@ -15,6 +15,9 @@ pub fn run(options: &RunOptions) -> Result<(), Failure> {
     // The process is about to end, which frees the heap faster.
     let mut vm = ManuallyDrop::new(options.vm.builder().console(output::print).build());
     let result = vm.batch(|vm| {
+        if program.language == Some(Language::Lox) {
+            return includes.iter().chain([&program]).try_for_each(|it| vm.run_lox(&it.name, &it.text));
+        }
         vm.set_global("scriptArgs", args)?;
         vm.define("readStdin", || read_stdin().map(|bytes| UTF_8.decode(&bytes).0.into_owned()))?;
         for script in &includes {
@@ -31,7 +34,7 @@ pub fn run(options: &RunOptions) -> Result<(), Failure> {
     if options.stats {
         output::print(Stream::Error, &describe(vm.stats())).map_err(Failure::Output)?;
     }
-    Ok(result?)
+    result.map_err(|error| Failure::of(error, program.language))
 }
 
 fn print(vm: &mut Context, value: Value) -> upvale::Result<()> {

@@ -5,6 +5,7 @@ mod calls;
 mod classes;
 mod globals;
 mod loops;
+mod lox;
 mod objects;
 
 use super::driver::Flow;
@@ -18,6 +19,7 @@ impl Runtime {
     #[inline(always)]
     pub(super) fn execute(&mut self) -> Result<Flow> {
         match self.instruction() {
+            instr if self.is_running_lox() => self.execute_lox(instr),
             Instr::Call { dst, callee, args } => {
                 self.execute_call(dst, callee, Handle::UNDEFINED, &self.registers(args))
             }

@@ -12,7 +12,10 @@ impl<'a> Parser<'_, 'a> {
             Kind::Fixed("while") => parser.while_loop(),
             Kind::Fixed("for") => parser.for_loop(),
             Kind::Fixed("return") => parser.return_statement(),
-            _ if parser.eat("print") => Stmt::Print(parser.terminated("after value")),
+            Kind::Fixed("print") => {
+                parser.advance();
+                Stmt::Print(parser.terminated("after value"))
+            }
             _ => parser.expression_statement(),
         })
     }

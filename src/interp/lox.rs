@@ -1,0 +1,198 @@
+//! The handlers that only Lox uses: its truth, its calls, which count their arguments, and its
+//! properties, which must exist.
+
+use super::branches::Question;
+use super::dispatch::*;
+use super::invoke::{Pending, pass};
+use super::resolve::{self, read_data};
+use crate::bytecode::Reg;
+use crate::heap::*;
+
+/// Everything but `nil` and `false` is true.
+pub struct IsTrue(pub Reg);
+
+impl<'gc> Question<'gc> for IsTrue {
+    #[inline(always)]
+    fn quick(&self, at: At<'gc>) -> Option<bool> {
+        let value = at.get(self.0);
+        Some(value != Value::UNDEFINED && value != Value::FALSE)
+    }
+}
+
+/// What every kind of call has.
+#[repr(C)]
+pub struct Site<L> {
+    pub link: Link,
+    pub args: L,
+}
+
+impl<'gc, L: List<'gc>> Site<L> {
+    /// Enters a closure, for an instruction that is an `O`.
+    #[inline(always)]
+    fn enter<O: Op<'gc>>(&self, at: At<'gc>, closure: Object<'gc>, this: Value<'gc>) -> Next {
+        let (code, frame) = (unsafe { closure.code_unchecked() }, at.frame.above(self.link));
+        if usize::from(code.parameters) != self.args.as_ref().len()
+            || !at.cx.stack.fits(frame, code.registers.into())
+        {
+            return at.cold::<O>();
+        }
+        if !at.cx.meter.tick() {
+            return at.poll();
+        }
+        frame.set_callee(closure);
+        frame.set_link(self.link);
+        frame.set_return_address(at.after::<O>());
+        pass(frame, this, self.args.values(at));
+        at.resume(Go { pc: code.entry[0].get(), frame })
+    }
+
+    /// Calls a closure, a bound method or a class.
+    #[inline(always)]
+    fn call<O>(&self, at: At<'gc>, callee: Value<'gc>, this: Value<'gc>) -> Option<Go<'gc>> {
+        let (callee, count) = (callee.as_object()?, self.args.as_ref().len());
+        Pending { at, link: self.link, next: at.after::<O>() }.complete(|call| {
+            let (closure, this) = match LoxClass::of(callee.into()) {
+                Some(class) => (class.initialiser(), class.instantiate(at.cx).into()),
+                None => callee.as_bound_method().map_or((Some(callee), this), |it| (Some(it.0), it.1)),
+            };
+            let Some(closure) = closure else {
+                return (count == 0).then(|| at.go_with::<O>(self.link.dst(), this))?;
+            };
+            let code = closure.code().filter(|code| usize::from(code.parameters) == count)?;
+            pass(call.frame(), this, self.args.values(at));
+            call.enter(closure, code)
+        })
+    }
+}
+
+#[repr(C)]
+pub struct CheckedCall<S, L> {
+    pub site: Site<L>,
+    pub callee: Reg,
+    pub this: S,
+}
+
+impl<'gc, S: Source<'gc>, L: List<'gc>> Op<'gc> for CheckedCall<S, L> {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        match at.get(self.callee).as_instance(Class::Closure) {
+            Some(closure) => self.site.enter::<Self>(at, closure, self.this.read(at)),
+            None => at.cold::<Self>(),
+        }
+    }
+
+    #[inline(always)]
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        self.site.call::<Self>(at, at.get(self.callee), self.this.read(at))
+    }
+}
+
+/// A property of an instance or a class, with a cache that remembers only one kind of access.
+#[repr(C)]
+pub struct Member<'gc> {
+    pub cache: Cache<'gc>,
+    pub key: PropertyKey<'gc>,
+}
+
+impl<'gc> Member<'gc> {
+    #[inline(always)]
+    fn cached(&self, object: Object<'gc>, access: Access) -> Option<Value<'gc>> {
+        self.cache.hits(object).then(|| read_data(object, CacheEntry { access, ..self.cache.entry() }))?
+    }
+
+    /// The shared cache also has what JavaScript has read from its functions, hence the `class`.
+    #[inline(always)]
+    fn shared(&self, at: At<'gc>, object: Object<'gc>, kind: (Class, Access)) -> Option<Value<'gc>> {
+        self.cache.shape.get()?;
+        let entry = at.cx.caches.find_shared(object.shape(), self.key.bits())?;
+        ((object.class(), entry.access) == kind).then(|| read_data(object, entry))?
+    }
+
+    /// The value, and whether it is a method of the object's class.
+    #[inline(never)]
+    fn find(&self, at: At<'gc>, object: Object<'gc>, kept: Access) -> Option<(Value<'gc>, bool)> {
+        let entry = resolve::load(at.cx, object, self.key).filter(|it| it.access != Access::Missing)?;
+        if entry.access == kept {
+            unsafe { self.cache.fill(at.cx, at.frame.code(), entry) };
+        }
+        Some((read_data(object, entry)?, entry.access == Access::Inherited))
+    }
+}
+
+/// Reads from an instance, or else a method from a class.
+#[repr(C)]
+pub struct GetMember<'gc> {
+    pub dst: Reg,
+    pub object: Reg,
+    pub class: Class,
+    pub member: Member<'gc>,
+}
+
+impl<'gc> Op<'gc> for GetMember<'gc> {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        match at.get(self.object).as_object().and_then(|it| self.member.cached(it, Access::Own)) {
+            Some(value) => at.give::<Self, T>(self.dst, value),
+            None => at.warm::<Self>(),
+        }
+    }
+
+    #[inline(always)]
+    fn warm(&self, at: At<'gc>) -> Next {
+        let object = at.get(self.object).as_object();
+        match object.and_then(|it| self.member.shared(at, it, (self.class, Access::Own))) {
+            Some(value) => at.give::<Self, Dispatch>(self.dst, value),
+            None => at.cold::<Self>(),
+        }
+    }
+
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        let object = at.get(self.object).as_instance(self.class)?;
+        let (value, is_method) = self.member.find(at, object, Access::Own)?;
+        let bound = is_method.then(|| Object::bound_method(at.cx, value, object.into()).into());
+        at.go_with::<Self>(self.dst, bound.unwrap_or(value))
+    }
+}
+
+#[repr(C)]
+pub struct Invoke<'gc, L> {
+    pub site: Site<L>,
+    pub object: Reg,
+    pub member: Member<'gc>,
+}
+
+impl<'gc, L: List<'gc>> Invoke<'gc, L> {
+    #[inline(always)]
+    fn enter(&self, at: At<'gc>, method: Value<'gc>) -> Next {
+        // A class holds only closures.
+        let closure = unsafe { method.object_unchecked() };
+        self.site.enter::<Self>(at, closure, at.get(self.object))
+    }
+}
+
+impl<'gc, L: List<'gc>> Op<'gc> for Invoke<'gc, L> {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        let object = at.get(self.object).as_object();
+        match object.and_then(|it| self.member.cached(it, Access::Inherited)) {
+            Some(method) => self.enter(at, method),
+            None => at.warm::<Self>(),
+        }
+    }
+
+    #[inline(always)]
+    fn warm(&self, at: At<'gc>) -> Next {
+        let object = at.get(self.object).as_object();
+        match object.and_then(|it| self.member.shared(at, it, (Class::Plain, Access::Inherited))) {
+            Some(method) => self.enter(at, method),
+            None => at.cold::<Self>(),
+        }
+    }
+
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        let object = at.get(self.object).as_instance(Class::Plain)?;
+        let (callee, _) = self.member.find(at, object, Access::Inherited)?;
+        // A function in a field cannot name its own `this`, and so ignores this one.
+        self.site.call::<Self>(at, callee, object.into())
+    }
+}

@@ -1,0 +1,41 @@
+//! How Lox shows a value.
+
+use crate::heap::{Ctx, LoxClass, Object, Unpacked, Value, with_number_text};
+use crate::runtime::{Handle, Result, Runtime, Stream};
+
+/// The most bytes of UTF-8 that one unit of a string becomes.
+const BYTES_PER_UNIT: usize = 3;
+
+impl Runtime {
+    pub(super) fn print(&mut self, value: Handle) -> Result<()> {
+        if value.is_string() {
+            self.read_whole(value)?;
+            self.reserve(self.string_length(value) * BYTES_PER_UNIT)?;
+        }
+        let line = self.enter(|cx| show(cx, cx.value(value)));
+        (self.host.console)(Stream::Output, &line).map_err(|error| self.type_error(error))
+    }
+}
+
+fn show<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> String {
+    match value.unpack() {
+        Unpacked::Bool(flag) => flag.to_string(),
+        Unpacked::Number(number) if number == 0.0 && number.is_sign_negative() => "-0".to_owned(),
+        Unpacked::Number(number) => with_number_text(number, str::to_owned),
+        Unpacked::String(string) => string.units(cx).to_string(),
+        Unpacked::Object(object) => show_object(cx, object),
+        _ => "nil".to_owned(),
+    }
+}
+
+fn show_object<'gc>(cx: Ctx<'gc>, object: Object<'gc>) -> String {
+    let function = object.as_bound_method().map_or(object, |(method, _)| method);
+    if let Some(code) = function.code() {
+        return format!("<fn {}>", show(cx, code.program.constant(cx, code.function().name)));
+    }
+    match (LoxClass::of(object.into()), LoxClass::of(object.shape().prototype)) {
+        (Some(class), _) => show(cx, class.name()),
+        (_, Some(class)) => show(cx, class.name()) + " instance",
+        _ => "<native fn>".to_owned(),
+    }
+}
