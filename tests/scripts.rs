@@ -24,8 +24,12 @@ const ALL: &[&str] = &["auto", "boxed", "upvalue", "linked"];
 const FLAT: &[&str] = &["auto", "boxed", "upvalue"];
 
 /// The folders that run under more policies than `auto`.
-const POLICIES: &[(&str, &[&str])] =
-    &[("examples", ALL), ("tests/scripts/closures", ALL), ("tests/scripts/lox", ALL), ("tests/scripts/lifetimes", FLAT)];
+const POLICIES: &[(&str, &[&str])] = &[
+    ("examples", ALL),
+    ("tests/scripts/closures", ALL),
+    ("tests/scripts/lox", ALL),
+    ("tests/scripts/lifetimes", FLAT),
+];
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 

@@ -53,7 +53,9 @@ impl<'gc, L: List<'gc>> Site<L> {
         Pending { at, link: self.link, next: at.after::<O>() }.complete(|call| {
             let (closure, this) = match LoxClass::of(callee.into()) {
                 Some(class) => (class.initialiser(), class.instantiate(at.cx).into()),
-                None => callee.as_bound_method().map_or((Some(callee), this), |it| (Some(it.0), it.1)),
+                None => {
+                    callee.as_bound_method().map_or((Some(callee), this), |it| (Some(it.0), it.1))
+                }
             };
             let Some(closure) = closure else {
                 return (count == 0).then(|| at.go_with::<O>(self.link.dst(), this))?;
@@ -97,12 +99,19 @@ pub struct Member<'gc> {
 impl<'gc> Member<'gc> {
     #[inline(always)]
     fn cached(&self, object: Object<'gc>, access: Access) -> Option<Value<'gc>> {
-        self.cache.hits(object).then(|| read_data(object, CacheEntry { access, ..self.cache.entry() }))?
+        self.cache
+            .hits(object)
+            .then(|| read_data(object, CacheEntry { access, ..self.cache.entry() }))?
     }
 
     /// The shared cache also has what JavaScript has read from its functions, hence the `class`.
     #[inline(always)]
-    fn shared(&self, at: At<'gc>, object: Object<'gc>, kind: (Class, Access)) -> Option<Value<'gc>> {
+    fn shared(
+        &self,
+        at: At<'gc>,
+        object: Object<'gc>,
+        kind: (Class, Access),
+    ) -> Option<Value<'gc>> {
         self.cache.shape.get()?;
         let entry = at.cx.caches.find_shared(object.shape(), self.key.bits())?;
         ((object.class(), entry.access) == kind).then(|| read_data(object, entry))?
@@ -111,7 +120,8 @@ impl<'gc> Member<'gc> {
     /// The value, and whether it is a method of the object's class.
     #[inline(never)]
     fn find(&self, at: At<'gc>, object: Object<'gc>, kept: Access) -> Option<(Value<'gc>, bool)> {
-        let entry = resolve::load(at.cx, object, self.key).filter(|it| it.access != Access::Missing)?;
+        let entry =
+            resolve::load(at.cx, object, self.key).filter(|it| it.access != Access::Missing)?;
         if entry.access == kept {
             unsafe { self.cache.fill(at.cx, at.frame.code(), entry) };
         }

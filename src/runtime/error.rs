@@ -92,7 +92,11 @@ impl Runtime {
     #[cold]
     pub fn stack_overflow(&mut self) -> Abort {
         let is_lox = self.is_running_lox();
-        self.range_error(if is_lox { "Stack overflow." } else { "Maximum call stack size exceeded" })
+        self.range_error(if is_lox {
+            "Stack overflow."
+        } else {
+            "Maximum call stack size exceeded"
+        })
     }
 
     #[cold]

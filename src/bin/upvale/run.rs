@@ -16,7 +16,10 @@ pub fn run(options: &RunOptions) -> Result<(), Failure> {
     let mut vm = ManuallyDrop::new(options.vm.builder().console(output::print).build());
     let result = vm.batch(|vm| {
         if program.language == Some(Language::Lox) {
-            return includes.iter().chain([&program]).try_for_each(|it| vm.run_lox(&it.name, &it.text));
+            return includes
+                .iter()
+                .chain([&program])
+                .try_for_each(|it| vm.run_lox(&it.name, &it.text));
         }
         vm.set_global("scriptArgs", args)?;
         vm.define("readStdin", || read_stdin().map(|bytes| UTF_8.decode(&bytes).0.into_owned()))?;

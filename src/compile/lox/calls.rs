@@ -9,9 +9,12 @@ impl Compiler<'_> {
     pub(super) fn steps(&mut self, base: &Expr, steps: &[Step], dst: Reg) {
         let (scratch, mark) = (self.out.scratch(dst), self.out.mark());
         for (index, &step) in steps.iter().enumerate() {
-            let (base, dst) =
-                ((index == 0).then_some(base), if index + 1 == steps.len() { dst } else { scratch });
-            if let (Some(function), Step::Call(call)) = (base.and_then(|it| self.lifted(it)), step) {
+            let (base, dst) = (
+                (index == 0).then_some(base),
+                if index + 1 == steps.len() { dst } else { scratch },
+            );
+            if let (Some(function), Step::Call(call)) = (base.and_then(|it| self.lifted(it)), step)
+            {
                 let arguments = self.arguments(call);
                 self.out.call_lifted(function, &arguments, dst);
             } else {
@@ -52,7 +55,8 @@ impl Compiler<'_> {
     fn arguments(&mut self, Arguments { values, close }: Arguments) -> Vec<Reg> {
         let later = |index| values.get(index + 1).map_or(close, |next: &Expr| next.span.to(close));
         let each = values.iter().enumerate();
-        let registers = each.map(|(index, value)| self.operand(value, later(index), None)).collect();
+        let registers =
+            each.map(|(index, value)| self.operand(value, later(index), None)).collect();
         self.out.span = close;
         registers
     }
@@ -71,7 +75,8 @@ impl Compiler<'_> {
         dst: Reg,
     ) {
         let call = call.map(|call| (self.listed(call), call.close));
-        let (class, this, method) = (self.read(class, None), self.read(this, None), self.out.temp());
+        let (class, this, method) =
+            (self.read(class, None), self.read(this, None), self.out.temp());
         let (span, name) = (name.span, self.out.name(name.atom));
         self.out.emit_at(span, Instr::GetMethod { dst: method, class, name });
         match call {

@@ -10,7 +10,8 @@ use crate::syntax::lox::ast::*;
 impl Compiler<'_> {
     fn enter_scope(&mut self, arrivals: &[(Name, Reg)]) {
         let id = ScopeId(self.scopes.next().expect("the range has no end"));
-        let arrivals: Vec<_> = arrivals.iter().map(|(name, at)| (self.resolution[name], *at)).collect();
+        let arrivals: Vec<_> =
+            arrivals.iter().map(|(name, at)| (self.resolution[name], *at)).collect();
         self.out.enter_scope_with(id, &arrivals);
         for (binding, register) in arrivals {
             self.out.initialise(binding, Src::Reg(register));

@@ -13,6 +13,6 @@ pub use elements::*;
 pub use function::*;
 pub use layout::*;
 pub use lookup::*;
+pub use lox::LoxClass;
 pub use properties::*;
 pub use typed::*;
-pub use lox::LoxClass;

@@ -31,11 +31,19 @@ pub enum ExprKind<'a> {
     /// Operators that apply from left to right. There is at least one.
     Operations(&'a Expr<'a>, &'a [Operation<'a>]),
     /// Two or more operands of `or`, or else of `and`.
-    Logical { is_or: bool, operands: &'a [Expr<'a>] },
+    Logical {
+        is_or: bool,
+        operands: &'a [Expr<'a>],
+    },
     /// One or more calls and property reads.
     Steps(&'a Expr<'a>, &'a [Step<'a>]),
     /// `super.method`, and its call if one follows directly.
-    Super { class: Name, this: Name, method: Name, arguments: Option<Arguments<'a>> },
+    Super {
+        class: Name,
+        this: Name,
+        method: Name,
+        arguments: Option<Arguments<'a>>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,12 @@ use crate::heap::LoxClass;
 use crate::runtime::{Handle, Result, Runtime};
 
 impl Runtime {
-    pub(super) fn call_lox(&mut self, callee: Handle, this: Handle, args: &[Handle]) -> Result<Handle> {
+    pub(super) fn call_lox(
+        &mut self,
+        callee: Handle,
+        this: Handle,
+        args: &[Handle],
+    ) -> Result<Handle> {
         // A class with no `init` has no function to run.
         let (function, this) = self.enter(|cx| {
             if let Some(class) = LoxClass::of(cx.value(callee)) {
@@ -20,7 +25,9 @@ impl Runtime {
         };
         let given = args.len() - lifted;
         if given != expected {
-            return Err(self.type_error(format_args!("Expected {expected} arguments but got {given}.")));
+            return Err(
+                self.type_error(format_args!("Expected {expected} arguments but got {given}."))
+            );
         }
         function.map_or(Ok(this), |function| self.call(function, this, args))
     }

@@ -67,19 +67,25 @@ impl Runtime {
                 (dst, self.new_lox_class(self.name(name), self.source(parent))?)
             }
             Instr::AddMethod { class, name, method } => {
-                let (class, key, method) = (self.register(class), self.name(name), self.register(method));
-                self.enter(|cx| LoxClass(cx.object(class)).add_method(cx, cx.key(key), cx.value(method)));
+                let (class, key, method) =
+                    (self.register(class), self.name(name), self.register(method));
+                self.enter(|cx| {
+                    LoxClass(cx.object(class)).add_method(cx, cx.key(key), cx.value(method))
+                });
                 return Ok(Flow::Next);
             }
 
-            Instr::Call { dst, callee, args } => {
-                (dst, self.call_lox(self.register(callee), Handle::UNDEFINED, &self.registers(args))?)
-            }
-            Instr::CallMethod { dst, callee, this, args } => {
-                (dst, self.call_lox(self.register(callee), self.register(this), &self.registers(args))?)
-            }
+            Instr::Call { dst, callee, args } => (
+                dst,
+                self.call_lox(self.register(callee), Handle::UNDEFINED, &self.registers(args))?,
+            ),
+            Instr::CallMethod { dst, callee, this, args } => (
+                dst,
+                self.call_lox(self.register(callee), self.register(this), &self.registers(args))?,
+            ),
             Instr::Invoke { dst, object, name, args } => {
-                let callee = self.lox_property(self.register(object), self.name(name), "methods")?;
+                let callee =
+                    self.lox_property(self.register(object), self.name(name), "methods")?;
                 (dst, self.call_lox(callee, Handle::UNDEFINED, &self.registers(args))?)
             }
             Instr::Print { value } => return self.print(self.source(value)).map(|()| Flow::Next),
@@ -100,7 +106,11 @@ impl Runtime {
     fn put_field(&mut self, object: Handle, name: Key, value: Handle) -> Result<Flow> {
         self.reserve(self.enter(|cx| cx.object(object).bytes_to_put(cx.key(name))))?;
         self.enter(|cx| {
-            cx.object(object).put(cx, cx.key(name), Property::data(cx.value(value), Attrs::DEFAULT));
+            cx.object(object).put(
+                cx,
+                cx.key(name),
+                Property::data(cx.value(value), Attrs::DEFAULT),
+            );
         });
         Ok(Flow::Next)
     }
@@ -124,7 +134,8 @@ impl Runtime {
             let Lookup::Found { holder, property } = object.lookup(cx, cx.key(name)) else {
                 return None;
             };
-            let bound = (holder != object).then(|| Object::bound_method(cx, property.value, object.into()));
+            let bound =
+                (holder != object).then(|| Object::bound_method(cx, property.value, object.into()));
             Some(cx.root(bound.map_or(property.value, Into::into)))
         });
         found.ok_or_else(|| {

@@ -73,7 +73,8 @@ impl<'a> Parser<'_, 'a> {
         let mut methods = Vec::new();
         while !self.sees("}") && self.next.kind != Kind::End {
             let name = self.identifier("method name");
-            let role = if self.text(name.span) == "init" { Role::Initialiser } else { Role::Method };
+            let role =
+                if self.text(name.span) == "init" { Role::Initialiser } else { Role::Method };
             methods.push(self.function(name.span, name, role));
         }
         self.expect("}", "after class body");

@@ -40,7 +40,8 @@ impl<'a> Parser<'_, 'a> {
                 ExprKind::Assign(name, self.arena.alloc(self.expression()))
             }
             ExprKind::Steps(base, [before @ .., Step::Get(field)]) if ends_in_name => {
-                let kind = if before.is_empty() { base.kind } else { ExprKind::Steps(base, before) };
+                let kind =
+                    if before.is_empty() { base.kind } else { ExprKind::Steps(base, before) };
                 let object = self.arena.alloc(Expr { kind, ..target });
                 ExprKind::Set(object, *field, self.arena.alloc(self.expression()))
             }
@@ -72,14 +73,16 @@ impl<'a> Parser<'_, 'a> {
         let Some(operators) = LEVELS.get(level) else { return self.unary() };
         let first = self.operations(level + 1);
         let mut rest = Vec::new();
-        while let Some(&(_, operator)) = operators.iter().find(|(spelling, _)| self.sees(spelling)) {
+        while let Some(&(_, operator)) = operators.iter().find(|(spelling, _)| self.sees(spelling))
+        {
             let span = self.advance().span;
             rest.push(Operation { operator, span, right: self.operations(level + 1) });
         }
         if rest.is_empty() {
             return first;
         }
-        let kind = ExprKind::Operations(self.arena.alloc(first), self.arena.alloc_slice_copy(&rest));
+        let kind =
+            ExprKind::Operations(self.arena.alloc(first), self.arena.alloc_slice_copy(&rest));
         self.node(first.span, kind)
     }
 

@@ -84,7 +84,8 @@ impl<'a> Parser<'_, 'a> {
         } else {
             self.expression_statement()
         };
-        let condition = if self.eat(";") { always } else { *self.terminated("after loop condition") };
+        let condition =
+            if self.eat(";") { always } else { *self.terminated("after loop condition") };
         let increment = (!self.sees(")")).then(|| self.expression());
         self.expect(")", "after for clauses");
         let body = self.statement();
