@@ -138,7 +138,7 @@ fn dispose_async(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 /// Disposes as far as the next `await`, or else settles the promise.
 fn go_on(rt: &mut Runtime, list: Handle, promise: Handle) -> Result<()> {
-    let mut attempt = |rt: &mut Runtime| {
+    let attempt = |rt: &mut Runtime| {
         let awaited = match rt.dispose_resources(list) {
             Ok(Some(awaited)) => awaited,
             ended => {
@@ -155,6 +155,6 @@ fn go_on(rt: &mut Runtime, list: Handle, promise: Handle) -> Result<()> {
             Err(error) => rt.note_disposal_failure(list, error).map(|()| false),
         }
     };
-    while !rt.turn(&mut attempt)? {}
+    while !rt.turn(attempt)? {}
     Ok(())
 }

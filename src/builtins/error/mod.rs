@@ -59,7 +59,12 @@ error_kind!("URIError", URI_ERROR, URI_ERROR_PROTOTYPE);
 error_kind!("AggregateError", AGGREGATE_ERROR, AGGREGATE_ERROR_PROTOTYPE, 2, aggregate);
 error_kind!("SuppressedError", SUPPRESSED_ERROR, SUPPRESSED_ERROR_PROTOTYPE, 3, suppressed);
 
-pub fn define_hidden(rt: &mut Runtime, error: Handle, key: impl ToKey, value: Handle) -> Result<()> {
+pub fn define_hidden(
+    rt: &mut Runtime,
+    error: Handle,
+    key: impl ToKey,
+    value: Handle,
+) -> Result<()> {
     rt.define(error, key, Descriptor::data(value, Attrs::HIDDEN))
 }
 

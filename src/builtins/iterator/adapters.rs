@@ -103,9 +103,9 @@ pub fn chunks(rt: &mut Runtime, call: Call) -> Result<Handle> {
 /// Pulls items until `buffer` is full or the source ends, and gives its length.
 fn fill(rt: &mut Runtime, helper: Helper, buffer: Handle) -> Result<f64> {
     let mut length = rt.length_of(buffer)? as f64;
-    let mut pull =
+    let pull =
         |rt: &mut Runtime| helper.pull(rt, SOURCE)?.map(|item| rt.push(buffer, item)).transpose();
-    while length < helper.number(rt, COUNT) && rt.turn(&mut pull)?.is_some() {
+    while length < helper.number(rt, COUNT) && rt.turn(pull)?.is_some() {
         length += 1.0;
     }
     Ok(length)

@@ -59,13 +59,13 @@ fn open_listed(
     let (sources, list) = (helper.get(rt, ARGUMENT), rt.iterator_of(iterables)?);
     // The list has the first place for now, so that it is closed last if an item is no iterable.
     add_source(rt, sources, Iterator { object: Handle::UNDEFINED, ..list })?;
-    let mut open_next = |rt: &mut Runtime| {
+    let open_next = |rt: &mut Runtime| {
         let Some(iterable) = rt.step(list)? else { return Ok(false) };
         let source =
             coerce_object(rt, iterable).inspect_err(|_| replace(rt, sources, 0, list.object))?;
         add_source(rt, sources, source).map(|()| true)
     };
-    while rt.turn(&mut open_next)? {}
+    while rt.turn(open_next)? {}
     rt.enter(|cx| cx.object(sources).drop_front(cx, 2));
 
     let Some(padding) = padding else { return Ok(()) };
