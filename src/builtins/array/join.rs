@@ -87,8 +87,10 @@ pub fn join(rt: &mut Runtime, call: Call, family: Family) -> Result<Handle> {
     once(rt, list, |rt, text| {
         for chunk in bulk::chunks(0..list.length, Direction::Forward) {
             let measured = rt.enter(|cx| {
-                let has_gaps = bulk::all_dense(cx, list.object).is_some();
-                measure(cx, cx.object(list.object), has_gaps, chunk.clone(), cx.units(separator))
+                let object = cx.object(list.object);
+                let has_gaps = bulk::all_dense(cx, list.object).is_some()
+                    || (!object.may_have_indices() && object.inherits_no_indices());
+                measure(cx, object, has_gaps, chunk.clone(), cx.units(separator))
             });
             let Some((units, is_wide)) = measured else {
                 append(rt, text, (list, chunk), separator, |_, item| Ok(item))?;

@@ -1,8 +1,8 @@
 // The default order runs no script, and still pays for its comparisons.
 // flags: --fuel 150000
 // exit: 4
-const numbers = new Array(20000).fill(0);
-for (let i = 0; i < numbers.length; i++) numbers[i] = i * 7919 % 20011;
+let numbers = [5, 3, 8, 1, 9, 2, 7, 4, 6, 0];
+while (numbers.length < 20000) numbers = numbers.concat(numbers);
 console.log("filled");
 numbers.sort();
 console.log("fuel missed");
