@@ -27,7 +27,7 @@ fn delegate(
 
 fn require_global(rt: &mut Runtime, call: &Call) -> Result<()> {
     require_this(rt, call)?;
-    if !regexp::is_regexp(rt, call.arg(0))? {
+    if !is_regexp(rt, call.arg(0))? {
         return Ok(());
     }
     let flags = rt.get(call.arg(0), "flags").and_then(|flags| rt.to_string(flags))?;

@@ -1,7 +1,6 @@
 //! Looking for one string in another.
 
 use super::{CHUNK, clamp, integer, integer_leaf, readable, this_string};
-use crate::builtins::regexp::is_regexp;
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
 use crate::text::Units;
