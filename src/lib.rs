@@ -22,10 +22,13 @@ mod runtime;
 
 mod builtins;
 
+mod inspect;
+
 mod embed;
 
 pub use embed::*;
 pub use heap::Schedule;
+pub use inspect::explain;
 pub use runtime::Stream;
 pub use scope::Policy;
 

@@ -3,3 +3,10 @@
 mod emitter;
 pub mod js;
 pub mod lox;
+
+/// A unit, with the plan that it follows and the names in that plan.
+pub struct Compiled {
+    pub unit: crate::bytecode::Unit,
+    pub plan: crate::scope::Plan,
+    pub atoms: crate::syntax::Atoms,
+}

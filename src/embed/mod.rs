@@ -8,6 +8,7 @@ mod entry;
 mod error;
 mod event_loop;
 mod exception;
+mod explain;
 mod function;
 mod future;
 mod lox;

@@ -20,10 +20,18 @@ impl Runtime {
         source: Source,
         front_end: impl FnOnce(Arc<Source>, Policy) -> std::result::Result<Unit, SyntaxError>,
     ) -> Result<Arc<Unit>> {
+        self.run_front_end(source, front_end).map(Arc::new)
+    }
+
+    /// As [`compile`](Self::compile), for a front end that gives more than a unit.
+    pub fn run_front_end<T>(
+        &mut self,
+        source: Source,
+        front_end: impl FnOnce(Arc<Source>, Policy) -> std::result::Result<T, SyntaxError>,
+    ) -> Result<T> {
         self.prepare_to_compile(source.bytes().len())?;
         let source = Arc::new(source);
         front_end(source.clone(), self.policy)
-            .map(Arc::new)
             .map_err(|error| self.throw_syntax_error(source, error))
     }
 

@@ -90,12 +90,18 @@ impl Source {
         text
     }
 
-    pub fn position(&self, offset: u32) -> Position {
+    /// The number of the line that holds byte `offset`, and the byte at which it starts.
+    pub fn line_at(&self, offset: u32) -> (u32, u32) {
         let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset);
-        let before = &self.bytes[starts[line - 1] as usize..offset as usize];
+        (line as u32, starts[line - 1])
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let (line, start) = self.line_at(offset);
+        let before = &self.bytes[start as usize..offset as usize];
         let column = before.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() + 1;
-        Position { line: line as u32, column: column as u32 }
+        Position { line, column: column as u32 }
     }
 
     /// Line number `line`, without its terminator.

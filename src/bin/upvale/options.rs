@@ -1,7 +1,8 @@
 //! The command line's grammar.
 
+use crate::explain::ExplainOptions;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,9 +18,18 @@ const POLICIES: [(&str, Policy); 4] = [
 /// Runs JavaScript and Lox programs, within limits that hold
 #[derive(Parser)]
 #[command(name = "upvale", version, args_override_self = true)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
     #[command(flatten)]
     pub run: RunOptions,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show where each variable lives, and why
+    Explain(ExplainOptions),
 }
 
 /// Which program to run, and how.

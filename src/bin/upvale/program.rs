@@ -30,6 +30,15 @@ impl Program {
         Ok((program, words.map(|word| word.to_string_lossy().into_owned()).collect()))
     }
 
+    /// The file, or standard input for `-`.
+    pub fn read_or_stdin(path: &Path) -> Result<Self, Failure> {
+        if path == "-" {
+            Self::decoded(Path::new("<stdin>"), read_stdin())
+        } else {
+            Self::read(path)
+        }
+    }
+
     pub fn read(path: &Path) -> Result<Self, Failure> {
         Self::decoded(path, std::fs::read(path))
     }

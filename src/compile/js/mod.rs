@@ -5,6 +5,7 @@ mod hidden;
 mod lower;
 
 use crate::bytecode::{EvalSite, FunctionKind, Language, Unit};
+use crate::compile::Compiled;
 use crate::compile::emitter::Emitter;
 use crate::scope::{Builder, Policy};
 use crate::syntax::js::{self, Goal, Options};
@@ -17,6 +18,10 @@ use std::sync::Arc;
 /// Compiles a script. Function 0 returns its completion value.
 pub fn script(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> {
     compile(source, Goal::Script, policy, &EvalSite::default())
+}
+
+pub fn script_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled, SyntaxError> {
+    compile_with_plan(source, Goal::Script, policy, &EvalSite::default())
 }
 
 /// Compiles the code of an `eval`, which is direct if it has a site. Function 0 then takes the
@@ -52,6 +57,15 @@ fn compile(
     policy: Policy,
     site: &EvalSite,
 ) -> Result<Unit, SyntaxError> {
+    compile_with_plan(source, goal, policy, site).map(|compiled| compiled.unit)
+}
+
+fn compile_with_plan(
+    source: Arc<Source>,
+    goal: Goal,
+    policy: Policy,
+    site: &EvalSite,
+) -> Result<Compiled, SyntaxError> {
     let (arena, mut atoms, mut builder) = (Bump::new(), Atoms::new(), Builder::default());
     let hidden = Hidden::new(&mut atoms);
     for layout in &site.environments {
@@ -79,5 +93,6 @@ fn compile(
     let plan = builder.finish(policy)?;
     let mut emitter = Emitter::new(&plan, &mut atoms);
     let eval_sites = lower::lower(&program, &options, &facts, &mut emitter);
-    emitter.finish(source, Language::JavaScript, eval_sites)
+    let unit = emitter.finish(source, Language::JavaScript, eval_sites)?;
+    Ok(Compiled { unit, plan, atoms })
 }

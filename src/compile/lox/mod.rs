@@ -5,23 +5,20 @@ mod calls;
 mod expression;
 mod statement;
 
+use super::Compiled;
 use super::emitter::Emitter;
 use crate::bytecode::{Language, Unit};
-use crate::scope::{Plan, Policy};
+use crate::scope::Policy;
 use crate::syntax::{Atoms, Source, SyntaxError, lox};
 use analyse::Resolution;
 use bumpalo::Bump;
 use std::sync::Arc;
 
 pub fn compile(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> {
-    compile_with_plan(source, policy).map(|(unit, ..)| unit)
+    compile_with_plan(source, policy).map(|compiled| compiled.unit)
 }
 
-/// The unit, with the plan that it follows and the names in that.
-pub fn compile_with_plan(
-    source: Arc<Source>,
-    policy: Policy,
-) -> Result<(Unit, Plan, Atoms), SyntaxError> {
+pub fn compile_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled, SyntaxError> {
     let (arena, mut atoms) = (Bump::new(), Atoms::new());
     let script = lox::parse(&source, &arena, &mut atoms)?;
     let in_lox_form = |SyntaxError { message, span }| {
@@ -33,7 +30,7 @@ pub fn compile_with_plan(
     let mut compiler = Compiler { out, resolution, scopes: 0.., functions: 0.., receiver: None };
     compiler.function(&script);
     let unit = compiler.out.finish(source.clone(), Language::Lox, Vec::new());
-    Ok((unit.map_err(in_lox_form)?, plan, atoms))
+    Ok(Compiled { unit: unit.map_err(in_lox_form)?, plan, atoms })
 }
 
 struct Compiler<'p> {

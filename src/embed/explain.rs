@@ -1,0 +1,40 @@
+//! Asking where a program's variables live.
+
+use super::{Context, Result};
+use crate::compile::{self, Compiled};
+use crate::inspect::explain::{Explanation, explain};
+use crate::scope::Policy;
+use crate::syntax::{Source, SyntaxError};
+use std::sync::Arc;
+
+type FrontEnd = fn(Arc<Source>, Policy) -> std::result::Result<Compiled, SyntaxError>;
+
+impl Context {
+    /// Says where each variable of a script lives under this VM's closure policy, and why. It runs
+    /// nothing.
+    ///
+    /// ```
+    /// use upvale::explain::Storage;
+    ///
+    /// let source = "function counter() { let count = 0; return () => ++count; }";
+    /// let explanation = upvale::Vm::new().explain("counter.js", source)?;
+    /// assert_eq!(explanation.functions[1].variables[0].storage, Storage::Cell);
+    /// println!("{explanation}");
+    /// # Ok::<(), upvale::Error>(())
+    /// ```
+    pub fn explain(&mut self, name: &str, source: &str) -> Result<Explanation> {
+        self.explain_with(compile::js::script_with_plan, Source::new(name, source))
+    }
+
+    /// As [`explain`](Self::explain), for Lox.
+    pub fn explain_lox(&mut self, name: &str, source: &str) -> Result<Explanation> {
+        self.explain_with(compile::lox::compile_with_plan, Source::new(name, source))
+    }
+
+    fn explain_with(&mut self, front_end: FrontEnd, source: Source) -> Result<Explanation> {
+        self.attempt(|rt| {
+            let Compiled { unit, plan, atoms } = rt.run_front_end(source, front_end)?;
+            Ok(explain(Arc::new(unit), &plan, &atoms, rt.policy))
+        })
+    }
+}

@@ -1,0 +1,6 @@
+function account(owner, rate) {
+  let balance = 0;
+  const interest = () => balance * rate;
+  balance += interest();
+  return (amount) => `${owner}: ${(balance += amount)}`;
+}
