@@ -3,6 +3,8 @@
 mod analysis;
 mod hidden;
 mod lower;
+#[cfg(test)]
+mod tests;
 
 use crate::bytecode::{EvalSite, FunctionKind, Language, Unit};
 use crate::compile::Compiled;
