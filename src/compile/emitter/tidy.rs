@@ -50,6 +50,9 @@ fn thread_jumps(lines: &mut [Line]) {
         else {
             continue;
         };
+        if *target as usize == index + 1 {
+            continue;
+        }
         for _ in 0..MAX_HOPS {
             let Instr::Jump { target: next } = lines[*target as usize].instr else { break };
             *target = next;
