@@ -117,3 +117,12 @@ fn output_arrives_before_a_wait_and_a_closed_pipe_is_quiet() {
     let finished = child.wait_with_output().unwrap();
     assert!(finished.status.success() && finished.stderr.is_empty());
 }
+
+#[test]
+fn the_limits_cover_reading_standard_input() {
+    assert_fails(&["--max-memory=1M", "-e", "readStdin()"], &[b'x'; 3 << 20], 3, &[]);
+    let (reader, _still_open) = std::io::pipe().unwrap();
+    let mut command = support::upvale();
+    let finished = command.args(["--timeout=50ms", "-e", "readStdin()"]).stdin(reader).output();
+    assert_eq!(finished.unwrap().status.code(), Some(4));
+}

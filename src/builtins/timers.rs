@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// What one timer takes in the two tables, with their spare room.
-const TIMER_BYTES: usize = 224;
+const TIMER_BYTES: usize = 168;
 /// How far the logical clock may fall behind the host's.
 const MAX_LAG: Duration = Duration::from_millis(100);
 

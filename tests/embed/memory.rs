@@ -3,7 +3,7 @@
 use allocation_counter::measure;
 use upvale::{Limit, Vm};
 
-const LIMIT: usize = 16 << 20;
+const LIMIT: usize = 2 << 20;
 
 /// Each grows without end, in its own way.
 const HOARDS: &[&str] = &[
@@ -12,7 +12,7 @@ const HOARDS: &[&str] = &[
     "{ const before = kept; kept = () => before }",
     "all.push('item ' + i)",
     "all.push(new Uint8Array(100))",
-    "all.push(Symbol())",
+    "kept = [kept, Symbol()]",
     "all.push({ ['key' + i]: i })",
     "all.push(new Map([[i, i]]))",
     "all.push(new Error('lost'))",
@@ -24,23 +24,33 @@ const HOARDS: &[&str] = &[
     "console.count(i)",
 ];
 
+fn hoarding(limit: usize, hoard: &str, goes_on: &str) -> (Vm, upvale::Result<()>) {
+    let mut vm = Vm::builder().max_memory(limit).shell_globals().console(|_, _| Ok(())).build();
+    let result = vm.eval(&format!("var kept, all = []; for (let i = 0; {goes_on}; i++) {hoard}"));
+    (vm, result)
+}
+
 #[test]
-fn the_count_follows_the_allocator_up_to_the_limit() {
-    let mut misses = Vec::new();
+fn the_count_follows_the_allocator() {
+    let ratios = HOARDS.iter().map(|hoard| {
+        let mut made = None;
+        let goes_on = "i % 1000 || memoryUsage().bytes < 9e6";
+        let allocated = measure(|| made = Some(hoarding(1 << 30, hoard, goes_on)));
+        let (vm, result) = made.unwrap();
+        result.unwrap();
+        (hoard, vm.stats().bytes as f64 / allocated.bytes_current as f64)
+    });
+    assert_eq!(ratios.filter(|(_, ratio)| !(0.85..1.15).contains(ratio)).collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn every_hoard_is_stopped_near_the_limit() {
     for hoard in HOARDS {
-        let mut counted = 0;
-        let allocated = measure(|| {
-            let mut vm = Vm::builder().max_memory(LIMIT).console(|_, _| Ok(())).build();
-            let source = format!("var kept, all = []; for (let i = 0; ; i++) {hoard}");
-            assert_eq!(vm.eval::<()>(&source).unwrap_err().limit(), Some(Limit::Memory), "{hoard}");
-            counted = vm.stats().peak_bytes;
-        });
-        let ratio = counted as f64 / allocated.bytes_max as f64;
-        if !(0.85..1.15).contains(&ratio) {
-            misses.push((hoard, ratio));
-        }
+        let stopped = || hoarding(LIMIT, hoard, "").1.unwrap_err().limit();
+        let allocated = measure(|| assert_eq!(stopped(), Some(Limit::Memory), "{hoard}"));
+        // This allocator grows a buffer by copying it.
+        assert!(allocated.bytes_max < 2 * LIMIT as u64, "{hoard}");
     }
-    assert_eq!(misses, []);
 }
 
 #[test]
@@ -52,10 +62,10 @@ fn printing_is_bounded() {
         "for (let i = 0; i < 1e4; i++) console.group(); console.log('\\n'.repeat(1e5))",
     ] {
         let allocated = measure(|| {
-            let mut vm = Vm::builder().max_memory(LIMIT / 4).build();
+            let mut vm = Vm::builder().max_memory(LIMIT).build();
             assert_eq!(vm.eval::<()>(source).unwrap_err().limit(), Some(Limit::Memory), "{source}");
         });
-        assert!(allocated.bytes_max < LIMIT as u64 / 2, "{source}");
+        assert!(allocated.bytes_max < 2 * LIMIT as u64, "{source}");
     }
 }
 

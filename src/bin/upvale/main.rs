@@ -2,6 +2,7 @@
 
 mod explain;
 mod failure;
+mod input;
 mod lox;
 mod options;
 mod output;

@@ -1,9 +1,10 @@
 //! Finding and decoding a program's text.
 
 use crate::failure::Failure;
+use crate::input;
 use crate::options::{Language, RunOptions};
 use encoding_rs::UTF_8;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 pub struct Program {
@@ -23,7 +24,7 @@ impl Program {
             Some(code) => Self::new(named("<eval>"), code.clone()),
             None => match words.next().filter(|&file| file != "-") {
                 Some(file) => Self::read(Path::new(file))?,
-                None => Self::decoded(named("<stdin>"), read_stdin())?,
+                None => Self::decoded(named("<stdin>"), input::read_bytes(u64::MAX))?,
             },
         };
         program.language = options.lang.or(program.language);
@@ -58,11 +59,6 @@ impl Program {
         };
         Program { name: path.display().to_string(), text, language }
     }
-}
-
-pub fn read_stdin() -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// UTF-8, or what a byte-order mark says.

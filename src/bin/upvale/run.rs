@@ -2,9 +2,8 @@
 
 use crate::failure::Failure;
 use crate::options::{Language, RunOptions};
-use crate::output;
-use crate::program::{Program, read_stdin};
-use encoding_rs::UTF_8;
+use crate::program::Program;
+use crate::{input, output};
 use std::mem::ManuallyDrop;
 use upvale::{Context, Stats, Stream, Value};
 
@@ -22,7 +21,8 @@ pub fn run(options: &RunOptions) -> Result<(), Failure> {
                 .try_for_each(|it| vm.run_lox(&it.name, &it.text));
         }
         vm.set_global("scriptArgs", args)?;
-        vm.define("readStdin", || read_stdin().map(|bytes| UTF_8.decode(&bytes).0.into_owned()))?;
+        let limit = options.vm.max_memory;
+        vm.define("readStdin", move |vm: &mut Context| input::read_text(vm, limit))?;
         for script in &includes {
             vm.run(&script.name, &script.text)?;
         }

@@ -194,7 +194,7 @@ impl Inspector<'_> {
             self.rt.enter(|cx| {
                 let own = |key| cx.object(object).own_property(cx, cx.key(key));
                 let is_hidden = |key| own(key).is_some_and(|own| !own.attrs.has(Attrs::ENUMERABLE));
-                keys.retain(|&key| !is_hidden(key) && !(class.is_exotic() && key.is_symbol()));
+                keys.retain(|&key| !(is_hidden(key) || class.is_exotic() && key.is_symbol()));
             });
             return Ok(keys);
         }

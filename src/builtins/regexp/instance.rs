@@ -98,7 +98,7 @@ fn compile_pattern(rt: &mut Runtime, source: Handle, letters: Handle) -> Result<
     })?;
     let bytes = regex.allocated_bytes();
     rt.reserve(bytes)?;
-    Ok(rt.new_opaque(regex, bytes))
+    Ok(rt.new_opaque(regex, bytes - size_of::<Regex>()))
 }
 
 /// The contents of a `COMPILED` slot.
