@@ -82,7 +82,7 @@ impl Default for Cache<'_> {
 impl<'gc> Cache<'gc> {
     #[inline(always)]
     pub fn hits(&self, object: Object<'gc>) -> bool {
-        self.shape.get() == Some(object.shape())
+        self.shape.get().map_or(0, Shape::address) == object.shape().address()
     }
 
     #[inline(always)]

@@ -59,10 +59,10 @@ impl Heap {
     /// Runs `work` inside `mutate`.
     #[inline(always)]
     pub fn enter<R>(&self, work: impl for<'gc> FnOnce(Ctx<'gc>) -> R) -> R {
-        self.arena.mutate(|mutation, state| {
-            state.mutation.set(mutation);
-            work(Ctx(state))
-        })
+        self.arena.mutate(
+            #[inline(always)]
+            |_, state| work(Ctx(state)),
+        )
     }
 
     pub fn object_count(&self) -> usize {
@@ -159,7 +159,6 @@ impl Heap {
         loop {
             let has_news =
                 self.arena.finish_marking().expect(MARKED).finalize(|finalization, state| {
-                    state.mutation.set(finalization);
                     let (cx, is_dead) = (Ctx(state), |value| is_dead(finalization, value));
                     state.weak.propagate(cx, is_first, is_dead);
                     // A register takes no barrier, so it may have changed since its upvalue was traced.
@@ -175,7 +174,6 @@ impl Heap {
             }
         }
         self.arena.finish_marking().expect(MARKED).finalize(|finalization, state| {
-            state.mutation.set(finalization);
             state.marking.set(false);
             prune(Ctx(state), |value| is_dead(finalization, value));
         });

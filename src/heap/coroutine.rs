@@ -16,14 +16,20 @@ pub enum Status {
     Finished,
 }
 
+/// How a suspended coroutine goes on. A register past the frame's own stands for none.
+#[derive(Clone, Copy)]
+pub struct Resumption {
+    /// Takes the value that resumes it.
+    pub dst: Reg,
+    /// Takes the way in which it is resumed.
+    pub mode: Reg,
+    /// The instruction after the one that suspended it.
+    pub next: Pc,
+}
+
 pub struct CoroutineData<'gc> {
     status: Cell<Status>,
-    /// The register that resuming with a value writes.
-    dst: Cell<Reg>,
-    /// Whether resuming needs nothing but that register written: it is not in a `yield*`.
-    is_simple: Cell<bool>,
-    /// The instruction after the one that suspended it.
-    next: Cell<Pc>,
+    resumption: Cell<Resumption>,
     /// Dropped when it finishes, so that a finished generator keeps nothing.
     closure: Cell<Option<Object<'gc>>>,
     registers: UnsafeCell<Box<[MaybeUninit<Value<'gc>>]>>,
@@ -66,14 +72,16 @@ impl<'gc> CoroutineData<'gc> {
     /// Its code, and the index of the instruction that suspended it.
     pub fn suspended_at(&self) -> Option<(Code<'gc>, u32)> {
         let code = self.code().filter(|_| self.status() == Status::Suspended)?;
-        Some((code, code.index_of(self.next.get()) - 1))
+        Some((code, code.index_of(self.resumption.get().next) - 1))
     }
 
-    /// Where to go on after writing the value that resumes it, unless it is in a `yield*`.
+    /// Its closure and how it goes on, if it is suspended.
     #[inline(always)]
-    pub fn simple_resumption(&self) -> Option<(Reg, Pc)> {
-        (self.status() == Status::Suspended && self.is_simple.get())
-            .then(|| (self.dst.get(), self.next.get()))
+    pub fn resumption(&self) -> Option<(Object<'gc>, Resumption)> {
+        self.closure
+            .get()
+            .filter(|_| self.status() == Status::Suspended)
+            .map(|closure| (closure, self.resumption.get()))
     }
 }
 
@@ -83,9 +91,7 @@ impl<'gc> Coroutine<'gc> {
         assert!(!frame.link().has(Link::CONSTRUCT | Link::COROUTINE));
         let data = CoroutineData {
             status: Cell::new(Status::Running),
-            dst: Cell::new(0),
-            is_simple: Cell::new(false),
-            next: Cell::new(std::ptr::null()),
+            resumption: Cell::new(Resumption { dst: 0, mode: 0, next: std::ptr::null() }),
             closure: Cell::new(Some(frame.callee())),
             registers: UnsafeCell::default(),
             owner: Slot::new(owner),
@@ -97,10 +103,9 @@ impl<'gc> Coroutine<'gc> {
         coroutine
     }
 
-    /// Saves its frame, to go on at `next`. The frame must then be left without a collection.
-    /// With no `dst`, only the driver can resume it.
+    /// Saves its frame, which must then be left without a collection.
     #[inline]
-    pub fn suspend(self, cx: Ctx<'gc>, frame: Frame<'gc>, dst: Option<Reg>, next: Pc) {
+    pub fn suspend(self, cx: Ctx<'gc>, frame: Frame<'gc>, resumption: Resumption) {
         let count = usize::from(frame.code().registers);
         let registers = unsafe { &mut *self.registers.get() };
         if registers.len() != count {
@@ -109,9 +114,7 @@ impl<'gc> Coroutine<'gc> {
         }
         unsafe { registers.as_mut_ptr().copy_from_nonoverlapping(frame.word(0).cast(), count) };
         self.status.set(Status::Suspended);
-        self.dst.set(dst.unwrap_or(0));
-        self.is_simple.set(dst.is_some());
-        self.next.set(next);
+        self.resumption.set(resumption);
         self.retrace(cx);
     }
 

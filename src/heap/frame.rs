@@ -139,6 +139,13 @@ impl<'gc> Frame<'gc> {
         self.link().has(Link::COROUTINE).then(|| unsafe { self.subject().node_unchecked() })
     }
 
+    #[inline(always)]
+    pub fn link_to(self, callee: Object<'gc>, link: Link, return_address: Pc) {
+        self.set_callee(callee);
+        self.set_link(link);
+        self.set_return_address(return_address);
+    }
+
     /// Makes a linked frame that of `new`. A derived class has the hole as its `instance`.
     #[inline(always)]
     pub fn mark_as_construction(self, instance: Value<'gc>, new_target: Value<'gc>) {

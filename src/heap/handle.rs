@@ -124,20 +124,27 @@ impl<'gc> HandleStack<'gc> {
     }
 
     #[inline(always)]
-    fn push(&self, value: Value<'gc>, serial: u16) -> Handle {
-        let entries = self.entries();
+    fn push(&self, meter: &Meter, value: Value<'gc>, serial: u16) -> Handle {
+        if self.height() == self.entries().capacity() {
+            self.resize(meter);
+        }
+        let (entries, index) = (self.entries(), self.height());
         let tag = value.bits() >> TAG_SHIFT << TAG_SHIFT;
-        let handle = Handle(tag | u64::from(serial) << 32 | entries.len() as u64);
-        entries.push((handle.0, value));
+        let handle = Handle(tag | u64::from(serial) << 32 | index as u64);
+        unsafe {
+            entries.as_mut_ptr().add(index).write((handle.0, value));
+            entries.set_len(index + 1);
+        }
         handle
     }
 
-    pub(super) fn push_permanent(&self, value: Value<'gc>) {
-        self.push(value, 0);
+    pub(super) fn push_permanent(&self, meter: &Meter, value: Value<'gc>) {
+        self.push(meter, value, 0);
     }
 
     /// Doubles the stack, or gives back what a deep or wide job left unused.
     #[cold]
+    #[inline(never)]
     pub(super) fn resize(&self, meter: &Meter) {
         let entries = self.entries();
         let room = entries.len().max(64);
@@ -167,11 +174,9 @@ impl<'gc> Ctx<'gc> {
             return Handle(value.bits());
         }
         let handles = &self.handles;
-        if handles.height() == handles.entries().capacity() {
-            handles.resize(&self.meter);
-        }
+
         handles.serial.set(handles.serial.get().wrapping_add(1));
-        handles.push(value, handles.serial.get())
+        handles.push(&self.meter, value, handles.serial.get())
     }
 
     #[inline(always)]

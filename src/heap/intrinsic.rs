@@ -20,12 +20,24 @@ pub enum Role {
     Call,
     /// `Function.prototype.apply`
     Apply,
-    Eval,
     GeneratorNext,
+    Eval,
+    /// The getter of a typed array's `length`.
+    TypedLength,
     ArrayValues,
     ArrayIteratorNext,
+    /// A `Symbol.iterator` whose leaf has no side effect.
+    MakesIterator,
     /// `Array`, which `new` may call through its leaf.
     ArrayConstructor,
+}
+
+impl Role {
+    /// Whether the loop turns a call of it into a call of something else.
+    #[inline(always)]
+    pub fn forwards(self) -> bool {
+        matches!(self, Role::Call | Role::Apply | Role::GeneratorNext)
+    }
 }
 
 /// A function written in Rust.

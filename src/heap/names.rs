@@ -36,6 +36,12 @@ names! {
         TO_STRING = "toString",
         VALUE_OF = "valueOf",
         LAST_INDEX = "lastIndex",
+        GET = "get",
+        SET = "set",
+        HAS = "has",
+        WRITABLE = "writable",
+        ENUMERABLE = "enumerable",
+        CONFIGURABLE = "configurable",
         UNDEFINED = "undefined",
         OBJECT = "object",
         BOOLEAN = "boolean",
@@ -81,10 +87,13 @@ impl Key {
 /// Fills the bottom of the empty handle stack, where the constants above point.
 pub(super) fn root_names(cx: Ctx<'_>) {
     for text in STRINGS {
-        cx.handles.push_permanent(Str::interned(cx, Units::ascii(text)).into());
+        cx.handles.push_permanent(&cx.meter, Str::interned(cx, Units::ascii(text)).into());
     }
     for (description, _) in WELL_KNOWN_SYMBOLS {
         let description = Str::new(cx, Units::ascii(description));
-        cx.handles.push_permanent(Symbol::new(cx, Some(description), SymbolKind::Unique).into());
+        cx.handles.push_permanent(
+            &cx.meter,
+            Symbol::new(cx, Some(description), SymbolKind::Unique).into(),
+        );
     }
 }

@@ -104,6 +104,8 @@ pub struct ShapeData<'gc> {
     attrs: Attrs,
     class: Class,
     pub is_dictionary: bool,
+    /// Whether it is shared, and every key is public, writable, enumerable and configurable.
+    pub is_all_default: bool,
     /// False only if no key is enumerable.
     pub may_enumerate: Cell<bool>,
     /// In a root: the most properties that any of its objects has had, up to a bound.
@@ -145,6 +147,7 @@ impl<'gc> ShapeData<'gc> {
             attrs: Attrs::NONE,
             class,
             is_dictionary: false,
+            is_all_default: true,
             may_enumerate: Cell::new(false),
             expected_slots: Cell::new(0),
             cached_presence: Cell::new(false),
@@ -215,6 +218,7 @@ impl<'gc> Shape<'gc> {
         Self::shared(cx, (self.address() as u64, key.bits(), attrs.0), || {
             let mut shape = ShapeData::blank(self.class, self.prototype);
             (shape.parent, shape.key, shape.attrs) = (Some(self), key, attrs);
+            shape.is_all_default = self.is_all_default && attrs == Attrs::DEFAULT;
             let count = self.slot_count() + 1;
             shape.slot_count.set(count);
             shape.may_enumerate.set(self.may_enumerate.get() || attrs.has(Attrs::ENUMERABLE));
@@ -261,10 +265,20 @@ impl<'gc> Shape<'gc> {
         entries
     }
 
+    /// The keys of a shared shape, in order.
+    pub fn keys(self) -> smallvec::SmallVec<[PropertyKey<'gc>; 16]> {
+        let count = self.slot_count() as usize;
+        let mut keys: smallvec::SmallVec<_> =
+            self.ancestry().take(count).map(|shape| shape.key).collect();
+        keys.reverse();
+        keys
+    }
+
     /// A new dictionary with the same keys. If `self` is one, it is left empty.
     pub(super) fn to_dictionary(self, cx: Ctx<'gc>, prototype: Value<'gc>) -> Self {
         let table = self.table.take().unwrap_or_else(|| KeyTable::new(cx, self.entries()));
         let mut shape = ShapeData::blank(self.class, prototype);
+        shape.is_all_default = false;
         (shape.is_dictionary, shape.table) = (true, RefCell::new(Some(table)));
         shape.slot_count.set(self.slot_count());
         shape.may_enumerate.set(self.may_enumerate.get());

@@ -21,8 +21,8 @@ pub struct State<'gc> {
     pub(super) marking: Cell<bool>,
     /// Whether any object that is a prototype has ever had an index key.
     pub(super) indexed_prototypes: Cell<bool>,
-    /// Refreshed on each entry, since collecting borrows what it points to.
-    pub(super) mutation: Cell<&'gc Mutation<'gc>>,
+    /// The arena's context, which is boxed and outlives the root.
+    mutation: *const Mutation<'gc>,
     pub caches: Caches<'gc>,
     pub handles: HandleStack<'gc>,
     /// What the loop hands to the driver when it returns. The driver takes it at once.
@@ -64,7 +64,7 @@ impl<'gc> State<'gc> {
             stack: Stack::default(),
             marking: Cell::new(false),
             indexed_prototypes: Cell::new(false),
-            mutation: Cell::new(mutation),
+            mutation,
             caches: Caches::default(),
             handles: HandleStack::default(),
             result: Cell::new(Value::UNDEFINED),
@@ -142,7 +142,7 @@ impl<'gc> Ctx<'gc> {
 
     #[inline(always)]
     pub(super) fn mutation(self) -> &'gc Mutation<'gc> {
-        self.0.mutation.get()
+        unsafe { &*self.0.mutation }
     }
 
     /// Whether a store needs the barrier.

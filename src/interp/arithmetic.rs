@@ -1,5 +1,6 @@
 //! Operators on numbers, and the joining of strings.
 
+use super::bigint::small_bigint_op;
 use super::dispatch::*;
 use crate::bytecode::{BinaryOp, Language, Reg, UnaryOp};
 use crate::heap::{Ctx, Key, Str, Value, wrap_to_i32};
@@ -135,6 +136,12 @@ impl<'gc, const OP: usize, S: Source<'gc>> Op<'gc> for Binary<OP, S> {
         if OP == BinaryOp::Add as usize && (a.is_string() || b.is_string()) {
             return at.go_with::<Self>(self.dst, join(at, a, b)?);
         }
+        if let (Some(a), Some(b)) = (a.as_bigint(), b.as_bigint()) {
+            return at.go_with::<Self>(
+                self.dst,
+                small_bigint_op(at.cx, BINARY_OPS[OP], &a.value, &b.value)?,
+            );
+        }
         let (a, b) = loose_number(a).zip(loose_number(b)).filter(|_| converts(at))?;
         at.go_with::<Self>(self.dst, Value::number(number_op(BINARY_OPS[OP], a, b)))
     }
@@ -191,6 +198,11 @@ impl<'gc, const OP: usize> Op<'gc> for Unary<OP> {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let a = at.get(self.a);
         let result = match UNARY_OPS[OP] {
+            UnaryOp::ToNumeric if a.is_bigint() => a,
+            UnaryOp::Increment | UnaryOp::Decrement if let Some(big) = a.as_bigint() => {
+                let step = if UNARY_OPS[OP] == UnaryOp::Increment { 1 } else { -1 };
+                small_bigint_op(at.cx, BinaryOp::Add, &big.value, &step.into())?.into()
+            }
             UnaryOp::Increment => Value::number(a.as_number()? + 1.0),
             UnaryOp::Decrement => Value::number(a.as_number()? - 1.0),
             UnaryOp::Negate => Value::number(-a.as_number()?),

@@ -98,6 +98,10 @@ impl<'gc, const WHICH: usize, S: Source<'gc>> Question<'gc> for Order<WHICH, S> 
 
     #[inline(always)]
     fn careful(&self, at: At<'gc>) -> Option<bool> {
+        if let (Some(a), Some(b)) = (at.get(self.0).as_bigint(), self.1.read(at).as_bigint()) {
+            at.cx.meter.spend(a.value.bits() as usize / 512);
+            return Some(Self::holds(&a.value, &b.value));
+        }
         let (a, b) = (at.get(self.0).as_string()?.flat()?, self.1.read(at).as_string()?.flat()?);
         at.cx.meter.spend(a.len().min(b.len()) / 64);
         converts(at).then(|| Self::holds(a, b))

@@ -1,7 +1,7 @@
 //! Calls and `new`, and what a function reads from its own frame.
 
 use super::dispatch::*;
-use super::invoke::{Pending, entry, pass};
+use super::invoke::{Pending, pass, start_with_missing};
 use super::resolve;
 use crate::bytecode::{FunctionKind, Reg};
 use crate::heap::*;
@@ -39,32 +39,37 @@ impl<'gc, S: Source<'gc>, L: List<'gc>> Op<'gc> for Call<S, L> {
             return at.poll();
         }
         let this = self.this.read(at);
-        frame.set_callee(callee);
-        frame.set_link(self.link);
-        frame.set_return_address(at.after::<Self>());
+        frame.link_to(callee, self.link, at.after::<Self>());
         pass(frame, this, self.args.values(at));
-        at.resume(entry(frame, code, this, self.args.as_ref().len()))
+        let start = At { pc: code.entry[usize::from(this.is_object())].get(), frame, cx: at.cx };
+        if usize::from(code.parameters) > self.args.as_ref().len() {
+            std::hint::cold_path();
+            return start_with_missing(start.pc, frame, at.cx);
+        }
+        Dispatch::then(start)
     }
 
     #[inline(always)]
     fn warm(&self, at: At<'gc>) -> Next {
-        let Some(native) = at.get(self.callee).as_object().and_then(Object::native) else {
+        let callee = at.get(self.callee).as_object();
+        let Some((callee, native)) = callee.and_then(|callee| Some((callee, callee.native()?)))
+        else {
             return at.cold::<Self>();
         };
-        let Some(leaf) = native.leaf else {
-            return if native.role == Role::None { at.exit(Exit::Slow) } else { at.cold::<Self>() };
-        };
+        if native.role.forwards() {
+            return at.cold::<Self>();
+        }
         if !at.cx.meter.tick() {
             return at.poll();
         }
         let (frame, this) = (at.frame.above(self.link), self.this.read(at));
         pass(frame, this, self.args.values(at));
         let args = unsafe { std::slice::from_raw_parts(frame.word(1), self.args.as_ref().len()) };
-        let Some(result) = leaf(at.cx, this, args) else {
-            at.cx.meter.refund_tick();
-            return at.exit(Exit::Slow);
-        };
-        at.give::<Self, Dispatch>(self.link.dst(), result)
+        if let Some(result) = native.leaf.and_then(|leaf| leaf(at.cx, this, args)) {
+            return at.give::<Self, Dispatch>(self.link.dst(), result);
+        }
+        frame.link_to(callee, self.link, at.after::<Self>());
+        at.exit(Exit::Builtin)
     }
 
     #[inline(always)]
@@ -146,9 +151,13 @@ impl<'gc> Construction<'gc> {
         Pending { at, link: self.link, next }.complete(|call| {
             pass_arguments(call)?;
             let Some(code) = callee.code().filter(|_| callee.has(Flags::CONSTRUCTOR)) else {
-                let is_array =
-                    callee == new_target && callee.native()?.role == Role::ArrayConstructor;
-                return is_array.then(|| call.follow(callee.into()))?;
+                let native = callee.native().filter(|native| native.is_constructor)?;
+                if native.role == Role::ArrayConstructor && callee == new_target {
+                    return call.follow(callee.into());
+                }
+                let go = call.leave_for(callee);
+                call.frame().mark_as_construction(Value::UNDEFINED, new_target.into());
+                return go;
             };
             let this = match code.kind {
                 FunctionKind::DerivedClass => Value::HOLE,

@@ -20,6 +20,8 @@ pub enum Exit {
     Slow,
     /// The `IterStep` at `pc` got `result` from `next`, and cannot read it without running script.
     Unpack,
+    /// The instruction at `pc` calls a builtin, whose frame lies above the top one.
+    Builtin,
 }
 
 /// `None` only without tail calls: the top frame is to go on.
@@ -79,6 +81,7 @@ impl<'gc> Then<'gc> for Dispatch {
     }
 }
 
+#[inline(never)]
 pub fn handler<'gc, O: Op<'gc>, T: Then<'gc>>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Next {
     let at = At { pc, frame, cx };
     at.op::<O>().run::<T>(at)
@@ -125,11 +128,12 @@ pub struct Go<'gc> {
 #[repr(C, align(8))]
 pub struct Stub(pub for<'gc> fn(Pc, Frame<'gc>, Ctx<'gc>) -> Next);
 
-static EXITS: [Stub; 4] = [
+static EXITS: [Stub; 5] = [
     Stub(|_, _, _| Some(Exit::Done)),
     Stub(|_, _, _| Some(Exit::Poll)),
     Stub(|_, _, _| Some(Exit::Slow)),
     Stub(|_, _, _| Some(Exit::Unpack)),
+    Stub(|_, _, _| Some(Exit::Builtin)),
 ];
 
 /// The machine at one instruction.
@@ -149,6 +153,15 @@ impl<'gc> At<'gc> {
     #[inline(always)]
     fn handler(self) -> Handler<'gc> {
         unsafe { self.pc.cast::<Handler>().read() }
+    }
+
+    /// Has this record run as an `O` from now on.
+    ///
+    /// # Safety
+    /// Its operands are those of an `O`, which means the same.
+    #[inline(always)]
+    pub unsafe fn specialise<O: Op<'gc>>(self) {
+        unsafe { self.pc.cast::<Handler>().cast_mut().write(handler::<O, Dispatch>) }
     }
 
     #[inline(always)]
@@ -204,6 +217,13 @@ impl<'gc> At<'gc> {
     pub fn exit(self, why: Exit) -> Next {
         self.cx.stack.set_top(self.frame, self.pc);
         Some(why)
+    }
+
+    /// Runs a specialised record as the `O` that it was.
+    #[inline(always)]
+    pub fn retry_as<O: Op<'gc>>(self) -> Next {
+        std::hint::cold_path();
+        handler::<O, Dispatch>(self.pc, self.frame, self.cx)
     }
 
     #[inline(always)]

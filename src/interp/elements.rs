@@ -12,20 +12,58 @@ fn as_index(key: Value<'_>) -> Option<usize> {
     key.as_int().map(|int| int as u32 as usize)
 }
 
-/// Compiles `$body` once for each common element type, so that one jump settles its whole code.
-macro_rules! for_element_type {
-    ($array:expr, |$element:ident| $body:expr) => {
-        for_element_type!($array, $element, $body, Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float32 Float64)
+/// The element types that have handlers of their own.
+const ELEMENTS: [ElementType; 9] = {
+    use ElementType::*;
+    [Int8, Uint8, Uint8Clamped, Int16, Uint16, Int32, Uint32, Float32, Float64]
+};
+
+/// An access that has met a typed array of the type `ELEMENTS[WHICH]`, and expects more of them.
+#[repr(transparent)]
+struct Typed<const WHICH: usize, O>(O);
+
+/// Specialises the record, which is an `O`, for the type of `array`.
+macro_rules! expect_more {
+    ($at:expr, $op:ty, $array:expr) => {
+        expect_more!($at, $op, $array, 0 1 2 3 4 5 6 7 8)
     };
-    ($array:expr, $element:ident, $body:expr, $($name:ident)*) => {
-        match $array.element_type() {
-            $(ElementType::$name => {
-                let $element = ElementType::$name;
-                $body
-            })*
-            _ => None,
+    ($at:expr, $op:ty, $array:expr, $($which:literal)*) => {
+        $(if $array.holds(ELEMENTS[$which]) {
+            unsafe { $at.specialise::<Typed<$which, $op>>() }
+        })*
+    };
+}
+
+impl<'gc, const WHICH: usize, S: Source<'gc>> Op<'gc> for Typed<WHICH, GetKeyed<S>> {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        let (Typed(op), element) = (self, ELEMENTS[WHICH]);
+        if let Some(address) = typed_address(at.get(op.object), element, op.key.read(at))
+            && let Some(value) = element.decode_number(unsafe { element.load(address) })
+        {
+            return at.give::<Self, T>(op.dst, value);
         }
-    };
+        at.retry_as::<GetKeyed<S>>()
+    }
+}
+
+impl<'gc, const WHICH: usize, S: Source<'gc>> Op<'gc> for Typed<WHICH, SetKeyed<S>> {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        let (Typed(op), element) = (self, ELEMENTS[WHICH]);
+        if let Some(address) = typed_address(at.get(op.object), element, at.get(op.key))
+            && let Some(raw) = element.encode_number(op.value.read(at))
+        {
+            unsafe { element.store(address, raw) };
+            return at.next::<Self, T>();
+        }
+        at.retry_as::<SetKeyed<S>>()
+    }
+}
+
+#[inline(always)]
+fn typed_address(base: Value<'_>, element: ElementType, key: Value<'_>) -> Option<*mut u8> {
+    base.as_object().filter(|array| array.holds(element))?.typed_address(element, as_index(key)?)
 }
 
 #[repr(C)]
@@ -50,13 +88,6 @@ impl<'gc, S: Source<'gc>> Op<'gc> for GetKeyed<S> {
     fn warm(&self, at: At<'gc>) -> Next {
         let (base, key) = (at.get(self.object), self.key.read(at));
         let value = match (base.as_object(), as_index(key)) {
-            (Some(array), Some(index)) if array.class() == Class::TypedArray => {
-                for_element_type!(array, |element| {
-                    array
-                        .typed_address(element, index)
-                        .and_then(|address| element.decode_number(unsafe { element.load(address) }))
-                })
-            }
             // Only an interned string or a public symbol is ever in the cache under its own bits.
             (Some(object), None) => at
                 .cx
@@ -77,6 +108,9 @@ impl<'gc, S: Source<'gc>> Op<'gc> for GetKeyed<S> {
 
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        if let Some(array) = at.get(self.object).as_instance(Class::TypedArray) {
+            expect_more!(at, Self, array);
+        }
         get_keyed(at, at.after::<Self>(), self.dst, at.get(self.object), self.key.read(at))
     }
 }
@@ -106,6 +140,9 @@ fn get_keyed<'gc>(
             if array.class() == Class::Array && array.takes_new_elements(cx) =>
         {
             array.element(index as usize).into()
+        }
+        (Some(array), Some(index)) if array.class() == Class::TypedArray => {
+            array.typed_element(cx, index as usize).into()
         }
         (Some(object), _) => object.get_inert(cx, key)?,
         (None, index) => {
@@ -147,13 +184,7 @@ impl<'gc, S: Source<'gc>> Op<'gc> for SetKeyed<S> {
         else {
             return at.cold::<Self>();
         };
-        if array.class() == Class::TypedArray {
-            let stored = for_element_type!(array, |element| {
-                let place = element.encode_number(value).zip(array.typed_address(element, index));
-                place.map(|(raw, address)| unsafe { element.store(address, raw) })
-            });
-            return if stored.is_some() { at.next::<Self, Dispatch>() } else { at.cold::<Self>() };
-        }
+
         if array.class() != Class::Array || !array.plainly_takes_new_elements(at.cx) {
             return at.cold::<Self>();
         }
@@ -169,6 +200,9 @@ impl<'gc, S: Source<'gc>> Op<'gc> for SetKeyed<S> {
 
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        if let Some(array) = at.get(self.object).as_instance(Class::TypedArray) {
+            expect_more!(at, Self, array);
+        }
         set_keyed(
             at,
             at.after::<Self>(),

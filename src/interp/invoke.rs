@@ -3,7 +3,7 @@
 
 use super::dispatch::*;
 use super::returns::deliver;
-use crate::bytecode::Reg;
+use crate::bytecode::{Reg, Resume};
 use crate::heap::*;
 
 /// Writes `this` and the arguments to a frame that has room for them.
@@ -17,14 +17,24 @@ pub fn pass<'gc>(frame: Frame<'gc>, this: Value<'gc>, args: impl Iterator<Item =
 
 /// Gives the missing parameters `undefined`, and says where the code starts.
 #[inline(always)]
-pub fn entry<'gc>(frame: Frame<'gc>, code: Code<'gc>, this: Value<'gc>, passed: usize) -> Go<'gc> {
-    let mut last = usize::from(code.parameters);
-    while last > passed {
-        // Volatile, since a vectorised loop costs more than the word or two that are missing.
-        unsafe { frame.word(last).write_volatile(Value::UNDEFINED) };
-        last -= 1;
-    }
+fn entry<'gc>(frame: Frame<'gc>, code: Code<'gc>, this: Value<'gc>, passed: usize) -> Go<'gc> {
+    fill_missing(frame, code, passed);
     Go { pc: code.entry[usize::from(this.is_object())].get(), frame }
+}
+
+#[inline(always)]
+fn fill_missing<'gc>(frame: Frame<'gc>, code: Code<'gc>, passed: usize) {
+    // Two at a time, since the word past the parameters is free and more are rarely missing.
+    for first in (passed + 1..=code.parameters.into()).step_by(2) {
+        unsafe { [first, first + 1].map(|word| frame.word(word).write_volatile(Value::UNDEFINED)) };
+    }
+}
+
+/// The handler that a call with too few arguments goes through.
+#[inline(never)]
+pub fn start_with_missing<'gc>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Next {
+    fill_missing(frame, frame.code(), frame.link().argument_count());
+    Dispatch::then(At { pc, frame, cx })
 }
 
 /// Runs a frame that the driver has linked.
@@ -86,18 +96,22 @@ impl<'gc> Pending<'gc> {
     }
 
     #[inline(always)]
-    fn link_frame(&self) -> Frame<'gc> {
-        let frame = self.frame();
-        frame.set_link(self.link);
-        frame.set_return_address(self.next);
-        frame
+    fn link_frame(&self, callee: Object<'gc>) -> Frame<'gc> {
+        self.frame().link_to(callee, self.link, self.next);
+        self.frame()
+    }
+
+    /// Has the driver run a builtin's general entry. A step needs more of it than the result.
+    #[inline]
+    pub fn leave_for(&self, builtin: Object<'gc>) -> Option<Go<'gc>> {
+        self.link_frame(builtin);
+        (!self.link.has(Link::STEP)).then(|| self.at.stop(Exit::Builtin))
     }
 
     #[inline(always)]
     pub fn enter(&mut self, closure: Object<'gc>, code: Code<'gc>) -> Option<Go<'gc>> {
         self.reserve(code.registers.into())?;
-        let frame = self.link_frame();
-        frame.set_callee(closure);
+        let frame = self.link_frame(closure);
         Some(entry(frame, code, frame.get(0), self.link.argument_count()))
     }
 
@@ -158,7 +172,11 @@ impl<'gc> Pending<'gc> {
                         .resume(this.as_instance(Class::Generator)?.internal(0).node(), first);
                 }
                 _ => {
-                    let result = native.leaf?(self.at.cx, this, self.arguments())?;
+                    let Some(result) =
+                        native.leaf.and_then(|leaf| leaf(self.at.cx, this, self.arguments()))
+                    else {
+                        return self.leave_for(function);
+                    };
                     return Some(deliver(self.at.cx, self.at.frame, self.link, self.next, result));
                 }
             }
@@ -170,12 +188,13 @@ impl<'gc> Pending<'gc> {
 
     #[inline]
     pub fn resume(&mut self, coroutine: Coroutine<'gc>, sent: Value<'gc>) -> Option<Go<'gc>> {
-        let (dst, pc) = coroutine.simple_resumption()?;
-        self.reserve(coroutine.code()?.registers.into())?;
-        let frame = self.link_frame();
+        let (closure, Resumption { dst, mode, next }) = coroutine.resumption()?;
+        self.reserve(closure.code()?.registers.into())?;
+        let frame = self.link_frame(closure);
         coroutine.restore(frame);
+        frame.set(mode, Value::int(Resume::Next as i32));
         frame.set(dst, sent);
-        Some(Go { pc, frame })
+        Some(Go { pc: next, frame })
     }
 }
 

@@ -14,10 +14,19 @@ pub struct IterStart {
 
 impl<'gc> Op<'gc> for IterStart {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let array =
-            at.get(self.iterable).as_object().filter(|array| array.iterates_plainly(at.cx))?;
-        at.frame.set(self.iterator, array);
-        at.go_with::<Self>(self.next, Value::int(0))
+        let iterable = at.get(self.iterable).as_object()?;
+        let (iterator, next) = if iterable.class() == Class::Array
+            && iterable.iterates_plainly(at.cx)
+        {
+            (iterable, Value::int(0))
+        } else {
+            let native = resolve::data(at.cx, iterable, Key::ITERATOR)?.as_object()?.native()?;
+            let leaf = native.leaf.filter(|_| native.role == Role::MakesIterator)?;
+            let iterator = leaf(at.cx, iterable.into(), &[])?.as_object()?;
+            (iterator, resolve::data(at.cx, iterator, Key::NEXT)?.as_object()?.into())
+        };
+        at.frame.set(self.iterator, iterator);
+        at.go_with::<Self>(self.next, next)
     }
 }
 
@@ -87,13 +96,16 @@ impl<'gc> Op<'gc> for IterStep {
         if next.is_hole() {
             return finish(None);
         }
-        if let Some(item) =
-            next.as_object()?.native().and_then(|native| native.step?(at.cx, iterator))
-        {
+        let native = next.as_object()?.native();
+        if let Some(item) = native.and_then(|native| native.step?(at.cx, iterator)) {
             return finish(item.present());
         }
         let link = Link::new(at.frame.code().registers, self.dst, 0).with(Link::STEP);
         let call = Pending { at, link, next: at.after::<Self>() };
+        if native.is_some_and(|native| native.role == Role::GeneratorNext) {
+            let coroutine = iterator.as_instance(Class::Generator)?.internal(0).node();
+            return call.complete(|call| call.resume(coroutine, Value::UNDEFINED));
+        }
         call.frame().set(0, iterator);
         call.call(next)
     }

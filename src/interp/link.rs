@@ -384,7 +384,13 @@ impl<'gc> Linker<'gc> {
             Instr::KeysStep { dst, keys, done } => {
                 self.emit_jump(KeysStep { done: 0, dst, keys }, done)
             }
-            Instr::Yield { dst, value, .. } if !is_async => self.emit(Yield { dst, value }),
+            Instr::Start {} if !is_async => self.emit(StartGenerator),
+            Instr::Yield { dst, value, .. } if !is_async => {
+                self.emit(Yield::<false> { dst, mode: self.function.registers, value })
+            }
+            Instr::YieldRaw { dst, mode, value } if !is_async => {
+                self.emit(Yield::<true> { dst, mode, value })
+            }
             _ => self.emit(General),
         }
     }

@@ -11,6 +11,7 @@
 #![allow(unsafe_code)]
 
 mod arithmetic;
+mod bigint;
 mod branches;
 mod calls;
 mod dispatch;
@@ -26,7 +27,9 @@ mod returns;
 mod variables;
 
 pub use arithmetic::number_op;
+pub use bigint::{BIGINT_TOO_LARGE, bigint_op};
 pub use dispatch::{Exit, run};
 pub use invoke::start;
 pub use link::unlinked_entry;
+pub use resolve::cached_data;
 pub use returns::leave;

@@ -141,6 +141,23 @@ impl<'gc, const EXPECTS: u8> Op<'gc> for GetNamed<'gc, EXPECTS> {
     #[inline(always)]
     fn warm(&self, at: At<'gc>) -> Next {
         let base = at.get(self.object);
+        if EXPECTS == LENGTH
+            && let Some(array) =
+                base.as_instance(Class::TypedArray).filter(|&array| self.cache.hits(array))
+            && self.cache.access.get() == Access::Accessor
+            && let getter =
+                unsafe { self.cache.target.get().address.read().node_unchecked::<AccessorData>() }
+                    .get
+            && getter
+                .as_object()
+                .and_then(Object::native)
+                .is_some_and(|native| native.role == Role::TypedLength)
+        {
+            return at.give::<Self, Dispatch>(
+                self.dst,
+                Value::int(array.typed_length().unwrap_or(0) as i32),
+            );
+        }
         let string_prototype =
             || at.cx.core_if_made(Core::StringPrototype).filter(|_| base.is_string());
         let Some(start) = base.as_object().or_else(string_prototype) else {

@@ -124,6 +124,17 @@ pub fn data<'gc>(cx: Ctx<'gc>, object: Object<'gc>, key: Key) -> Option<Value<'g
     read_data(object, load(cx, object, cx.key(key))?)
 }
 
+/// The same for any public key, unless the object is likely to be a table of many keys.
+#[inline]
+pub fn cached_data<'gc>(
+    cx: Ctx<'gc>,
+    object: Object<'gc>,
+    key: PropertyKey<'gc>,
+) -> Option<Value<'gc>> {
+    let is_table = object.shape().is_dictionary && !object.has(Flags::INTRINSIC);
+    (key.as_index().is_none() && !is_table).then(|| read_data(object, load(cx, object, key)?))?
+}
+
 /// What an entry's load gives, if it calls nothing.
 #[inline(always)]
 pub fn read_data<'gc>(object: Object<'gc>, entry: CacheEntry<'gc>) -> Option<Value<'gc>> {

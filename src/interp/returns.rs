@@ -2,6 +2,7 @@
 
 use super::dispatch::*;
 use super::iteration::IterStep;
+use super::resolve;
 use crate::bytecode::Reg;
 use crate::heap::*;
 
@@ -118,15 +119,46 @@ impl<'gc, S: Source<'gc>> Op<'gc> for CloseAndReturn<S> {
     }
 }
 
-/// `yield` in a plain generator.
-pub struct Yield {
+/// `yield` in a plain generator. In `yield*` the value is a whole iterator result already.
+pub struct Yield<const IS_RAW: bool> {
     pub dst: Reg,
+    pub mode: Reg,
     pub value: Reg,
 }
 
-impl<'gc> Op<'gc> for Yield {
+impl<'gc, const IS_RAW: bool> Op<'gc> for Yield<IS_RAW> {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        at.frame.coroutine()?.suspend(at.cx, at.frame, Some(self.dst), at.after::<Self>());
-        Some(pop_generator(at.cx, at.frame, at.get(self.value), false))
+        let resumption = Resumption { dst: self.dst, mode: self.mode, next: at.after::<Self>() };
+        at.frame.coroutine()?.suspend(at.cx, at.frame, resumption);
+        let value = at.get(self.value);
+        Some(if IS_RAW {
+            pop(at.cx, at.frame, value)
+        } else {
+            pop_generator(at.cx, at.frame, value, false)
+        })
+    }
+}
+
+/// `Start` in a plain generator.
+pub struct StartGenerator;
+
+impl<'gc> Op<'gc> for StartGenerator {
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        // A generator function's `prototype` is always plain data.
+        let own =
+            resolve::data(at.cx, at.frame.callee(), Key::PROTOTYPE).and_then(Value::as_object);
+        let prototype = own.unwrap_or_else(|| at.cx.core(Core::GeneratorPrototype));
+        let (coroutine, ignored) =
+            (Coroutine::start(at.cx, at.frame, Value::UNDEFINED), at.frame.code().registers);
+        coroutine.suspend(
+            at.cx,
+            at.frame,
+            Resumption { dst: ignored, mode: ignored, next: at.after::<Self>() },
+        );
+        Some(pop(
+            at.cx,
+            at.frame,
+            Object::new(at.cx, Class::Generator, prototype.into(), &[coroutine.into()]).into(),
+        ))
     }
 }

@@ -3,47 +3,15 @@
 use super::{Handle, Hint, Key, Result, Runtime};
 use crate::bytecode::{BinaryOp, UnaryOp};
 use crate::heap::{BigInt, MAX_BIGINT_BITS, wrap_to_i32};
-use crate::interp::number_op;
-use num_bigint::Sign;
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use crate::interp::{BIGINT_TOO_LARGE, bigint_op, number_op};
 
 type Big = num_bigint::BigInt;
-
-const TOO_LARGE: &str = "Maximum BigInt size exceeded";
-
-/// The result, or the message of a `RangeError`. Nothing far past the limit is computed.
-fn bigint_op(op: BinaryOp, a: &Big, b: &Big) -> std::result::Result<Big, &'static str> {
-    let fitting = |bits: u64| if bits <= MAX_BIGINT_BITS + 1 { Ok(()) } else { Err(TOO_LARGE) };
-    let count = || b.magnitude().to_u64().unwrap_or(u64::MAX);
-    Ok(match op {
-        BinaryOp::Add => a + b,
-        BinaryOp::Sub => a - b,
-        BinaryOp::Mul => fitting(a.bits() + b.bits()).map(|()| a * b)?,
-        BinaryOp::Div | BinaryOp::Rem if b.is_zero() => return Err("Division by zero"),
-        BinaryOp::Div => a / b,
-        BinaryOp::Rem => a % b,
-        BinaryOp::Pow if b.is_negative() => return Err("Exponent must be non-negative"),
-        BinaryOp::Pow if b.is_zero() => Big::one(),
-        BinaryOp::Pow if a.bits() <= 1 => a.pow(2 - u32::from(b.bit(0))),
-        BinaryOp::Pow => {
-            fitting((a.bits() - 1).saturating_mul(count())).map(|()| a.pow(count() as u32))?
-        }
-        BinaryOp::And => a & b,
-        BinaryOp::Or => a | b,
-        BinaryOp::Xor => a ^ b,
-        _ if a.is_zero() => Big::zero(),
-        _ if (op == BinaryOp::Shl) == (b.sign() != Sign::Minus) => {
-            fitting(a.bits().saturating_add(count())).map(|()| a << count())?
-        }
-        _ => a >> count().min(a.bits() + 1),
-    })
-}
 
 impl Runtime {
     /// A BigInt, if it is within the limit on size.
     pub fn bigint(&mut self, value: Big) -> Result<Handle> {
         if value.bits() > MAX_BIGINT_BITS {
-            return Err(self.range_error(TOO_LARGE));
+            return Err(self.range_error(BIGINT_TOO_LARGE));
         }
         let words = value.bits() as usize / 64;
         let handle = self.enter(|cx| cx.root(BigInt::new(cx, value)));

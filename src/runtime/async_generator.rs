@@ -82,18 +82,14 @@ impl Runtime {
         self.complete_promise(promise, result)
     }
 
-    pub(super) fn yield_async(
-        &mut self,
-        generator: Handle,
-        instr: Instr,
-        value: Handle,
-    ) -> Result<Flow> {
+    pub(super) fn yield_async(&mut self, instr: Instr, value: Handle) -> Result<Flow> {
+        let (_, generator) = self.running_coroutine();
         self.answer_first(generator, Ok(value), false)?;
         if let Some((mode, value, _)) = self.first_request(generator) {
             return self.go_on(instr, mode, value);
         }
         self.set_internal(generator, BUSY, Handle::FALSE);
-        Ok(self.suspend(None, Handle::UNDEFINED))
+        Ok(self.suspend(Handle::UNDEFINED))
     }
 
     /// Answers the first request with how the generator ended, and then the others.

@@ -59,7 +59,10 @@ impl Callee {
         if !is_closure {
             return rt.call_leaf_first(callee, this, args);
         }
-        rt.nested(|rt| rt.run_closure(Call { callee, this, new_target: Handle::UNDEFINED, args }))
+        rt.nested(
+            #[inline(always)]
+            |rt| rt.run_closure(Call { callee, this, new_target: Handle::UNDEFINED, args }),
+        )
     }
 }
 
@@ -194,21 +197,28 @@ impl Runtime {
         if call.args.len() > MAX_ARGUMENTS {
             return Err(self.too_many_arguments());
         }
-        let exit = self.with_room(|cx| {
-            let callee = cx.object(call.callee);
-            let code = callee.code().expect("only a closure has a frame");
-            let frame = cx.entry_frame(code.registers.into(), call.args.len())?;
-            frame.set_callee(callee);
-            if call.is_new() {
-                frame.mark_as_construction(cx.value(call.this), cx.value(call.new_target));
-            }
-            Ok(interp::start(
-                cx,
-                frame,
-                cx.value(call.this),
-                call.args.iter().map(|&arg| cx.value(arg)),
-            ))
-        })?;
+        let exit = self.with_room(
+            #[inline(always)]
+            |cx| {
+                let callee = cx.object(call.callee);
+                let code = callee.code().expect("only a closure has a frame");
+                let frame = cx.entry_frame(code.registers.into(), call.args.len())?;
+                frame.set_callee(callee);
+                let this = cx.value(call.this);
+                if call.is_new() {
+                    frame.mark_as_construction(this, cx.value(call.new_target));
+                }
+                Ok(interp::start(
+                    cx,
+                    frame,
+                    this,
+                    call.args.iter().map(
+                        #[inline(always)]
+                        |&arg| cx.value(arg),
+                    ),
+                ))
+            },
+        )?;
         self.drive(exit)
     }
 
@@ -219,7 +229,10 @@ impl Runtime {
         push: impl for<'gc> Fn(Ctx<'gc>) -> std::result::Result<T, NoRoom>,
     ) -> Result<T> {
         loop {
-            match self.enter(&push) {
+            match self.enter(
+                #[inline(always)]
+                |cx| push(cx),
+            ) {
                 Ok(pushed) => return Ok(pushed),
                 Err(NoRoom::TooDeep) => return Err(self.stack_overflow()),
                 Err(NoRoom::Memory(bytes)) => self.reserve(bytes)?,

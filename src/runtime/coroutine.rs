@@ -3,8 +3,8 @@
 use super::driver::Flow;
 use super::jobs::Job;
 use super::{Handle, Result, Runtime};
-use crate::bytecode::{FunctionKind, Instr, Reg, Resume};
-use crate::heap::{Class, Core, Coroutine, CoroutineData, Link, Status, Value};
+use crate::bytecode::{FunctionKind, Instr, Resume};
+use crate::heap::{Class, Core, Coroutine, CoroutineData, Link, Resumption, Status};
 
 impl Runtime {
     /// `next`, `throw` or `return` of a generator object.
@@ -72,41 +72,39 @@ impl Runtime {
         }
     }
 
-    /// The `Start` instruction.
+    /// The `Start` instruction of an async function or async generator.
     pub(super) fn start_coroutine(&mut self) -> Result<Flow> {
         let (kind, callee) =
             self.enter(|cx| (cx.stack.top().code().kind, cx.root(cx.stack.top().callee())));
-        let (class, default) = match kind {
-            FunctionKind::Generator => (Class::Generator, Core::GeneratorPrototype),
-            FunctionKind::AsyncGenerator => (Class::AsyncGenerator, Core::AsyncGeneratorPrototype),
-            _ => {
-                let promise = self.new_promise();
-                self.enter(|cx| Coroutine::start(cx, cx.stack.top(), cx.value(promise)).address());
-                return Ok(Flow::Next);
-            }
-        };
-        let prototype = self.prototype_for(callee, default)?;
-        let slots = [Handle::UNDEFINED; 3];
-        let generator = self.new_instance(class, prototype, &slots[..class.slot_names().len()]);
+        if kind == FunctionKind::Async {
+            let promise = self.new_promise();
+            self.enter(|cx| Coroutine::start(cx, cx.stack.top(), cx.value(promise)).address());
+            return Ok(Flow::Next);
+        }
+        let prototype = self.prototype_for(callee, Core::AsyncGeneratorPrototype)?;
+        let generator =
+            self.new_instance(Class::AsyncGenerator, prototype, &[Handle::UNDEFINED; 3]);
         self.enter(|cx| {
-            let owner =
-                if class == Class::Generator { Value::UNDEFINED } else { cx.value(generator) };
-            cx.object(generator).set_internal(cx, 0, Coroutine::start(cx, cx.stack.top(), owner));
+            cx.object(generator).set_internal(
+                cx,
+                0,
+                Coroutine::start(cx, cx.stack.top(), cx.value(generator)),
+            )
         });
-        // What `next` first passes goes to the word past the registers, which nothing reads.
-        let ignored = self.enter(|cx| cx.stack.top().code().registers);
-        Ok(self.suspend(Some(ignored), generator))
+        Ok(self.suspend(generator))
     }
 
     /// Saves the top frame, and gives its caller `result`.
-    pub(super) fn suspend(&mut self, dst: Option<Reg>, result: Handle) -> Flow {
+    pub(super) fn suspend(&mut self, result: Handle) -> Flow {
         self.enter(|cx| {
             let (frame, code) = (cx.stack.top(), cx.stack.top().code());
             let next = code.pc_of(code.index_of(cx.stack.pc.get()) + 1);
+            // Only the driver resumes it, and reads the registers from the instruction.
+            let resumption = Resumption { dst: code.registers, mode: code.registers, next };
             frame
                 .coroutine()
                 .expect("the verifier has seen `Start` run")
-                .suspend(cx, frame, dst, next);
+                .suspend(cx, frame, resumption);
             frame.set_link(frame.link().without(Link::COROUTINE));
         });
         Flow::Leave(result)
@@ -143,7 +141,7 @@ impl Runtime {
     }
 
     /// The `Await` instruction.
-    pub(super) fn await_value(&mut self, dst: Reg, value: Handle) -> Result<Flow> {
+    pub(super) fn await_value(&mut self, value: Handle) -> Result<Flow> {
         let (coroutine, owner) = self.running_coroutine();
         if value.is_object() {
             let promise = self.promise_for(self.intrinsic(Core::Promise), value)?;
@@ -151,18 +149,6 @@ impl Runtime {
         } else {
             self.enqueue(Job::Fulfilled, coroutine, value)?;
         }
-        Ok(self.suspend(Some(dst), owner))
-    }
-
-    /// The `Yield` and `YieldRaw` instructions.
-    pub(super) fn yield_value(&mut self, instr: Instr, value: Handle) -> Result<Flow> {
-        let (_, owner) = self.running_coroutine();
-        match instr {
-            _ if owner.is_object() => self.yield_async(owner, instr, value),
-            Instr::Yield { dst, .. } => {
-                Ok(self.suspend(Some(dst), self.iterator_result(value, false)))
-            }
-            _ => Ok(self.suspend(None, value)),
-        }
+        Ok(self.suspend(owner))
     }
 }

@@ -136,6 +136,23 @@ impl Runtime {
     }
 
     pub fn try_define(&mut self, object: Handle, key: Key, change: Descriptor) -> Result<bool> {
+        let is_added = self.enter(|cx| {
+            let (object, key) = (cx.object(object), cx.key(key));
+            let is_simple = object.class() == Class::Plain
+                && !object.has(Flags::NOT_EXTENSIBLE | Flags::INTRINSIC);
+            let is_new = is_simple
+                && object.locate(cx, key).is_none()
+                && cx.meter.affords(object.bytes_to_put(key));
+            if is_new {
+                let Property { value, attrs } = change.to_property(cx);
+                object.add(cx, key, value, attrs);
+            }
+            is_new
+        });
+        if is_added { Ok(true) } else { self.redefine(object, key, change) }
+    }
+
+    fn redefine(&mut self, object: Handle, key: Key, change: Descriptor) -> Result<bool> {
         let (class, is_virtual) = self
             .enter(|cx| (cx.object(object).class(), cx.object(object).is_virtual(cx, cx.key(key))));
         if class.is_exotic() {
@@ -234,7 +251,7 @@ impl Runtime {
         if !object.is_object() {
             return Err(self.expected(object, "a property descriptor"));
         }
-        let field = |rt: &mut Self, name: &str| {
+        let field = |rt: &mut Self, name: Key| {
             if rt.has(object, name)? { rt.get(object, name).map(Some) } else { Ok(None) }
         };
         let flag = |rt: &mut Self, name| Ok(field(rt, name)?.map(|value| rt.is_truthy(value)));
@@ -243,12 +260,12 @@ impl Runtime {
             other => Ok(other),
         };
         let descriptor = Descriptor {
-            enumerable: flag(self, "enumerable")?,
-            configurable: flag(self, "configurable")?,
-            value: field(self, "value")?,
-            writable: flag(self, "writable")?,
-            get: function(self, "get")?,
-            set: function(self, "set")?,
+            enumerable: flag(self, Key::ENUMERABLE)?,
+            configurable: flag(self, Key::CONFIGURABLE)?,
+            value: field(self, Key::VALUE)?,
+            writable: flag(self, Key::WRITABLE)?,
+            get: function(self, Key::GET)?,
+            set: function(self, Key::SET)?,
         };
         if descriptor.is_accessor() && descriptor.is_data() {
             return Err(self.type_error(
@@ -264,7 +281,8 @@ impl Runtime {
         let Descriptor { value, writable, get, set, enumerable, configurable } = descriptor;
         let [writable, enumerable, configurable] =
             [writable, enumerable, configurable].map(|flag| flag.map(Handle::bool));
-        let names = ["value", "writable", "get", "set", "enumerable", "configurable"];
+        let names =
+            [Key::VALUE, Key::WRITABLE, Key::GET, Key::SET, Key::ENUMERABLE, Key::CONFIGURABLE];
         for (name, field) in
             names.into_iter().zip([value, writable, get, set, enumerable, configurable])
         {

@@ -1,6 +1,6 @@
 //! The driver: it runs the loop, does what the loop asks for, and unwinds exceptions.
 
-use super::{Abort, Handle, Result, Runtime};
+use super::{Abort, Call, Handle, Result, Runtime};
 use crate::bytecode::{FunctionKind, Label, Reg};
 use crate::heap::{Link, Value};
 use crate::interp::{self, Exit};
@@ -51,9 +51,48 @@ impl Runtime {
                 Exit::Poll => self.poll(1).map(|()| Flow::Stay),
                 Exit::Unpack => self.finish_step(self.take_result()),
                 Exit::Slow => self.execute(),
+                Exit::Builtin => match self.call_builtin(height) {
+                    Ok(next) => {
+                        exit = next;
+                        continue;
+                    }
+                    Err(abort) => Err(abort),
+                },
             };
             exit = self.follow(flow, height)?;
         }
+    }
+
+    /// Runs the builtin whose frame the loop has laid out, and goes back into the loop.
+    #[inline(always)]
+    fn call_builtin(&mut self, height: usize) -> Result<Exit> {
+        let (mut few, mut many) = ([Handle::UNDEFINED; 4], Vec::new());
+        let (entry, call, link, next) = self.enter(|cx| {
+            let frame = cx.stack.top().above(Link::new(cx.stack.top().code().registers, 0, 0));
+            let (callee, link, passed) = (frame.callee(), frame.link(), frame.arguments());
+            let args: &[Handle] = if let Some(few) = few.get_mut(..passed.len()) {
+                few.iter_mut().zip(passed).for_each(|(handle, &arg)| *handle = cx.root(arg));
+                few
+            } else {
+                many.extend(passed.iter().map(|&arg| cx.root(arg)));
+                &many
+            };
+            let new_target = cx.root(link.has(Link::CONSTRUCT).then(|| frame.new_target()));
+            let call =
+                Call { callee: cx.root(callee), this: cx.root(frame.get(0)), new_target, args };
+            (
+                callee.native().expect("the loop has seen a builtin").entry,
+                call,
+                link,
+                frame.return_address(),
+            )
+        });
+        let result = self.nested(|rt| entry(rt, call))?;
+        Ok(self.enter(|cx| {
+            cx.stack.top().set(link.dst(), cx.value(result));
+            cx.handles.truncate(height);
+            interp::run(cx, cx.stack.top(), next)
+        }))
     }
 
     /// Goes back into the loop, with no handle left above `height`.

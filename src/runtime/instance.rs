@@ -163,7 +163,14 @@ impl Runtime {
     /// The first `N` internal slots.
     #[inline]
     pub fn internals<const N: usize>(&self, object: Handle) -> [Handle; N] {
-        std::array::from_fn(|slot| self.internal(object, slot))
+        self.enter(|cx| {
+            let mut handles = [Handle::UNDEFINED; N];
+            handles
+                .iter_mut()
+                .zip(&cx.object(object).internals()[..N])
+                .for_each(|(handle, slot)| *handle = cx.root(slot.get()));
+            handles
+        })
     }
 
     #[inline]

@@ -248,7 +248,10 @@ impl Runtime {
             return Err(self.stack_overflow());
         }
         self.limits.nesting += 1;
-        let result = native_stack::ensure(|| work(self));
+        let result = native_stack::ensure(
+            #[inline(always)]
+            || work(self),
+        );
         self.limits.nesting -= 1;
         result
     }

@@ -32,6 +32,9 @@ fn find<'gc>(cx: Ctx<'gc>, base: Value<'gc>, key: PropertyKey<'gc>) -> Found {
         }
     }
     let Some(start) = base.lookup_start(cx) else { return Found::NoBase };
+    if let Some(value) = crate::interp::cached_data(cx, start, key) {
+        return Found::Value(cx.root(value));
+    }
     match start.lookup(cx, key) {
         Lookup::Missing => Found::Value(Handle::UNDEFINED),
         Lookup::Exotic(holder) => Found::Exotic(cx.root(holder)),

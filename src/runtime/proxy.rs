@@ -5,7 +5,6 @@ use super::reflect::Exotic;
 use super::{Descriptor, Handle, Key, Result, Runtime};
 use crate::heap::Class;
 use foldhash::HashSet;
-use smallvec::SmallVec;
 
 pub(super) struct Proxy;
 
@@ -17,6 +16,7 @@ struct Trap {
 }
 
 impl Trap {
+    #[inline(always)]
     fn find(rt: &mut Runtime, proxy: Handle, name: &'static str) -> Result<Trap> {
         let [target, handler] = rt.internals(proxy);
         if handler.is_null() {
@@ -24,16 +24,23 @@ impl Trap {
                 "Cannot perform '{name}' on a proxy that has been revoked"
             )));
         }
-        Ok(Trap { name, target, handler, function: rt.get_method(handler, name)? })
+        let key = match name {
+            "get" => Key::GET,
+            "set" => Key::SET,
+            "has" => Key::HAS,
+            _ => rt.key(name),
+        };
+        Ok(Trap { name, target, handler, function: rt.get_method(handler, key)? })
     }
 
     /// Calls the trap with the target, the key and `rest`, if the handler has it.
     fn call(&self, rt: &mut Runtime, key: Option<Key>, rest: &[Handle]) -> Result<Option<Handle>> {
         let Some(function) = self.function else { return Ok(None) };
-        let mut args = SmallVec::<[Handle; 4]>::from_elem(self.target, 1);
-        args.extend(key.map(|key| rt.key_value(key)));
-        args.extend_from_slice(rest);
-        rt.call(function, self.handler, &args).map(Some)
+        let (mut args, mut count) = ([self.target; 4], 1);
+        for arg in key.map(|key| rt.key_value(key)).iter().chain(rest) {
+            (args[count], count) = (*arg, count + 1);
+        }
+        rt.call(function, self.handler, &args[..count]).map(Some)
     }
 
     fn ask(&self, rt: &mut Runtime, key: Option<Key>, rest: &[Handle]) -> Result<Option<bool>> {
@@ -82,6 +89,13 @@ impl Trap {
         value: Handle,
         lacks_accessor: impl Fn(Descriptor) -> bool,
     ) -> Result<()> {
+        let is_free = rt.enter(|cx| {
+            let target = cx.object(self.target);
+            target.shape().is_all_default && target.class() == Class::Plain
+        });
+        if is_free {
+            return Ok(());
+        }
         let Some(own) = rt.own_property(self.target, key)?.filter(|own| !own.is_configurable())
         else {
             return Ok(());

@@ -187,6 +187,14 @@ impl Runtime {
             return Ok(());
         }
         let source = self.to_object(source)?;
+        let is_copied = self.enter(|cx| {
+            let except: smallvec::SmallVec<[_; 8]> =
+                except.iter().map(|&key| cx.key(key)).collect();
+            cx.object(target).copy_plainly(cx, cx.object(source), &except)
+        });
+        if is_copied {
+            return self.spend(1);
+        }
         for key in self.own_keys(source)? {
             self.turn(|rt| {
                 let is_left_out =

@@ -27,7 +27,9 @@ static SET_ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::object(
 
 /// A method that starts an iterator of this kind.
 pub const fn start_row<const IS_MAP: bool, const KIND: i32>(name: &'static str) -> Row {
-    method(name, 0, by_leaf).leaf(|cx, this, _| start(cx, this, IS_MAP, KIND))
+    method(name, 0, by_leaf)
+        .leaf(|cx, this, _| start(cx, this, IS_MAP, KIND))
+        .role(Role::MakesIterator)
 }
 
 const fn next_row<const IS_MAP: bool>() -> Row {

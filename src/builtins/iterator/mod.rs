@@ -42,7 +42,9 @@ pub static ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::object(
         method("[Symbol.dispose]", 0, |rt, call| {
             call_return(rt, call.this).map(|_| Handle::UNDEFINED)
         }),
-        method("[Symbol.iterator]", 0, |_, call| Ok(call.this)).leaf(|_, this, _| Some(this)),
+        method("[Symbol.iterator]", 0, |_, call| Ok(call.this))
+            .leaf(|_, this, _| Some(this))
+            .role(Role::MakesIterator),
         getter("[Symbol.toStringTag]", |rt, _| Ok(rt.string("Iterator"))).with_setter(&SET_TAG),
     ],
 );

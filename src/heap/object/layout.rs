@@ -70,7 +70,7 @@ pub struct Header<'gc> {
     capacity: Cell<u8>,
     flags: Cell<Flags>,
     /// A typed array's element type.
-    pub(super) element: Cell<ElementType>,
+    pub(super) element: Cell<Option<ElementType>>,
     slots: Cell<*mut Slot<'gc>>,
 }
 
@@ -156,7 +156,7 @@ impl<'gc> Object<'gc> {
             internal_count: internal_count as u8,
             capacity: Cell::new(0),
             flags: Cell::new(flags),
-            element: Cell::new(ElementType::Uint8),
+            element: Cell::new(None),
             slots: Cell::new(std::ptr::null_mut()),
         };
         let fixed = class.raw_words() + internal_count;
@@ -352,6 +352,23 @@ impl<'gc> Object<'gc> {
         cx.barrier(value);
         let shape = extend();
         assert!(shape.slot_count() as usize == count + 1);
+        self.0.shape.set(shape);
+        cx.barrier(shape.into());
+    }
+
+    /// Gives an object with no properties the shared shape and the values of `source`.
+    pub(super) fn take_slots_of(self, cx: Ctx<'gc>, source: Self) {
+        let (shape, values) = (source.shape(), source.slots());
+        assert!(self.slots().is_empty() && !shape.is_dictionary && self.class() == source.class());
+        if values.len() > self.slot_capacity() {
+            self.move_slots(cx, 0, values.len() + 2);
+        }
+        unsafe {
+            fill(
+                self.0.slots.get(),
+                values.iter().map(Slot::get).inspect(|&value| cx.barrier(value)),
+            )
+        };
         self.0.shape.set(shape);
         cx.barrier(shape.into());
     }

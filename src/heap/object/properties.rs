@@ -194,6 +194,9 @@ impl<'gc> Object<'gc> {
         let mut shape = self.shape();
         if key.as_index().is_some() {
             self.flag(Flags::SPARSE);
+            if self.has(Flags::PROTOTYPE) {
+                cx.indexed_prototypes.set(true);
+            }
         } else if shape.can_share_another() {
             return self.push_slot(cx, value, || shape.with(cx, key, attrs));
         }
@@ -211,6 +214,29 @@ impl<'gc> Object<'gc> {
     pub fn add_by_shape(self, cx: Ctx<'gc>, shape: Shape<'gc>, value: Value<'gc>) {
         self.notify_watchers(cx);
         self.push_slot(cx, value, || shape);
+    }
+
+    /// Does what spreading `source` into this new literal would, if it takes only copying slots.
+    pub fn copy_plainly(self, cx: Ctx<'gc>, source: Self, except: &[PropertyKey<'gc>]) -> bool {
+        let is_simple =
+            |object: Self| object.class() == Class::Plain && object.shape().is_all_default;
+        if !is_simple(self) || !is_simple(source) {
+            return false;
+        }
+        let (from, to) = (source.shape(), self.shape());
+        if to.slot_count() == 0 && except.is_empty() && from.prototype == to.prototype {
+            self.take_slots_of(cx, source);
+            return true;
+        }
+        for (slot, key) in
+            from.keys().into_iter().enumerate().filter(|(_, key)| !except.contains(key))
+        {
+            match self.locate(cx, key) {
+                Some(known) => self.set_slot(cx, known.slot, source.slot(slot as u32)),
+                None => self.add(cx, key, source.slot(slot as u32), Attrs::DEFAULT),
+            }
+        }
+        true
     }
 
     /// The length that `apply` would read, if the object is an array or unchanged `arguments`.

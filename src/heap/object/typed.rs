@@ -184,18 +184,24 @@ impl<'gc> Object<'gc> {
             prototype,
             &[buffer.into(), bytes.into(), offset, length, end],
         );
-        view.0.element.set(element);
+        view.0.element.set(Some(element));
         view
     }
 
     #[inline(always)]
     pub fn element_type(self) -> ElementType {
-        self.0.element.get()
+        self.0.element.get().expect("a typed array")
+    }
+
+    /// Whether it is a typed array of this type.
+    #[inline(always)]
+    pub fn holds(self, element: ElementType) -> bool {
+        self.0.element.get() == Some(element)
     }
 
     #[inline(always)]
     fn view_field(self, index: usize) -> Value<'gc> {
-        assert!(self.class() == Class::TypedArray);
+        assert!(self.0.element.get().is_some());
         unsafe { self.word(index).cast::<Value>().read() }
     }
 
@@ -232,7 +238,7 @@ impl<'gc> Object<'gc> {
     }
 
     /// `None` if the buffer is detached, or has shrunk below the view.
-    #[inline]
+    #[inline(always)]
     pub fn typed_length(self) -> Option<usize> {
         let (bytes, size) = (self.typed_bytes(), self.typed_bytes().raw().1);
         (self.view_number(END) <= size && !bytes.is_detached.get()).then(|| {

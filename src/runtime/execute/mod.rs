@@ -16,18 +16,10 @@ use smallvec::SmallVec;
 
 impl Runtime {
     /// Runs the instruction that the top frame stands at.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn execute(&mut self) -> Result<Flow> {
-        match self.instruction() {
-            instr if self.is_running_lox() => self.execute_lox(instr),
-            Instr::Call { dst, callee, args } => {
-                self.execute_call(dst, callee, Handle::UNDEFINED, &self.registers(args))
-            }
-            Instr::CallMethod { dst, callee, this, args } => {
-                self.execute_call(dst, callee, self.register(this), &self.registers(args))
-            }
-            other => self.execute_other(other),
-        }
+        let instr = self.instruction();
+        if self.is_running_lox() { self.execute_lox(instr) } else { self.execute_other(instr) }
     }
 
     #[inline(never)]
@@ -94,6 +86,12 @@ impl Runtime {
                 next(self.set_binding(self.register(object), self.name(name), self.register(value)))
             }
 
+            Instr::Call { dst, callee, args } => {
+                self.execute_call(dst, callee, Handle::UNDEFINED, &self.registers(args))
+            }
+            Instr::CallMethod { dst, callee, this, args } => {
+                self.execute_call(dst, callee, self.register(this), &self.registers(args))
+            }
             Instr::CoerceThis { this } => give!(this = self.to_object(self.register(this))?),
             Instr::CallSpread { dst, callee, this, array } => {
                 let args = self.list_from(self.register(array))?;
@@ -157,7 +155,7 @@ impl Runtime {
                 next(self.init_prototype(self.register(object), self.source(prototype)))
             }
             Instr::CopyProperties { object, source, except } => {
-                let except: Result<Vec<Key>> =
+                let except: Result<SmallVec<[Key; 6]>> =
                     self.registers(except).iter().map(|&key| self.to_key(key)).collect();
                 next(self.copy_properties(self.register(object), self.register(source), &except?))
             }
@@ -229,9 +227,9 @@ impl Runtime {
 
             Instr::Start {} => self.start_coroutine(),
             Instr::Yield { value, .. } | Instr::YieldRaw { value, .. } => {
-                self.yield_value(instr, self.register(value))
+                self.yield_async(instr, self.register(value))
             }
-            Instr::Await { dst, value } => self.await_value(dst, self.register(value)),
+            Instr::Await { value, .. } => self.await_value(self.register(value)),
             other => unreachable!("the loop always finishes {other:?}"),
         }
     }

@@ -41,7 +41,7 @@ static TYPED_ARRAY_PROTOTYPE: Intrinsic = Intrinsic::object(
         view_getter!("buffer", buffer),
         view_getter!("byteLength", byte_length),
         view_getter!("byteOffset", byte_offset),
-        view_getter!("length", length),
+        view_getter!("length", length).role(Role::TypedLength),
         method("at", 1, |rt, call| search::at(rt, call, Typed)),
         method("copyWithin", 2, edit::copy_within),
         method("entries", 0, |rt, call| iterator::start(rt, call, Typed, Kind::Entries)),
