@@ -34,7 +34,7 @@ impl Program {
     /// The file, or standard input for `-`.
     pub fn read_or_stdin(path: &Path) -> Result<Self, Failure> {
         if path == "-" {
-            Self::decoded(Path::new("<stdin>"), read_stdin())
+            Self::decoded(Path::new("<stdin>"), input::read_bytes(u64::MAX))
         } else {
             Self::read(path)
         }
