@@ -8,6 +8,8 @@ use crate::runtime::{Handle, Key, Result, Runtime};
 use crate::text::Text;
 use foldhash::{HashMap, HashSet};
 
+/// Deeper objects are folded whatever the style, which bounds the native stack.
+const MAX_DEPTH: isize = 1_000;
 /// An object shares a line only with fewer levels of objects inside it than this.
 const LEVELS_ON_A_LINE: isize = 3;
 /// A list of more entries than this may be set in columns.
@@ -159,7 +161,7 @@ impl Inspector<'_> {
             let Outline { base, open, close, .. } = outline;
             return Ok(if base.is_empty() { open + close } else { base });
         }
-        if level > self.style.depth {
+        if level > self.style.depth.min(MAX_DEPTH) {
             return Ok(if class == Class::RegExp { outline.base } else { names.folded() });
         }
 
