@@ -29,7 +29,7 @@ mod embed;
 pub use embed::*;
 pub use heap::Schedule;
 pub use inspect::explain;
-pub use runtime::Stream;
+pub use runtime::{LoadError, Loader, ModuleKind, Stream};
 pub use scope::Policy;
 
 #[cfg(doctest)]

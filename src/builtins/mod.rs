@@ -41,7 +41,7 @@ use crate::heap::{Core, Intrinsic, Library, Row, getter};
 use crate::runtime::Builtins;
 
 pub static BUILTINS: Builtins =
-    Builtins { library: Library { core }, new_regexp: regexp::create };
+    Builtins { library: Library { core }, new_regexp: regexp::create, parse_json: json::parse_text };
 
 /// The row that makes a constructor the maker of its own derived objects.
 const SPECIES: Row =

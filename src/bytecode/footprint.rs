@@ -13,7 +13,8 @@ impl Unit {
             size_of_val(&*self.source) + self.source.name.len() + self.source.bytes().len();
         let functions: usize = self.functions.iter().map(function_bytes).sum();
         let constants: usize = self.constants.iter().map(constant_bytes).sum();
-        source + vec_bytes(&self.functions) + functions + vec_bytes(&self.constants) + constants
+        let interface = self.interface.as_ref().map_or(0, |interface| interface.allocated_bytes());
+        source + vec_bytes(&self.functions) + functions + vec_bytes(&self.constants) + constants + interface
     }
 }
 

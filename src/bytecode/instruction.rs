@@ -253,6 +253,23 @@ instructions! {
     YieldRaw { dst: Dst, mode: Dst, value: Reg }
     /// `dst = await value`
     Await { dst: Dst, value: Reg }
+    /// Suspends an async function, and gives its caller the coroutine to resume.
+    Pause {}
+
+    // Modules and resources.
+
+    /// `dst = import(specifier, options)`
+    Import { dst: Dst, specifier: Reg, options: Src }
+    /// `dst = import.meta`, in a module.
+    ImportMeta { dst: Dst }
+    /// `dst = an empty list of resources`
+    NewResources { dst: Dst }
+    /// Adds `value` to the list, as `using` does, or `await using` if `is_async`.
+    AddResource { list: Reg, value: Reg, is_async: bool }
+    /// Keeps `error` for `Dispose` to throw. It suppresses any earlier one.
+    NoteFailure { list: Reg, error: Reg }
+    /// Disposes of the resources, newest first. If `waits`, it has stopped for `dst` to be awaited.
+    Dispose { dst: Dst, waits: Dst, list: Reg }
 
     // Lox. It shares the instructions above, but converts nothing, has only `nil` and `false` as
     // false, counts the arguments of a call, and refuses to read what does not exist.

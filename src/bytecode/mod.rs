@@ -4,6 +4,7 @@ mod disassemble;
 mod flow;
 mod footprint;
 mod instruction;
+mod interface;
 mod liveness;
 mod operand;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod verify;
 
 pub use disassemble::{disassemble, disassemble_function};
 pub use instruction::Instr;
+pub use interface::*;
 pub use liveness::Liveness;
 pub use operand::*;
 pub use unit::*;

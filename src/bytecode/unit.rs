@@ -1,6 +1,6 @@
 //! A compiled program: its functions and their constants.
 
-use super::{Dst, Instr, Label, Name, Reg, Regs};
+use super::{Dst, Instr, Interface, Label, Name, Reg, Regs};
 use crate::scope::Layout;
 use crate::syntax::{Source, Span};
 use crate::text::Text;
@@ -17,6 +17,8 @@ pub struct Unit {
     pub constants: Vec<Constant>,
     /// Indexed by the `site` of an `Eval` instruction.
     pub eval_sites: Vec<EvalSite>,
+    /// Set for a module.
+    pub interface: Option<Arc<Interface>>,
 }
 
 /// What the code of a direct `eval` can see and do.

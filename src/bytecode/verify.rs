@@ -167,6 +167,8 @@ impl Verifier<'_> {
             Instr::Arguments { .. } | Instr::Rest { .. } => allowed(index == 0),
             Instr::Start {} => allowed(is_coroutine(*kind)),
             Instr::Await { .. } => allowed(matches!(kind, Async | AsyncGenerator)),
+            Instr::Pause {} => allowed(matches!(kind, Async)),
+            Instr::ImportMeta { .. } => allowed(self.unit.interface.is_some()),
             Instr::YieldRaw { .. } => allowed(matches!(kind, Generator | AsyncGenerator)),
             Instr::Yield { on_return, .. } => {
                 allowed(matches!(kind, Generator | AsyncGenerator)).and(ahead(index, on_return))
@@ -260,7 +262,7 @@ fn misplaced_suspension(function: &Function, flow: &Flow) -> Option<Label> {
             match function.code[index as usize] {
                 Instr::Start {} if started => return Some(index),
                 Instr::Start {} => starts = true,
-                Instr::Yield { .. } | Instr::YieldRaw { .. } | Instr::Await { .. } if !started => {
+                Instr::Yield { .. } | Instr::YieldRaw { .. } | Instr::Await { .. } | Instr::Pause {} if !started => {
                     return Some(index);
                 }
                 _ => {}

@@ -3,7 +3,7 @@
 use super::Vm;
 use crate::builtins::{BUILTINS, SHELL_GLOBALS, TEST_HOOKS};
 use crate::heap::{Attrs, Core, CreditScope, Native, Object, Schedule};
-use crate::runtime::{Host, Runtime, Stream};
+use crate::runtime::{Host, Loader, Runtime, Stream};
 use crate::scope::Policy;
 use std::io;
 use std::time::Duration;
@@ -17,6 +17,7 @@ use std::time::Duration;
 #[must_use]
 pub struct Builder {
     host: Host,
+    loader: Option<Box<dyn Loader>>,
     fuel: Option<u64>,
     timeout: Option<Duration>,
     max_memory: usize,
@@ -30,6 +31,7 @@ impl Default for Builder {
     fn default() -> Self {
         Builder {
             host: Host::default(),
+            loader: None,
             fuel: None,
             timeout: None,
             max_memory: 1 << 30,
@@ -103,6 +105,12 @@ impl Builder {
         self
     }
 
+    /// Lets scripts import the modules that `loader` finds. By default they can import none.
+    pub fn loader(mut self, loader: impl Loader) -> Self {
+        self.loader = Some(Box::new(loader));
+        self
+    }
+
     /// Adds the globals `print`, `gc` and `memoryUsage`.
     pub fn shell_globals(mut self) -> Self {
         self.globals.extend(&SHELL_GLOBALS);
@@ -120,6 +128,7 @@ impl Builder {
         let _credits = CreditScope::open();
         let mut rt = Box::new(Runtime::new(&BUILTINS));
         (rt.host, rt.policy) = (self.host, self.policy);
+        rt.modules.loader = self.loader;
         (rt.limits.fuel, rt.limits.timeout) = (self.fuel, self.timeout);
         (rt.heap.schedule, rt.heap.pause_target) = (self.schedule, self.pause_target);
         rt.enter(|cx| {

@@ -71,7 +71,7 @@ classes! {
     DisposableStack ["resources"]
     AsyncDisposableStack ["resources"]
     Proxy ["target", "handler"]
-    ModuleNamespace ["module"]
+    ModuleNamespace ["module", "exports"]
     /// Its properties are its methods.
     LoxClass ["name", "init", "shape"]
     LoxMethod ["method", "this"]

@@ -16,6 +16,7 @@ mod instance;
 mod iterate;
 mod jobs;
 mod limits;
+mod module;
 mod promise;
 mod property;
 mod proxy;
@@ -33,6 +34,7 @@ pub use error::{Abort, Result};
 pub use host::{Dropped, Host, Stream};
 pub use iterate::Iterator;
 pub use limits::{Limits, Pause, Stop};
+pub use module::{LoadError, Loader, ModuleId, ModuleKind};
 pub use promise::{Capability, PromiseState};
 pub use text_builder::TextBuilder;
 pub use trace::TraceFrame;
@@ -47,6 +49,8 @@ pub struct Builtins {
     pub library: Library,
     /// Makes the object for a literal from its pattern and flags, both interned strings.
     pub new_regexp: fn(&mut Runtime, Handle, Handle) -> Result<Handle>,
+    /// `JSON.parse` of a flat string.
+    pub parse_json: fn(&mut Runtime, Handle) -> Result<Handle>,
 }
 
 /// One VM, seen from outside `mutate`.
@@ -55,6 +59,7 @@ pub struct Runtime {
     pub limits: Limits,
     pub host: Host,
     pub policy: Policy,
+    pub modules: module::Modules,
     builtins: &'static Builtins,
     /// Where the exception in flight was thrown, or where a limit was hit.
     pub throw_site: Option<TraceFrame>,
@@ -68,6 +73,7 @@ impl Runtime {
             limits: Limits::default(),
             host: Host::default(),
             policy: Policy::default(),
+            modules: module::Modules::default(),
             builtins,
             throw_site: None,
             data: Vec::new(),

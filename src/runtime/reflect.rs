@@ -1,5 +1,6 @@
 //! Operations on a whole object, and the objects that define every operation for themselves.
 
+use super::module::Namespace;
 use super::proxy::Proxy;
 use super::{Descriptor, Handle, Key, Result, Runtime};
 use crate::heap::{Attrs, Class, Core, Flags, Object};
@@ -51,9 +52,9 @@ impl Runtime {
         object: Handle,
         work: impl FnOnce(&mut Self, &dyn Exotic) -> Result<T>,
     ) -> Result<T> {
-        debug_assert!(self.is_instance(object, Class::Proxy));
+        let kind: &dyn Exotic = if self.is_instance(object, Class::Proxy) { &Proxy } else { &Namespace };
         self.spend(1)?;
-        self.nested(|rt| work(rt, &Proxy))
+        self.nested(|rt| work(rt, kind))
     }
 
     /// An object or null.

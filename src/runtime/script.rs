@@ -76,7 +76,7 @@ impl Runtime {
         let (site, env) = scope.unzip();
         let unit =
             self.compile(source, |source, policy| compile::js::eval(source, policy, site))?;
-        self.run_unit(unit, env.as_slice())
+        self.run_dynamic(unit, env.as_slice())
     }
 
     /// `new Function(parameters, body)` and its relatives, from two flat strings.
@@ -90,7 +90,7 @@ impl Runtime {
         match self.enter(|cx| {
             compile::js::dynamic_function(kind, cx.units(parameters), cx.units(body), self.policy)
         }) {
-            Ok(unit) => self.run_unit(Arc::new(unit), &[]),
+            Ok(unit) => self.run_dynamic(Arc::new(unit), &[]),
             Err(error) => Err(self.syntax_error(error.message)),
         }
     }

@@ -1,8 +1,8 @@
 //! Stack traces. A trace holds code and places, and so keeps no script value alive.
 
-use super::{Handle, Runtime};
+use super::{Abort, Handle, Runtime};
 use crate::bytecode::Constant;
-use crate::heap::{Code, Ctx, Object, Value};
+use crate::heap::{Code, Ctx, Object, OpaqueData, Value};
 use crate::syntax::{Source, Span};
 use smallvec::SmallVec;
 use std::fmt;
@@ -68,6 +68,9 @@ impl Runtime {
         self.enter(|cx| {
             let frame = |at| {
                 let trace = cx.value(trace).as_object()?;
+                if let Some(site) = trace.element(at)?.as_node::<OpaqueData>() {
+                    return site.data.borrow().downcast_ref().cloned();
+                }
                 let (code, index): (Code, _) =
                     (trace.element(at)?.node(), trace.element(at + 1)?.as_int()?);
                 let function = match &code.program.unit.constants[code.function().name as usize] {
@@ -78,6 +81,19 @@ impl Runtime {
             };
             (0..).step_by(2).map_while(frame).collect()
         })
+    }
+
+    /// Makes the throw site the trace of the error in flight, for a fault in code that has not run.
+    /// The place then outlasts a rejection.
+    pub(super) fn keep_throw_site(&mut self, abort: Abort) -> Abort {
+        let Ok(error) = self.caught(abort) else { return abort };
+        if let Some(site) = self.throw_site.clone() {
+            let bytes = site.source.bytes().len();
+            let site = self.new_opaque(site, bytes);
+            let trace = self.enter(|cx| cx.root(Object::array(cx, [cx.value(site)].into_iter())));
+            self.set_internal(error, 0, trace);
+        }
+        self.rethrow(error)
     }
 
     /// Where the newest frame stands.

@@ -100,6 +100,12 @@ impl Builder {
         id
     }
 
+    /// Enters the scope of a module's imports and exports. Call it before the first function.
+    pub fn enter_shared_scope(&mut self) {
+        let scope = self.enter_scope(ScopeKind::Shared);
+        self.plan[scope].is_exposed = false;
+    }
+
     pub fn leave_scope(&mut self) {
         let scope = self.scope();
         self.withs.pop_if(|with| self.plan[*with].scope == scope);

@@ -8,19 +8,20 @@ use crate::text::Text;
 #[derive(Debug)]
 pub struct Layout {
     pub variables: Vec<(Text, BindingKind)>,
+    pub kind: ScopeKind,
 }
 
 impl Plan {
     pub fn layout(&self, scope: ScopeId, atoms: &Atoms) -> Layout {
         let slots = self[scope].slots.iter().map(|&binding| &self[binding]);
-        Layout { variables: slots.map(|slot| (atoms.get(slot.name).into(), slot.kind)).collect() }
+        Layout { variables: slots.map(|slot| (atoms.get(slot.name).into(), slot.kind)).collect(), kind: self[scope].kind }
     }
 }
 
 impl Builder {
     /// Enters an environment that already exists. Call it before the first function.
     pub fn enter_layout(&mut self, layout: &Layout, atoms: &mut Atoms) {
-        self.enter_scope(ScopeKind::Block);
+        self.enter_scope(layout.kind);
         for (name, kind) in &layout.variables {
             self.declare(atoms.intern(name.units()), *kind, Span::default());
         }

@@ -43,8 +43,12 @@ fn lay_out_environments(plan: &mut Plan, policy: Policy) -> Result<(), SyntaxErr
     for id in plan.binding_ids() {
         let scope = plan[id].scope;
         let (is_exposed, slot) = (plan[scope].is_exposed, plan[scope].slots.len());
+        let is_shared = plan.is_shared(id);
         let binding = &mut plan[id];
-        if is_exposed || (policy == Policy::Linked && !binding.captured_by.is_empty()) {
+        if is_shared && !is_exposed {
+            (binding.storage, binding.reason) = (Storage::Cell, Reason::Shared);
+            binding.is_used_early = true;
+        } else if is_exposed || (policy == Policy::Linked && !binding.captured_by.is_empty()) {
             check_count(slot, binding.span)?;
             binding.storage = Storage::Environment(slot as u16);
             binding.reason = if is_exposed { Reason::Exposed } else { Reason::Policy };

@@ -128,6 +128,8 @@ pub enum Reason {
     WrittenAfterCapture(FunctionId),
     /// Something other than a closure shares it, such as `arguments`.
     Aliased,
+    /// It is imported or exported.
+    Shared,
     /// Direct `eval` can see it.
     Exposed,
     /// The policy stores every captured variable this way.
@@ -171,6 +173,9 @@ pub enum ScopeKind {
     Switch,
     /// The head of a loop, whose variables are fresh in each turn.
     Turn,
+    /// Around a module. Each variable is a cell that the linker gives it, and so is each slot if the
+    /// scope has an environment.
+    Shared,
 }
 
 #[derive(Debug)]
@@ -236,6 +241,11 @@ impl Plan {
 
     pub fn lookup(&self, scope: Option<ScopeId>, name: Atom) -> Option<BindingId> {
         self.chain(scope).find_map(|scope| self.declared_in(scope, name))
+    }
+
+    /// Whether other modules can hold the variable.
+    pub fn is_shared(&self, binding: BindingId) -> bool {
+        self[self[binding].scope].kind == ScopeKind::Shared
     }
 
     pub fn owner(&self, binding: BindingId) -> Option<FunctionId> {

@@ -60,6 +60,10 @@ pub fn describe(error: &Error) -> String {
         };
         return render(&error.to_string(), site.as_deref(), help);
     }
+    if let Error::Unsettled = error {
+        let help = "no job or timer is left that could settle the promise that it waits for";
+        return render("a top-level await never finished", None, Some(help));
+    }
     let Some(thrown) = error.exception() else { return render(&error.to_string(), None, None) };
     let is_bare = matches!(error, Error::Exception(_)) && thrown.name.is_empty();
     let title = if is_bare { format!("Uncaught {thrown}") } else { error.to_string() };

@@ -4,6 +4,8 @@ mod explain;
 mod failure;
 mod input;
 mod lox;
+mod folders;
+mod imports;
 mod options;
 mod output;
 mod program;

@@ -62,7 +62,7 @@ impl Program {
 }
 
 /// UTF-8, or what a byte-order mark says.
-fn decode(bytes: &[u8]) -> io::Result<String> {
+pub fn decode(bytes: &[u8]) -> io::Result<String> {
     let (text, encoding, is_malformed) = UTF_8.decode(bytes);
     if !is_malformed {
         return Ok(text.into_owned());

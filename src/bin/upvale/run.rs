@@ -1,6 +1,7 @@
 //! Running a program to its end.
 
 use crate::failure::Failure;
+use crate::imports::Imports;
 use crate::options::{Language, RunOptions};
 use crate::program::Program;
 use crate::{input, output};
@@ -12,7 +13,8 @@ pub fn run(options: &RunOptions) -> Result<(), Failure> {
     let includes = includes.collect::<Result<Vec<_>, _>>()?;
     let (program, args) = Program::choose(options)?;
     // The process is about to end, which frees the heap faster.
-    let mut vm = ManuallyDrop::new(options.vm.builder().console(output::print).build());
+    let builder = options.vm.builder().loader(Imports::new(&program.name, options));
+    let mut vm = ManuallyDrop::new(builder.console(output::print).build());
     let result = vm.batch(|vm| {
         if program.language == Some(Language::Lox) {
             return includes
@@ -26,18 +28,30 @@ pub fn run(options: &RunOptions) -> Result<(), Failure> {
         for script in &includes {
             vm.run(&script.name, &script.text)?;
         }
-        let value: Value = vm.eval_named(&program.name, &program.text)?;
+        let (value, pending) = start(vm, &program)?;
         if options.print.is_some() {
             print(vm, value)?;
         } else {
             drop(value);
         }
-        run_event_loop(vm)
+        run_event_loop(vm)?;
+        pending.map_or(Ok(()), |end| vm.wait_for(&end))
     });
     if options.stats {
         output::print(Stream::Error, &describe(vm.stats())).map_err(Failure::Output)?;
     }
     result.map_err(|error| Failure::of(error, program.language))
+}
+
+/// Gives the program's value, and the promise of its end if it is at a top-level `await`.
+fn start(vm: &mut Context, program: &Program) -> upvale::Result<(Value, Option<Value>)> {
+    let Program { name, text, language } = program;
+    let started = match language {
+        Some(Language::Module) => vm.start_module(name, text)?,
+        Some(_) => return Ok((vm.eval_named(name, text)?, None)),
+        None => vm.start_program(name, text)?,
+    };
+    Ok((started.value, started.pending))
 }
 
 fn print(vm: &mut Context, value: Value) -> upvale::Result<()> {

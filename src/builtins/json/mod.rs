@@ -38,6 +38,10 @@ fn parse(rt: &mut Runtime, call: Call) -> Result<Handle> {
     }
 }
 
+pub fn parse_text(rt: &mut Runtime, text: Handle) -> Result<Handle> {
+    parse::parse(rt, text, None)
+}
+
 fn raw_json(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let text = rt.to_string(call.arg(0))?;
     let is_padded = |units: crate::text::Units| {

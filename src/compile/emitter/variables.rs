@@ -90,6 +90,11 @@ impl Emitter<'_> {
         let (storage, name) = (self.plan[binding].storage, self.plan[binding].name);
         if let Storage::Environment(slot) = storage {
             let ((env, depth), name) = (self.path_to(binding), self.name(name));
+            if self.plan.is_shared(binding) {
+                let cell = self.scratch(dst);
+                self.emit(Instr::GetEnv { dst: cell, env, depth, slot, name });
+                return self.emit(Instr::GetCell { dst, cell, name });
+            }
             return self.emit(Instr::GetEnv { dst, env, depth, slot, name });
         }
         let instr = match (self.holder(binding), storage) {
@@ -164,6 +169,11 @@ impl Emitter<'_> {
         }
         if let Storage::Environment(slot) = storage {
             let (env, depth) = self.path_to(binding);
+            if self.plan.is_shared(binding) {
+                let (cell, name) = (self.temp(), self.name(self.plan[binding].name));
+                self.emit(Instr::GetEnv { dst: cell, env, depth, slot, name });
+                return self.emit(Instr::SetCell { cell, value });
+            }
             return self.emit(Instr::SetEnv { env, depth, slot, value });
         }
         match (self.holder(binding), storage) {

@@ -3,6 +3,7 @@
 mod analysis;
 mod hidden;
 mod lower;
+mod module;
 #[cfg(test)]
 mod tests;
 
@@ -24,6 +25,21 @@ pub fn script(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> 
 
 pub fn script_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled, SyntaxError> {
     compile_with_plan(source, Goal::Script, policy, &EvalSite::default())
+}
+
+pub fn module(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> {
+    compile(source, Goal::Module, policy, &EvalSite::default())
+}
+
+/// Compiles a module if the source has an `import` or `export` declaration, and otherwise a script.
+pub fn script_or_module(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> {
+    compile(source, Goal::ScriptOrModule, policy, &EvalSite::default())
+}
+
+/// Whether [`script_or_module`] would parse a module.
+pub fn is_module(source: &Source) -> bool {
+    let options = Options { goal: Goal::ScriptOrModule, ..Options::default() };
+    js::parse(&Bump::new(), source, &mut Atoms::new(), &options).is_ok_and(|it| it.is_module)
 }
 
 /// Compiles the code of an `eval`, which is direct if it has a site. Function 0 then takes the
@@ -89,12 +105,14 @@ fn compile_with_plan(
         in_field_initializer: site.in_field_initializer,
         private_names: &private_names,
     };
-    let program = js::parse(&arena, &source, &mut atoms, &options)?;
+    let mut program = js::parse(&arena, &source, &mut atoms, &options)?;
+    let module = program.is_module.then(|| module::Declarations::take_from(&mut program, &arena, &atoms));
 
-    let facts = analysis::analyse(&program, goal, &mut builder, &mut atoms, hidden)?;
+    let facts = analysis::analyse(&program, goal, module.as_ref(), &mut builder, &mut atoms, hidden)?;
     let plan = builder.finish(policy)?;
     let mut emitter = Emitter::new(&plan, &mut atoms);
     let eval_sites = lower::lower(&program, &options, &facts, &mut emitter);
-    let unit = emitter.finish(source, Language::JavaScript, eval_sites)?;
+    let mut unit = emitter.finish(source, Language::JavaScript, eval_sites)?;
+    unit.interface = module.map(|it| Arc::new(it.into_interface(&plan, &atoms)));
     Ok(Compiled { unit, plan, atoms })
 }

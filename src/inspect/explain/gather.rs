@@ -110,6 +110,7 @@ impl Facts<'_> {
                 Reason::WrittenAfterCapture { closure: self.mention_function(closure) }
             }
             scope::Reason::Aliased => Reason::Aliased,
+            scope::Reason::Shared => Reason::Shared,
             scope::Reason::Exposed => Reason::Exposed,
             scope::Reason::Policy => Reason::Policy,
         };

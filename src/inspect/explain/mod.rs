@@ -142,6 +142,8 @@ pub enum Reason {
     },
     /// Something other than a closure shares it, such as `arguments`.
     Aliased,
+    /// It is imported or exported, so other modules hold its cell.
+    Shared,
     /// Direct `eval` can see it.
     Exposed,
     /// The policy stores every captured variable this way.

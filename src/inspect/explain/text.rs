@@ -123,6 +123,7 @@ impl Display for Reason {
                 return write!(out, "it can change after {closure} has captured it");
             }
             Reason::Aliased => "something other than a closure shares it",
+            Reason::Shared => "it is imported or exported",
             Reason::Exposed => "a direct eval can see it",
             Reason::Policy => "this policy puts captured variables there",
         })

@@ -24,7 +24,7 @@ impl Runtime {
         });
     }
 
-    pub(super) fn uninitialised(&mut self, name: Key) -> Abort {
+    pub(in crate::runtime) fn uninitialised(&mut self, name: Key) -> Abort {
         match self.describe_key(name).as_str() {
             "this" => self.reference_error(
                 "A derived class must call super() before it uses 'this' or returns",

@@ -230,6 +230,24 @@ impl Runtime {
                 self.yield_async(instr, self.register(value))
             }
             Instr::Await { value, .. } => self.await_value(self.register(value)),
+            Instr::Pause {} => Ok(self.suspend(self.running_coroutine().0)),
+
+            Instr::Import { dst, specifier, options } => {
+                give!(dst = self.import_call(self.register(specifier), self.source(options))?)
+            }
+            Instr::ImportMeta { dst } => give!(dst = self.import_meta()?),
+            Instr::NewResources { dst } => give!(dst = self.new_resource_list()),
+            Instr::AddResource { list, value, is_async } => {
+                next(self.add_resource(self.register(list), self.register(value), is_async))
+            }
+            Instr::NoteFailure { list, error } => {
+                next(self.note_disposal_failure(self.register(list), self.register(error)))
+            }
+            Instr::Dispose { dst, waits, list } => {
+                let awaited = self.dispose_resources(self.register(list))?;
+                self.set_register(waits, Handle::bool(awaited.is_some()));
+                give!(dst = awaited.unwrap_or(Handle::UNDEFINED))
+            }
             other => unreachable!("the loop always finishes {other:?}"),
         }
     }

@@ -56,12 +56,12 @@ impl<'a> Analysis<'a, '_> {
         redeclared
     }
 
-    fn declare_once(&mut self, name: Identifier, kind: BindingKind) -> BindingId {
+    pub(super) fn declare_once(&mut self, name: Identifier, kind: BindingKind) -> BindingId {
         let existing = self.declared_here(name.name);
         existing.unwrap_or_else(|| self.builder.declare(name.name, kind, name.span))
     }
 
-    fn hoist(&mut self, functions: &[&'a Function<'a>], kind: BindingKind) {
+    pub(super) fn hoist(&mut self, functions: &[&'a Function<'a>], kind: BindingKind) {
         let bindings: Vec<_> =
             functions.iter().map(|function| self.declare_once(name_of(function), kind)).collect();
         for (function, binding) in functions.iter().zip(bindings) {

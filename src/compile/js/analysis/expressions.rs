@@ -73,8 +73,9 @@ impl<'a> Analysis<'a, '_> {
                 self.use_hidden(Atom::THIS, Use::Read, span);
                 self.use_hidden(Atom::SUPER, Use::Read, span);
             }
-            ExprKind::ImportMeta | ExprKind::ImportCall { .. } => {
-                self.unsupported("'import'", span)
+            ExprKind::ImportMeta => {}
+            ExprKind::ImportCall { specifier, options } => {
+                [specifier].into_iter().chain(options).for_each(|it| self.expr(it));
             }
             ExprKind::Template(template) => self.exprs(template.substitutions),
             ExprKind::TaggedTemplate { tag, template } => {

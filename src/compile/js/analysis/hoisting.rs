@@ -41,6 +41,15 @@ pub fn lexicals<'a>(
     found
 }
 
+/// `AwaitUsing` if these statements declare any resource that way, or else `Using` if they have any.
+pub fn disposal_of<'a>(body: impl IntoIterator<Item = &'a Stmt<'a>>) -> Option<VariableKind> {
+    let kinds = body.into_iter().filter_map(|statement| match statement.kind {
+        StmtKind::Variables(Variables { kind, .. }) if kind.is_resource() => Some(kind),
+        _ => None,
+    });
+    kinds.max_by_key(|&kind| kind == VariableKind::AwaitUsing)
+}
+
 fn all_functions<'a>(body: impl IntoIterator<Item = &'a Stmt<'a>>) -> Vec<&'a Function<'a>> {
     let function = |it: &Stmt<'a>| if let StmtKind::Function(f) = it.kind { Some(f) } else { None };
     body.into_iter().filter_map(function).collect()

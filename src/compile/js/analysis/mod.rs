@@ -5,13 +5,16 @@ mod declarations;
 mod expressions;
 mod functions;
 mod hoisting;
+mod modules;
 mod statements;
 
 pub use classes::{ClassFacts, has_computed_key};
 pub use expressions::{is_direct_eval, is_short_list};
 pub use functions::FunctionFacts;
+pub use hoisting::disposal_of;
 
 use super::hidden::Hidden;
+use super::module::Declarations;
 use crate::scope::{BindingId, BindingKind, Builder, FunctionId, ScopeId, ScopeKind, Use};
 use crate::syntax::js::Goal;
 use crate::syntax::js::ast::{Function, Identifier, NodeId, Program};
@@ -33,7 +36,7 @@ pub struct Facts<'a> {
     pub outside: OutsideDeclarations<'a>,
 }
 
-/// What a script or a sloppy `eval` declares outside its own scopes.
+/// What a script or a sloppy `eval` declares outside its own scopes; a module's exported functions.
 #[derive(Default)]
 pub struct OutsideDeclarations<'a> {
     /// The `EvalVariables` that they go to, unless its scope has the name. `None` means globals.
@@ -74,6 +77,7 @@ struct Analysis<'a, 'b> {
 pub fn analyse<'a>(
     program: &Program<'a>,
     goal: Goal,
+    module: Option<&Declarations>,
     builder: &mut Builder,
     atoms: &mut Atoms,
     hidden: Hidden,
@@ -98,7 +102,10 @@ pub fn analyse<'a>(
         leaked_arguments: HashSet::default(),
         error: None,
     };
-    analysis.program(program, goal);
+    match module {
+        Some(declarations) => analysis.module(program, declarations),
+        None => analysis.program(program, goal),
+    }
     analysis.error.map_or(Ok(analysis.facts), Err)
 }
 
@@ -120,10 +127,6 @@ impl<'a> Analysis<'a, '_> {
 
     fn fail(&mut self, message: String, span: Span) {
         self.error.get_or_insert(SyntaxError { message, span });
-    }
-
-    fn unsupported(&mut self, what: &str, span: Span) {
-        self.fail(format!("{what} is not supported"), span);
     }
 
     fn enter_scope(&mut self, node: NodeId, kind: ScopeKind) {

@@ -1,10 +1,9 @@
 //! The scopes, branches and loops of statements.
 
 use super::Analysis;
-use super::hoisting::{binding_kind, name_of};
+use super::hoisting::{binding_kind, disposal_of, name_of};
 use crate::native_stack;
 use crate::scope::{BindingKind, ScopeKind, Use};
-use crate::syntax::Span;
 use crate::syntax::js::ast::{
     Block, Catch, ExprKind, For, ForEach, Pattern, Stmt, StmtKind, Switch, VariableKind, Variables,
 };
@@ -12,10 +11,14 @@ use crate::syntax::js::ast::{
 impl<'a> Analysis<'a, '_> {
     /// The statements of the current scope.
     pub(super) fn statements(&mut self, body: &'a [Stmt<'a>]) {
-        for statement in body {
-            self.builder.statement();
-            self.statement(statement);
-        }
+        let visit = |this: &mut Self| {
+            for statement in body {
+                this.builder.statement();
+                this.statement(statement);
+            }
+        };
+        // As in a `try`, every way out of a scope with resources passes through one place.
+        if disposal_of(body).is_some() { self.in_branch(visit) } else { visit(self) }
     }
 
     fn block(&mut self, block: Block<'a>) {
@@ -39,7 +42,7 @@ impl<'a> Analysis<'a, '_> {
             StmtKind::Expr(expr) => self.unconditional(expr),
             StmtKind::Return(Some(expr)) | StmtKind::Throw(expr) => self.expr(expr),
             StmtKind::Block(block) => self.block(block),
-            StmtKind::Variables(variables) => self.variables(variables, statement.span),
+            StmtKind::Variables(variables) => self.variables(variables),
             StmtKind::Function(function) if self.facts.copied_to_var.contains(&function.id) => {
                 let name = name_of(function);
                 self.reference(name, Use::Read);
@@ -69,7 +72,7 @@ impl<'a> Analysis<'a, '_> {
                 self.builder.end_loop();
             }
             StmtKind::For(for_loop) => self.for_loop(for_loop),
-            StmtKind::ForEach(each) => self.for_each(each, statement.span),
+            StmtKind::ForEach(each) => self.for_each(each),
             StmtKind::Switch(switch) => self.switch(switch),
             StmtKind::Try(it) => {
                 self.in_branch(|this| this.block(it.block));
@@ -86,24 +89,15 @@ impl<'a> Analysis<'a, '_> {
                 self.builder.leave_scope();
             }
             StmtKind::Labeled { body, .. } => self.branch(body),
-            StmtKind::Import(_) | StmtKind::Export(_) => {
-                self.unsupported("a module", statement.span)
-            }
+            StmtKind::Import(_) | StmtKind::Export(_) => unreachable!("they have been taken out"),
         });
     }
 
-    fn check_supported(&mut self, kind: VariableKind, span: Span) {
-        if matches!(kind, VariableKind::Using | VariableKind::AwaitUsing) {
-            self.unsupported("'using'", span);
-        }
-    }
-
-    fn variables(&mut self, Variables { kind, declarators }: Variables<'a>, span: Span) {
-        self.check_supported(kind, span);
+    fn variables(&mut self, Variables { kind, declarators }: Variables<'a>) {
         for declarator in declarators {
             match (declarator.target, declarator.value.map(|value| value.kind)) {
                 (_, None) if kind == VariableKind::Var => {}
-                (Pattern::Identifier(name), Some(ExprKind::Function(function))) => {
+                (Pattern::Identifier(name), Some(ExprKind::Function(function))) if !kind.is_resource() => {
                     let function = self.function_expression(function);
                     if let Some(binding) = self.reference(name, Use::Initialise) {
                         self.builder.define(binding, function);
@@ -136,8 +130,7 @@ impl<'a> Analysis<'a, '_> {
         self.builder.end_loop();
     }
 
-    fn for_each(&mut self, each: &'a ForEach<'a>, span: Span) {
-        each.declaration.inspect(|&kind| self.check_supported(kind, span));
+    fn for_each(&mut self, each: &'a ForEach<'a>) {
         if let Some(initializer) = each.initializer {
             self.expr(initializer);
             self.pattern(each.target, Use::Initialise);

@@ -199,9 +199,8 @@ impl<'a> Lowering<'a, '_, '_> {
                 unreachable!("a literal is known")
             }
             ExprKind::Super(_) | ExprKind::Spread(_) => unreachable!("its parent lowers it"),
-            ExprKind::ImportMeta | ExprKind::ImportCall { .. } => {
-                unreachable!("analysis refuses it")
-            }
+            ExprKind::ImportMeta => self.out.emit(Instr::ImportMeta { dst }),
+            ExprKind::ImportCall { specifier, options } => self.import_call(specifier, options, dst),
         }
     }
 

@@ -6,6 +6,7 @@ use super::Lowering;
 use super::control::OpenIterator;
 use super::patterns::Mode;
 use crate::bytecode::{Instr, Label, Reg};
+use crate::compile::js::analysis::disposal_of;
 use crate::syntax::js::ast::{
     Expr, ExprKind, For, ForEach, ForEachKind, Stmt, StmtKind, VariableKind,
 };
@@ -66,6 +67,11 @@ impl<'a> Lowering<'a, '_, '_> {
 
     pub(super) fn for_loop(&mut self, it: &'a For<'a>) {
         self.out.enter_scope(self.facts.scope(it.id));
+        self.with_resources(disposal_of(it.init), |this| this.run_for_loop(it));
+        self.out.leave_scope();
+    }
+
+    fn run_for_loop(&mut self, it: &'a For<'a>) {
         let mut is_renewed = false;
         match it.init.map(|init| init.kind) {
             Some(StmtKind::Variables(variables)) => {
@@ -85,7 +91,6 @@ impl<'a> Lowering<'a, '_, '_> {
             renew(this);
             it.update.inspect(|update| this.effect(update));
         });
-        self.out.leave_scope();
     }
 
     pub(super) fn for_each(&mut self, each: &'a ForEach<'a>) {
@@ -138,8 +143,11 @@ impl<'a> Lowering<'a, '_, '_> {
         self.continuable(|this| {
             let arrival = this.arrival(each.target, item);
             this.out.enter_scope_with(this.facts.scope(each.id), arrival.as_slice());
-            this.bind(each.target, mode, item);
-            this.statement(each.body);
+            this.with_resources(each.declaration, |this| {
+                this.add_resource(each.declaration, item);
+                this.bind(each.target, mode, item);
+                this.statement(each.body);
+            });
             this.out.leave_scope();
         });
         self.out.jump(top);

@@ -15,10 +15,12 @@ mod folding;
 mod functions;
 mod literals;
 mod loops;
+mod modules;
 mod names;
 mod patterns;
 mod places;
 mod private;
+mod resources;
 mod statements;
 mod top_level;
 
@@ -43,7 +45,10 @@ pub fn lower<'a>(
     state.in_field_initializer = options.in_field_initializer;
     let (eval_sites, layouts) = Default::default();
     let mut lowering = Lowering { plan: out.plan, out, facts, state, eval_sites, layouts };
-    lowering.program(program, options.goal);
+    match program.is_module {
+        true => lowering.module(program),
+        false => lowering.program(program, options.goal),
+    }
     lowering.eval_sites
 }
 
@@ -67,6 +72,8 @@ struct State {
     short_circuit: Option<Label>,
     /// Holds the value of the statements so far, where that can be the result of a script.
     completion: Option<Reg>,
+    /// Holds the list that `using` adds to.
+    resources: Option<Reg>,
 }
 
 impl State {
@@ -78,6 +85,7 @@ impl State {
             controls: Vec::new(),
             short_circuit: None,
             completion: None,
+            resources: None,
         }
     }
 }

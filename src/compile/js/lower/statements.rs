@@ -7,6 +7,7 @@ use super::functions::Naming;
 use super::patterns::Mode;
 use super::places::Place;
 use crate::bytecode::{GlobalKind, Instr, Label, Reg, Src, UnaryOp};
+use crate::compile::js::analysis::disposal_of;
 use crate::syntax::js::ast::{
     Block, Class, Expr, ExprKind, Function, Stmt, StmtKind, Switch, Variables,
 };
@@ -19,10 +20,12 @@ const MAX_TABLE_SPREAD: usize = 8;
 impl<'a> Lowering<'a, '_, '_> {
     /// The statements of the current scope.
     pub(super) fn statements(&mut self, body: &'a [Stmt<'a>]) {
-        for (index, statement) in body.iter().enumerate() {
-            self.hoist(index);
-            self.statement(statement);
-        }
+        self.with_resources(disposal_of(body), |this| {
+            for (index, statement) in body.iter().enumerate() {
+                this.hoist(index);
+                this.statement(statement);
+            }
+        });
     }
 
     pub(super) fn block(&mut self, block: Block<'a>) {
@@ -82,7 +85,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 let value = this.register(operand, None);
                 this.out.emit_at(statement.span, Instr::Throw { value });
             }
-            StmtKind::Import(_) | StmtKind::Export(_) => unreachable!("analysis refuses it"),
+            StmtKind::Import(_) | StmtKind::Export(_) => unreachable!("they have been taken out"),
         });
     }
 
@@ -108,6 +111,9 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     pub(super) fn variables(&mut self, Variables { kind, declarators }: Variables<'a>) {
+        if kind.is_resource() {
+            return self.resources(Variables { kind, declarators });
+        }
         let mode = Mode::of(kind);
         for declarator in declarators {
             let target = declarator.target;

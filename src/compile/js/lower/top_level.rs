@@ -15,10 +15,7 @@ use crate::syntax::js::ast::{Function, Identifier, Program, Stmt, StmtKind};
 impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn program(&mut self, program: &Program<'a>, goal: Goal) {
         self.out.begin_function(FunctionId(0), 0);
-        let scope = self.facts.scope(program.id);
-        let this = self.plan.declared_in(scope, Atom::THIS);
-        self.out.enter_scope_with(scope, this.map(|this| (this, 0)).as_slice());
-        this.inspect(|&this| self.out.initialise(this, Src::Reg(0)));
+        self.enter_program_scope(program);
         match self.facts.outside.object {
             Some(object) => self.declare_in_caller(object),
             None => self.declare_globals(goal == Goal::Eval),
@@ -39,6 +36,13 @@ impl<'a> Lowering<'a, '_, '_> {
             length: 0,
             span: program.span,
         });
+    }
+
+    pub(super) fn enter_program_scope(&mut self, program: &Program<'a>) {
+        let scope = self.facts.scope(program.id);
+        let this = self.plan.declared_in(scope, Atom::THIS);
+        self.out.enter_scope_with(scope, this.map(|this| (this, 0)).as_slice());
+        this.inspect(|&this| self.out.initialise(this, Src::Reg(0)));
     }
 
     /// Emits the statements, and leaves their completion value in `result`.

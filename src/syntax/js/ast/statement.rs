@@ -76,6 +76,12 @@ pub enum VariableKind {
     AwaitUsing,
 }
 
+impl VariableKind {
+    pub fn is_resource(self) -> bool {
+        matches!(self, VariableKind::Using | VariableKind::AwaitUsing)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Declarator<'a> {
     pub target: Pattern<'a>,

@@ -1,0 +1,126 @@
+//! Namespace objects: <https://tc39.es/ecma262/#sec-module-namespace-exotic-objects>
+
+use super::exports::Resolution;
+use super::{ModuleId, Part};
+use crate::heap::{Attrs, Class, Cursor, Table, TableData, Value, VarCell};
+use crate::runtime::reflect::Exotic;
+use crate::runtime::{Descriptor, Handle, Key, Result, Runtime};
+
+const MODULE: usize = 0;
+/// A table from each name to its cell, made on first use.
+const EXPORTS: usize = 1;
+
+pub struct Namespace;
+
+impl Runtime {
+    pub fn namespace(&self, id: ModuleId) -> Handle {
+        self.cell_value(self.namespace_cell(id))
+    }
+
+    pub(super) fn namespace_cell(&self, id: ModuleId) -> Handle {
+        if self.part(id, Part::Namespace).is_undefined() {
+            let slots = [id.handle(), Handle::UNDEFINED];
+            let namespace = self.new_instance(Class::ModuleNamespace, Handle::NULL, &slots);
+            let cell = self.enter(|cx| cx.root(VarCell::new(cx, cx.value(namespace))));
+            self.set_part(id, Part::Namespace, cell);
+        }
+        self.part(id, Part::Namespace)
+    }
+
+    fn cell_value(&self, cell: Handle) -> Handle {
+        self.enter(|cx| cx.root(cx.value(cell).as_variable().map_or(Value::HOLE, |it| it.get())))
+    }
+
+    fn export_table(&mut self, namespace: Handle) -> Result<Handle> {
+        let known = self.internal(namespace, EXPORTS);
+        if !known.is_undefined() {
+            return Ok(known);
+        }
+        let table = self.enter(|cx| cx.root(Table::new(cx)));
+        for (name, asked) in self.export_names(ModuleId::of(self.internal(namespace, MODULE)))? {
+            self.turn(|rt| {
+                let Resolution::Found(origin) = rt.resolve_export(asked, &name)? else { return Ok(()) };
+                rt.reserve(rt.enter(|cx| cx.value(table).node::<TableData>().growth_bytes()))?;
+                let (name, cell) = (rt.key_value(rt.key(&*name)), rt.cell_of(origin));
+                rt.enter(|cx| cx.value(table).node::<TableData>().insert(cx, cx.value(name), cx.value(cell)));
+                Ok(())
+            })?;
+        }
+        self.set_internal(namespace, EXPORTS, table);
+        Ok(table)
+    }
+
+    /// The value of a property, which is the hole for a variable in its dead zone.
+    fn namespace_value(&mut self, namespace: Handle, key: Key) -> Result<Option<Handle>> {
+        if key.is_symbol() {
+            let is_tag = self.is_same(key.handle(), Key::TO_STRING_TAG.handle());
+            return Ok(is_tag.then(|| self.string("Module")));
+        }
+        let table = self.export_table(namespace)?;
+        Ok(self.enter(|cx| {
+            let cell = cx.value(table).node::<TableData>().get(cx, cx.key(key).to_value(cx))?;
+            Some(cx.root(cell.as_variable()?.get()))
+        }))
+    }
+}
+
+impl Exotic for Namespace {
+    fn prototype_of(&self, _: &mut Runtime, _: Handle) -> Result<Handle> {
+        Ok(Handle::NULL)
+    }
+
+    fn set_prototype(&self, _: &mut Runtime, _: Handle, prototype: Handle) -> Result<bool> {
+        Ok(!prototype.is_object())
+    }
+
+    fn is_extensible(&self, _: &mut Runtime, _: Handle) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn prevent_extensions(&self, _: &mut Runtime, _: Handle) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn own_property(&self, rt: &mut Runtime, object: Handle, key: Key) -> Result<Option<Descriptor>> {
+        let attrs = if key.is_symbol() { Attrs::NONE } else { Attrs::DEFAULT.set(Attrs::CONFIGURABLE, false) };
+        match rt.namespace_value(object, key)? {
+            Some(value) if value.is_hole() => Err(rt.uninitialised(key)),
+            value => Ok(value.map(|value| Descriptor::data(value, attrs))),
+        }
+    }
+
+    fn define(&self, rt: &mut Runtime, object: Handle, key: Key, change: Descriptor) -> Result<bool> {
+        let Some(own) = self.own_property(rt, object, key)? else { return Ok(false) };
+        // An export says that it is writable, and yet it changes as little as a frozen property.
+        let frozen = Descriptor { writable: Some(false), ..own };
+        Ok(change.writable.is_none_or(|writable| Some(writable) == own.writable)
+            && !change.is_accessor()
+            && rt.allows_change(false, Some(frozen), Descriptor { writable: None, ..change })?)
+    }
+
+    fn has(&self, rt: &mut Runtime, object: Handle, key: Key) -> Result<bool> {
+        Ok(rt.namespace_value(object, key)?.is_some())
+    }
+
+    fn get(&self, rt: &mut Runtime, object: Handle, key: Key, _: Handle) -> Result<Handle> {
+        Ok(self.own_property(rt, object, key)?.and_then(|own| own.value).unwrap_or(Handle::UNDEFINED))
+    }
+
+    fn set(&self, _: &mut Runtime, _: Handle, _: Key, _: Handle, _: Handle) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn delete(&self, rt: &mut Runtime, object: Handle, key: Key) -> Result<bool> {
+        self.has(rt, object, key).map(|has| !has)
+    }
+
+    fn own_keys(&self, rt: &mut Runtime, object: Handle) -> Result<Vec<Key>> {
+        let table = rt.export_table(object)?;
+        let names: Vec<_> = rt.enter(|cx| {
+            let (table, mut cursor) = (cx.value(table).node::<TableData>(), Cursor::default());
+            std::iter::from_fn(|| table.next(&mut cursor)).map(|(name, _)| cx.root(name)).collect()
+        });
+        rt.spend(names.len())?;
+        names.into_iter().chain([Key::TO_STRING_TAG.handle()]).map(|name| rt.to_key(name)).collect()
+    }
+}
