@@ -35,3 +35,7 @@ pub use scope::Policy;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/modules.md")]
+struct ModuleGuide;

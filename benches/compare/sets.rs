@@ -147,8 +147,14 @@ fn sizes(name: &str, text: &str) -> Vec<Program> {
 }
 
 /// A job's `// library: GLOBAL = FILE` line names the build that it uses. The wrapper makes every
-/// engine look the same to it: CommonJS with nothing to require.
+/// engine look the same to it: CommonJS with nothing to require. A job that imports is a module.
 fn job(packages: &Path, name: &str, text: &str) -> Result<Program> {
+    if text.contains("\nimport ") {
+        // Not every engine looks in `node_modules`.
+        let from = format!("from \"{}/", std::path::absolute(packages)?.display());
+        let parts = vec![support("job.js"), Part::Text(text.replace("from \"", &from))];
+        return Ok(Program { extension: "mjs", ..Program::new(name, parts) });
+    }
     let line = text.lines().find_map(|line| line.strip_prefix("// library: "));
     let (global, file) = line
         .and_then(|line| line.split_once(" = "))

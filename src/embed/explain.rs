@@ -11,7 +11,7 @@ type FrontEnd = fn(Arc<Source>, Policy) -> std::result::Result<Compiled, SyntaxE
 
 impl Context {
     /// Says where each variable of a script lives under this VM's closure policy, and why. It runs
-    /// nothing.
+    /// nothing. A source with a top-level `import` or `export` is read as a module.
     ///
     /// ```
     /// use upvale::explain::Storage;
@@ -23,7 +23,12 @@ impl Context {
     /// # Ok::<(), upvale::Error>(())
     /// ```
     pub fn explain(&mut self, name: &str, source: &str) -> Result<Explanation> {
-        self.explain_with(compile::js::script_with_plan, Source::new(name, source))
+        self.explain_with(compile::js::program_with_plan, Source::new(name, source))
+    }
+
+    /// As [`explain`](Self::explain), for a module.
+    pub fn explain_module(&mut self, name: &str, source: &str) -> Result<Explanation> {
+        self.explain_with(compile::js::module_with_plan, Source::new(name, source))
     }
 
     /// As [`explain`](Self::explain), for Lox.

@@ -5,6 +5,7 @@ mod functions;
 mod futures;
 mod limits;
 mod memory;
+mod modules;
 mod scripts;
 mod tasks;
 mod values;

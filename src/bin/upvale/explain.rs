@@ -30,6 +30,7 @@ pub fn explain(options: &ExplainOptions) -> Result<(), Failure> {
     let (language, mut vm) = (options.lang.or(language), options.vm.builder().build());
     let explained = match language {
         Some(Language::Lox) => vm.explain_lox(&name, &text),
+        Some(Language::Module) => vm.explain_module(&name, &text),
         _ => vm.explain(&name, &text),
     };
     let mut explanation = explained.map_err(|error| Failure::of(error, language))?;

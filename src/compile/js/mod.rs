@@ -23,8 +23,13 @@ pub fn script(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> 
     compile(source, Goal::Script, policy, &EvalSite::default())
 }
 
-pub fn script_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled, SyntaxError> {
-    compile_with_plan(source, Goal::Script, policy, &EvalSite::default())
+pub fn module_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled, SyntaxError> {
+    compile_with_plan(source, Goal::Module, policy, &EvalSite::default())
+}
+
+/// For a script or a module, as [`script_or_module`] decides.
+pub fn program_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled, SyntaxError> {
+    compile_with_plan(source, Goal::ScriptOrModule, policy, &EvalSite::default())
 }
 
 pub fn module(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> {

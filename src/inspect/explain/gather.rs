@@ -13,7 +13,8 @@ pub fn explain(unit: Arc<Unit>, plan: &Plan, atoms: &Atoms, policy: Policy) -> E
     let ids = (0..plan.functions.len() as u32).map(FunctionId);
     let mut functions: Vec<_> = ids.map(|id| facts.function(id)).collect();
     for id in (0..plan.bindings.len() as u32).map(BindingId).filter(|&id| facts.is_shown(id)) {
-        plan.owner(id).inspect(|owner| functions[owner.index()].variables.push(facts.variable(id)));
+        // The imports and exports of a module are shown with its top level.
+        functions[plan.owner(id).map_or(0, FunctionId::index)].variables.push(facts.variable(id));
     }
     for function in &mut functions {
         function.variables.sort_by_key(|variable| variable.declared.place.start);

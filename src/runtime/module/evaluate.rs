@@ -38,7 +38,7 @@ fn module_of(rt: &Runtime, call: &Call) -> ModuleId {
 impl Runtime {
     pub(super) fn evaluate_module(&mut self, id: ModuleId) -> Result<Handle> {
         let id = self.cycle_root(id);
-        let known = self.part(id, Part::Promise);
+        let known = self.module_part(id, Part::Promise);
         if known.is_object() {
             return Ok(known);
         }
@@ -52,7 +52,7 @@ impl Runtime {
         let promise = self.new_promise();
         match outcome? {
             Err(error) => self.reject_promise(promise, error)?,
-            Ok(()) if self.modules[id].status == Status::Waiting => self.set_part(id, Part::Promise, promise),
+            Ok(()) if self.modules[id].status == Status::Waiting => self.set_module_part(id, Part::Promise, promise),
             Ok(()) => self.resolve_promise(promise, Handle::UNDEFINED)?,
         }
         Ok(promise)
@@ -113,7 +113,7 @@ impl Runtime {
     }
 
     fn rethrow_failure(&mut self, id: ModuleId) -> Abort {
-        let (error, name) = (self.part(id, Part::Error), self.modules[id].name.clone());
+        let (error, name) = (self.module_part(id, Part::Error), self.modules[id].name.clone());
         match error.is_hole() {
             true => self.plain_error(format_args!("A limit stopped the module {name}")),
             false => self.rethrow(error),
@@ -165,8 +165,8 @@ impl Runtime {
     }
 
     fn run_body(&mut self, id: ModuleId) -> Result<()> {
-        let body = self.part(id, Part::Body);
-        self.set_part(id, Part::Body, Handle::NULL);
+        let body = self.module_part(id, Part::Body);
+        self.set_module_part(id, Part::Body, Handle::NULL);
         if !self.has_top_level_await(id) {
             return self.resume_generator(body, Resume::Next, Handle::UNDEFINED).map(drop);
         }
@@ -226,15 +226,15 @@ impl Runtime {
     }
 
     fn pending_promise(&self, id: ModuleId) -> Option<Handle> {
-        Some(self.part(id, Part::Promise))
+        Some(self.module_part(id, Part::Promise))
             .filter(|&it| it.is_object() && self.promise_state(it).0 == PromiseState::Pending)
     }
 
     fn mark_failed(&mut self, id: ModuleId, error: Handle) {
         let module = &mut self.modules[id];
         (module.status, module.progress.waits_since) = (Status::Failed, None);
-        self.set_part(id, Part::Error, error);
-        self.set_part(id, Part::Body, Handle::NULL);
+        self.set_module_part(id, Part::Error, error);
+        self.set_module_part(id, Part::Body, Handle::NULL);
     }
 
     /// Fails a module that was waiting, and every module that waits for it.

@@ -72,23 +72,23 @@ impl Runtime {
     /// Runs the top level as far as its first statement, which makes the exported functions.
     fn instantiate(&mut self, id: ModuleId) -> Result<()> {
         let module = &self.modules[id];
-        let Some(unit) = module.unit.clone().filter(|_| self.part(id, Part::Body).is_undefined()) else {
+        let Some(unit) = module.unit.clone().filter(|_| self.module_part(id, Part::Body).is_undefined()) else {
             return Ok(());
         };
         let captures: Vec<_> = match &module.interface.captures {
             Some(slots) => self.enter(|cx| {
                 slots.iter().map(|&slot| cx.root(self.shared_slot(cx, id, slot).get())).collect()
             }),
-            None => vec![self.part(id, Part::Cells)],
+            None => vec![self.module_part(id, Part::Cells)],
         };
         // From here on, the program counts the bytes of the code.
         let bytes = module.charge.bytes().saturating_sub(unit.allocated_bytes());
         self.enter(|cx| module.charge.set(&cx.meter, bytes));
         let top_level = self.load(unit, &captures);
         self.set_owner(top_level, id.handle());
-        self.set_part(id, Part::TopLevel, top_level);
+        self.set_module_part(id, Part::TopLevel, top_level);
         let body = self.call(top_level, Handle::UNDEFINED, &[])?;
-        self.set_part(id, Part::Body, body);
+        self.set_module_part(id, Part::Body, body);
         Ok(())
     }
 

@@ -107,7 +107,7 @@ impl Runtime {
             exports: [("default".into(), Exported::Slot(0))].into_iter().collect(),
             ..Interface::default()
         };
-        let id = self.register(name, Arc::new(interface), None)?;
+        let id = self.register_module(name, Arc::new(interface), None)?;
         self.enter(|cx| {
             let variable = Value::as_variable(self.shared_slot(cx, id, 0).get());
             variable.expect("it has a cell").set(cx, cx.value(value));
@@ -142,7 +142,7 @@ impl Runtime {
     /// `import.meta`, in the running module.
     pub(in crate::runtime) fn import_meta(&mut self) -> Result<Handle> {
         let id = ModuleId::of(self.enter(|cx| cx.root(cx.stack.top().code().program.owner.get())));
-        if self.part(id, Part::Meta).is_undefined() {
+        if self.module_part(id, Part::Meta).is_undefined() {
             let (meta, name) = (self.new_object(), self.modules[id].name.clone());
             self.try_set_prototype(meta, Handle::NULL)?;
             let mut properties = self.modules.loader.as_mut().map(|it| it.meta(&name)).unwrap_or_default();
@@ -152,8 +152,8 @@ impl Runtime {
             for (key, value) in properties {
                 self.create_property(meta, key.as_str(), self.string(&value))?;
             }
-            self.set_part(id, Part::Meta, meta);
+            self.set_module_part(id, Part::Meta, meta);
         }
-        Ok(self.part(id, Part::Meta))
+        Ok(self.module_part(id, Part::Meta))
     }
 }

@@ -114,10 +114,10 @@ impl Runtime {
     /// Adds a compiled module under the name of its source, in place of any other of that name.
     pub fn add_module(&mut self, unit: Arc<Unit>) -> Result<ModuleId> {
         let interface = unit.interface.clone().expect("the unit is a module");
-        self.register(unit.source.name.as_str().into(), interface, Some(unit))
+        self.register_module(unit.source.name.as_str().into(), interface, Some(unit))
     }
 
-    fn register(
+    fn register_module(
         &mut self,
         name: Arc<str>,
         interface: Arc<Interface>,
@@ -156,11 +156,11 @@ impl Runtime {
         Ok(id)
     }
 
-    fn part(&self, id: ModuleId, part: Part) -> Handle {
+    fn module_part(&self, id: ModuleId, part: Part) -> Handle {
         self.internal(self.anchored(self.modules[id].record), part as usize)
     }
 
-    fn set_part(&self, id: ModuleId, part: Part, value: Handle) {
+    fn set_module_part(&self, id: ModuleId, part: Part, value: Handle) {
         self.set_internal(self.anchored(self.modules[id].record), part as usize, value);
     }
 

@@ -18,13 +18,13 @@ impl Runtime {
     }
 
     pub(super) fn namespace_cell(&self, id: ModuleId) -> Handle {
-        if self.part(id, Part::Namespace).is_undefined() {
+        if self.module_part(id, Part::Namespace).is_undefined() {
             let slots = [id.handle(), Handle::UNDEFINED];
             let namespace = self.new_instance(Class::ModuleNamespace, Handle::NULL, &slots);
             let cell = self.enter(|cx| cx.root(VarCell::new(cx, cx.value(namespace))));
-            self.set_part(id, Part::Namespace, cell);
+            self.set_module_part(id, Part::Namespace, cell);
         }
-        self.part(id, Part::Namespace)
+        self.module_part(id, Part::Namespace)
     }
 
     fn cell_value(&self, cell: Handle) -> Handle {
