@@ -58,6 +58,11 @@ impl Runtime {
                 self.set_register(how, Handle::int(mode as i32));
                 Ok(self.give(dst, value))
             }
+            // Where the error was made says more than the `await` that it passes.
+            (Instr::Await { .. }, Resume::Throw) if self.is_instance(value, Class::Error) => {
+                self.throw_site = None;
+                Err(self.rethrow(value))
+            }
             (_, Resume::Throw) => Err(self.throw(value)),
             (Instr::Yield { dst, on_return, .. }, Resume::Return) => {
                 self.set_register(dst, value);

@@ -114,6 +114,7 @@ impl Runtime {
 
     fn rethrow_failure(&mut self, id: ModuleId) -> Abort {
         let (error, name) = (self.module_part(id, Part::Error), self.modules[id].name.clone());
+        self.throw_site = None;
         match error.is_hole() {
             true => self.plain_error(format_args!("A limit stopped the module {name}")),
             false => self.rethrow(error),

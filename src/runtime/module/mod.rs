@@ -66,7 +66,7 @@ enum Status {
     Failed,
 }
 
-struct Module {
+pub struct Module {
     name: Arc<str>,
     /// `None` for JSON.
     unit: Option<Arc<Unit>>,
