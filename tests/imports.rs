@@ -14,7 +14,8 @@ impl Tree {
     fn with(files: &[(&str, &str)]) -> Self {
         let tree = Tree(TempDir::new().unwrap());
         fs::create_dir(tree.path("app")).unwrap();
-        for (name, text) in [("outside/secret.mjs", "export default 'secret'")].iter().chain(files) {
+        for (name, text) in [("outside/secret.mjs", "export default 'secret'")].iter().chain(files)
+        {
             fs::create_dir_all(tree.path(name).parent().unwrap()).unwrap();
             fs::write(tree.path(name), text).unwrap();
         }
@@ -110,7 +111,10 @@ fn packages_and_manifests_outside_are_not_read() {
 #[test]
 fn packages_resolve_to_their_es_modules() {
     let tree = Tree::with(&[
-        ("app/node_modules/both/package.json", r#"{"exports":{"require":"./a.js","import":"./b.js"}}"#),
+        (
+            "app/node_modules/both/package.json",
+            r#"{"exports":{"require":"./a.js","import":"./b.js"}}"#,
+        ),
         ("app/node_modules/both/b.js", "export default 'imported'"),
         ("app/node_modules/old/index.js", "exports.default = 1"),
         ("app/data.json", "1"),

@@ -26,7 +26,9 @@ const FLAT: &[&str] = &["auto", "boxed", "upvalue"];
 /// The folders that run under more policies than `auto`.
 const POLICIES: &[(&str, &[&str])] = &[
     ("examples", ALL),
-    ("tests/scripts/closures", ALL), ("tests/scripts/modules", ALL), ("tests/scripts/using", ALL),
+    ("tests/scripts/closures", ALL),
+    ("tests/scripts/modules", ALL),
+    ("tests/scripts/using", ALL),
     ("tests/scripts/lox", ALL),
     ("tests/scripts/lifetimes", FLAT),
 ];

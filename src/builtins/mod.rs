@@ -4,18 +4,18 @@ mod array;
 mod bigint;
 mod binary;
 mod boolean;
-mod console;
 mod collection;
-mod disposable;
+mod console;
 mod date;
+mod disposable;
 mod error;
 mod function;
 mod generator;
 mod global;
 mod host;
 mod iterator;
-mod lox;
 mod json;
+mod lox;
 mod math;
 mod number;
 mod object;
@@ -26,8 +26,8 @@ mod regexp;
 mod string;
 mod structured_clone;
 mod symbol;
-mod uri;
 mod timers;
+mod uri;
 
 pub use binary::{new_uint8_array, viewed};
 pub use console::{Style, inspect, next_entry};
@@ -40,8 +40,11 @@ pub use weak::run_cleanups;
 use crate::heap::{Core, Intrinsic, Library, Row, getter};
 use crate::runtime::Builtins;
 
-pub static BUILTINS: Builtins =
-    Builtins { library: Library { core }, new_regexp: regexp::create, parse_json: json::parse_text };
+pub static BUILTINS: Builtins = Builtins {
+    library: Library { core },
+    new_regexp: regexp::create,
+    parse_json: json::parse_text,
+};
 
 /// The row that makes a constructor the maker of its own derived objects.
 const SPECIES: Row =

@@ -14,7 +14,12 @@ impl Unit {
         let functions: usize = self.functions.iter().map(function_bytes).sum();
         let constants: usize = self.constants.iter().map(constant_bytes).sum();
         let interface = self.interface.as_ref().map_or(0, |interface| interface.allocated_bytes());
-        source + vec_bytes(&self.functions) + functions + vec_bytes(&self.constants) + constants + interface
+        source
+            + vec_bytes(&self.functions)
+            + functions
+            + vec_bytes(&self.constants)
+            + constants
+            + interface
     }
 }
 

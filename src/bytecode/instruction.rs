@@ -8,19 +8,45 @@
 use super::operand::*;
 
 macro_rules! operand {
-    (Reg, $field:ident) => { Operand::Read($field) };
-    (Dst, $field:ident) => { Operand::Write($field) };
-    (InOut, $field:ident) => { Operand::ReadWrite($field) };
-    (Src, $field:ident) => { Operand::Src($field) };
-    (Regs, $field:ident) => { Operand::Regs(*$field) };
-    (Label, $field:ident) => { Operand::Label($field) };
-    (JumpTableId, $field:ident) => { Operand::JumpTable(*$field) };
-    (ConstId, $field:ident) => { Operand::Const(*$field) };
-    (Name, $field:ident) => { Operand::Name(*$field) };
-    (FunctionId, $field:ident) => { Operand::Function(*$field) };
-    (CaptureIndex, $field:ident) => { Operand::Capture(*$field) };
-    (CaptureList, $field:ident) => { Operand::CaptureList(*$field) };
-    ($plain:ident, $field:ident) => { Operand::Plain(&*$field) };
+    (Reg, $field:ident) => {
+        Operand::Read($field)
+    };
+    (Dst, $field:ident) => {
+        Operand::Write($field)
+    };
+    (InOut, $field:ident) => {
+        Operand::ReadWrite($field)
+    };
+    (Src, $field:ident) => {
+        Operand::Src($field)
+    };
+    (Regs, $field:ident) => {
+        Operand::Regs(*$field)
+    };
+    (Label, $field:ident) => {
+        Operand::Label($field)
+    };
+    (JumpTableId, $field:ident) => {
+        Operand::JumpTable(*$field)
+    };
+    (ConstId, $field:ident) => {
+        Operand::Const(*$field)
+    };
+    (Name, $field:ident) => {
+        Operand::Name(*$field)
+    };
+    (FunctionId, $field:ident) => {
+        Operand::Function(*$field)
+    };
+    (CaptureIndex, $field:ident) => {
+        Operand::Capture(*$field)
+    };
+    (CaptureList, $field:ident) => {
+        Operand::CaptureList(*$field)
+    };
+    ($plain:ident, $field:ident) => {
+        Operand::Plain(&*$field)
+    };
 }
 
 macro_rules! instructions {

@@ -33,7 +33,8 @@ fn unit(code: &[Instr]) -> Unit {
         language: Language::JavaScript,
         functions: vec![function],
         constants: vec![Constant::String("f".into()), Constant::Names(vec![NAME])],
-        eval_sites: Vec::new(), interface: None,
+        eval_sites: Vec::new(),
+        interface: None,
     }
 }
 

@@ -262,7 +262,12 @@ fn misplaced_suspension(function: &Function, flow: &Flow) -> Option<Label> {
             match function.code[index as usize] {
                 Instr::Start {} if started => return Some(index),
                 Instr::Start {} => starts = true,
-                Instr::Yield { .. } | Instr::YieldRaw { .. } | Instr::Await { .. } | Instr::Pause {} if !started => {
+                Instr::Yield { .. }
+                | Instr::YieldRaw { .. }
+                | Instr::Await { .. }
+                | Instr::Pause {}
+                    if !started =>
+                {
                     return Some(index);
                 }
                 _ => {}

@@ -52,7 +52,8 @@ impl Runtime {
         object: Handle,
         work: impl FnOnce(&mut Self, &dyn Exotic) -> Result<T>,
     ) -> Result<T> {
-        let kind: &dyn Exotic = if self.is_instance(object, Class::Proxy) { &Proxy } else { &Namespace };
+        let kind: &dyn Exotic =
+            if self.is_instance(object, Class::Proxy) { &Proxy } else { &Namespace };
         self.spend(1)?;
         self.nested(|rt| work(rt, kind))
     }

@@ -14,7 +14,10 @@ pub struct Layout {
 impl Plan {
     pub fn layout(&self, scope: ScopeId, atoms: &Atoms) -> Layout {
         let slots = self[scope].slots.iter().map(|&binding| &self[binding]);
-        Layout { variables: slots.map(|slot| (atoms.get(slot.name).into(), slot.kind)).collect(), kind: self[scope].kind }
+        Layout {
+            variables: slots.map(|slot| (atoms.get(slot.name).into(), slot.kind)).collect(),
+            kind: self[scope].kind,
+        }
     }
 }
 

@@ -72,5 +72,8 @@ fn an_endless_graph_meets_the_memory_limit() {
 fn a_module_that_a_limit_stopped_stays_failed() {
     let mut vm = chain("import NEXT", 1, "for (;;);").fuel(10_000).build();
     assert_eq!(vm.import::<()>("0").unwrap_err().limit(), Some(Limit::Fuel));
-    assert_eq!(vm.import::<()>("1").unwrap_err().to_string(), "Error: A limit stopped the module 1");
+    assert_eq!(
+        vm.import::<()>("1").unwrap_err().to_string(),
+        "Error: A limit stopped the module 1"
+    );
 }

@@ -81,7 +81,9 @@ impl Folders {
         }
         match fs::metadata(&real)? {
             file if !file.is_file() => Err(io::Error::other("it is not a regular file")),
-            file if file.len() > limit as u64 => Err(io::Error::other("it is larger than --max-memory")),
+            file if file.len() > limit as u64 => {
+                Err(io::Error::other("it is larger than --max-memory"))
+            }
             _ => fs::read(real),
         }
     }

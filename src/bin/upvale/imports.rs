@@ -10,7 +10,17 @@ use std::path::{Path, PathBuf};
 use upvale::{LoadError, Loader, ModuleKind};
 
 const ESCAPED_IN_URLS: &AsciiSet = &CONTROLS
-    .add(b' ').add(b'"').add(b'#').add(b'%').add(b'<').add(b'>').add(b'?').add(b'\\').add(b'`').add(b'{').add(b'}');
+    .add(b' ')
+    .add(b'"')
+    .add(b'#')
+    .add(b'%')
+    .add(b'<')
+    .add(b'>')
+    .add(b'?')
+    .add(b'\\')
+    .add(b'`')
+    .add(b'{')
+    .add(b'}');
 
 /// A module's name is its real path, relative to the current folder if it lies below that.
 pub struct Imports {
@@ -83,9 +93,11 @@ impl Files {
                 Err("it is a built-in module of Node.js, and upvale has none of those".into())
             }
             Err(ResolveError::NotFound(_)) if path.is_some() => Err("there is no such file".into()),
-            Err(ResolveError::NotFound(_)) => Err("it is in no node_modules that imports may read; \
+            Err(ResolveError::NotFound(_)) => {
+                Err("it is in no node_modules that imports may read; \
                  install it, or add its folder with --allow-import DIR"
-                .into()),
+                    .into())
+            }
             Err(ResolveError::Json(fault)) => {
                 Err(format!("{} is not valid: {}", fault.path.display(), fault.message).into())
             }
@@ -144,8 +156,12 @@ impl Loader for Imports {
         let path = self.path_of(name);
         let (file, folder) = (path.to_string_lossy(), path.parent().unwrap_or(&path));
         let url = format!("file://{}", utf8_percent_encode(&file, ESCAPED_IN_URLS));
-        [("dirname", folder.to_string_lossy().into_owned()), ("filename", file.into_owned()), ("url", url)]
-            .map(|(key, value)| (key.to_owned(), value))
-            .into()
+        [
+            ("dirname", folder.to_string_lossy().into_owned()),
+            ("filename", file.into_owned()),
+            ("url", url),
+        ]
+        .map(|(key, value)| (key.to_owned(), value))
+        .into()
     }
 }

@@ -2,10 +2,10 @@
 
 mod explain;
 mod failure;
-mod input;
-mod lox;
 mod folders;
 mod imports;
+mod input;
+mod lox;
 mod options;
 mod output;
 mod program;

@@ -123,7 +123,14 @@ impl<'p> Emitter<'p> {
             return Err(error);
         }
         let functions = self.functions.into_iter().map(|it| it.expect("it was emitted")).collect();
-        Ok(Unit { source, language, functions, constants: self.constants.list, eval_sites, interface: None })
+        Ok(Unit {
+            source,
+            language,
+            functions,
+            constants: self.constants.list,
+            eval_sites,
+            interface: None,
+        })
     }
 
     /// Refuses the program. Emitting goes on, so that callers need no error path.

@@ -111,9 +111,11 @@ fn compile_with_plan(
         private_names: &private_names,
     };
     let mut program = js::parse(&arena, &source, &mut atoms, &options)?;
-    let module = program.is_module.then(|| module::Declarations::take_from(&mut program, &arena, &atoms));
+    let module =
+        program.is_module.then(|| module::Declarations::take_from(&mut program, &arena, &atoms));
 
-    let facts = analysis::analyse(&program, goal, module.as_ref(), &mut builder, &mut atoms, hidden)?;
+    let facts =
+        analysis::analyse(&program, goal, module.as_ref(), &mut builder, &mut atoms, hidden)?;
     let plan = builder.finish(policy)?;
     let mut emitter = Emitter::new(&plan, &mut atoms);
     let eval_sites = lower::lower(&program, &options, &facts, &mut emitter);

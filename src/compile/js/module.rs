@@ -85,9 +85,11 @@ impl Declarations {
             }
             Export::DefaultValue { local, value } => {
                 self.exports.push((local.name, Atom::DEFAULT));
-                let declarator = Declarator { target: Pattern::Identifier(local), value: Some(value) };
+                let declarator =
+                    Declarator { target: Pattern::Identifier(local), value: Some(value) };
                 let declarators = arena.alloc_slice_copy(&[declarator]);
-                let kind = StmtKind::Variables(Variables { kind: VariableKind::Const, declarators });
+                let kind =
+                    StmtKind::Variables(Variables { kind: VariableKind::Const, declarators });
                 return Some(Stmt { kind, span });
             }
             Export::Locals(locals) => {

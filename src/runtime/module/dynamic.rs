@@ -33,7 +33,11 @@ fn run_import(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 impl Runtime {
     /// The work is left to a job, so that it never starts inside the evaluation of another module.
-    pub(in crate::runtime) fn import_call(&mut self, specifier: Handle, options: Handle) -> Result<Handle> {
+    pub(in crate::runtime) fn import_call(
+        &mut self,
+        specifier: Handle,
+        options: Handle,
+    ) -> Result<Handle> {
         let (promise, referrer) = (self.new_promise(), self.referrer());
         let job = self.to_string(specifier).and_then(|specifier| {
             let is_json = Handle::bool(self.requested_kind(options)? == ModuleKind::Json);
@@ -61,8 +65,13 @@ impl Runtime {
                     }
                     let value = rt.get(attributes, key)?;
                     let asked = match value.is_string() {
-                        true => ModuleKind::of_attribute(&rt.describe_key(key), &rt.short_text(value)?),
-                        false => Err(format!("The import attribute '{}' is not a string", rt.describe_key(key))),
+                        true => {
+                            ModuleKind::of_attribute(&rt.describe_key(key), &rt.short_text(value)?)
+                        }
+                        false => Err(format!(
+                            "The import attribute '{}' is not a string",
+                            rt.describe_key(key)
+                        )),
                     };
                     // Every getter runs before the first fault is thrown.
                     kind = kind.clone().and(asked);
@@ -92,7 +101,11 @@ impl Runtime {
     }
 
     /// Runs the code of `eval` or `new Function`, whose imports are relative to its caller.
-    pub(in crate::runtime) fn run_dynamic(&mut self, unit: Arc<Unit>, captures: &[Handle]) -> Result<Handle> {
+    pub(in crate::runtime) fn run_dynamic(
+        &mut self,
+        unit: Arc<Unit>,
+        captures: &[Handle],
+    ) -> Result<Handle> {
         let top_level = self.load(unit, captures);
         self.set_owner(top_level, self.referrer());
         self.call(top_level, self.global_object(), &[])

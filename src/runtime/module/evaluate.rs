@@ -52,7 +52,9 @@ impl Runtime {
         let promise = self.new_promise();
         match outcome? {
             Err(error) => self.reject_promise(promise, error)?,
-            Ok(()) if self.modules[id].status == Status::Waiting => self.set_module_part(id, Part::Promise, promise),
+            Ok(()) if self.modules[id].status == Status::Waiting => {
+                self.set_module_part(id, Part::Promise, promise)
+            }
             Ok(()) => self.resolve_promise(promise, Handle::UNDEFINED)?,
         }
         Ok(promise)
@@ -101,7 +103,8 @@ impl Runtime {
         if is_new {
             let now = self.module_time();
             let module = &mut self.modules[id];
-            (module.status, module.progress.reached, module.progress.earliest) = (Status::Running, now, now);
+            (module.status, module.progress.reached, module.progress.earliest) =
+                (Status::Running, now, now);
             path.push((id, 0));
             unfinished.push(id);
         }
@@ -109,7 +112,11 @@ impl Runtime {
     }
 
     fn require_unfailed(&mut self, id: ModuleId) -> Result<()> {
-        if self.modules[id].status == Status::Failed { Err(self.rethrow_failure(id)) } else { Ok(()) }
+        if self.modules[id].status == Status::Failed {
+            Err(self.rethrow_failure(id))
+        } else {
+            Ok(())
+        }
     }
 
     fn rethrow_failure(&mut self, id: ModuleId) -> Abort {
@@ -122,7 +129,8 @@ impl Runtime {
     }
 
     fn depend_on(&mut self, id: ModuleId, mut needed: ModuleId, start: u64) -> Result<()> {
-        let (status, earliest) = (self.modules[needed].status, self.modules[needed].progress.earliest);
+        let (status, earliest) =
+            (self.modules[needed].status, self.modules[needed].progress.earliest);
         if status != Status::Running {
             needed = self.cycle_root(needed);
             self.require_unfailed(needed)?;
@@ -162,7 +170,10 @@ impl Runtime {
     }
 
     fn has_top_level_await(&self, id: ModuleId) -> bool {
-        self.modules[id].unit.as_ref().is_some_and(|unit| unit.functions[0].kind == FunctionKind::Async)
+        self.modules[id]
+            .unit
+            .as_ref()
+            .is_some_and(|unit| unit.functions[0].kind == FunctionKind::Async)
     }
 
     fn run_body(&mut self, id: ModuleId) -> Result<()> {
@@ -172,7 +183,8 @@ impl Runtime {
             return self.resume_generator(body, Resume::Next, Handle::UNDEFINED).map(drop);
         }
         let promise = self.resume(body, Resume::Next, Handle::UNDEFINED)?;
-        let [fulfilled, rejected] = [&FULFILLED, &REJECTED].map(|it| self.new_function(it, &[id.handle()]));
+        let [fulfilled, rejected] =
+            [&FULFILLED, &REJECTED].map(|it| self.new_function(it, &[id.handle()]));
         self.then(promise, fulfilled, rejected, Handle::UNDEFINED)
     }
 

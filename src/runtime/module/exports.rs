@@ -60,7 +60,8 @@ impl Runtime {
         }
         // Past a fork, a question sees only a part of the answer. Star exports can make a chain as
         // long for every name, and so its links are not kept.
-        let is_named = |(id, name): &Question| self.modules[*id].interface.exports.contains_key(name);
+        let is_named =
+            |(id, name): &Question| self.modules[*id].interface.exports.contains_key(name);
         seen.retain(|question| is_chain && is_named(question));
         self.reserve((seen.len() + 1) * QUESTION_BYTES)?;
         let Resolutions { known, charge } = &mut self.modules.resolutions;
@@ -106,7 +107,8 @@ impl Runtime {
             let interface = self.modules[id].interface.clone();
             self.spend(1 + interface.exports.len() + interface.stars.len())?;
             self.reserve((names.len() + interface.exports.len()) * QUESTION_BYTES)?;
-            for name in interface.exports.keys().filter(|&name| id == root || &**name != "default") {
+            for name in interface.exports.keys().filter(|&name| id == root || &**name != "default")
+            {
                 names.entry(name.clone()).and_modify(|asked| *asked = root).or_insert(id);
             }
             pending.extend(self.stars(id).filter(|&from| seen.insert(from)));

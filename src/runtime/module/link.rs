@@ -27,12 +27,15 @@ impl Runtime {
         let (mut order, mut path, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
         let mut met = Some(root);
         loop {
-            let is_new = |&id: &ModuleId| self.modules[id].status == Status::Unlinked && seen.insert(id);
+            let is_new =
+                |&id: &ModuleId| self.modules[id].status == Status::Unlinked && seen.insert(id);
             let requests = |id: ModuleId| (id, 0..self.modules[id].interface.requests.len());
             path.extend(met.take().filter(is_new).map(requests));
             let Some((id, requests)) = path.last_mut() else { return Ok(order) };
             match requests.next() {
-                Some(index) => self.turn(|rt| rt.load_request(*id, index).map(|it| met = Some(it)))?,
+                Some(index) => {
+                    self.turn(|rt| rt.load_request(*id, index).map(|it| met = Some(it)))?
+                }
                 None => order.extend(path.pop().map(|(id, _)| id)),
             }
         }
@@ -72,7 +75,9 @@ impl Runtime {
     /// Runs the top level as far as its first statement, which makes the exported functions.
     fn instantiate(&mut self, id: ModuleId) -> Result<()> {
         let module = &self.modules[id];
-        let Some(unit) = module.unit.clone().filter(|_| self.module_part(id, Part::Body).is_undefined()) else {
+        let Some(unit) =
+            module.unit.clone().filter(|_| self.module_part(id, Part::Body).is_undefined())
+        else {
             return Ok(());
         };
         let captures: Vec<_> = match &module.interface.captures {

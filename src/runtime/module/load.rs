@@ -27,7 +27,11 @@ pub enum ModuleKind {
 pub trait Loader: Send + 'static {
     /// The name of the module that `specifier` means in the script or module named `referrer`,
     /// which is empty for an import by the host. All imports of one name share one module.
-    fn resolve(&mut self, specifier: &str, referrer: &str) -> std::result::Result<String, LoadError>;
+    fn resolve(
+        &mut self,
+        specifier: &str,
+        referrer: &str,
+    ) -> std::result::Result<String, LoadError>;
 
     /// The source of a module that [`resolve`](Self::resolve) has named.
     fn load(&mut self, name: &str, kind: ModuleKind) -> std::result::Result<String, LoadError>;
@@ -57,7 +61,8 @@ impl Runtime {
         referrer: &str,
         kind: ModuleKind,
     ) -> Result<ModuleId> {
-        let name: Arc<str> = self.ask_loader(specifier, |it| it.resolve(specifier, referrer))?.into();
+        let name: Arc<str> =
+            self.ask_loader(specifier, |it| it.resolve(specifier, referrer))?.into();
         if let Some(&known) = self.modules.by_name.get(&(name.clone(), kind)) {
             return Ok(known);
         }
@@ -82,7 +87,9 @@ impl Runtime {
             None => Err("this VM has no module loader".into()),
         };
         self.check_clock()?;
-        answer.map_err(|why| self.plain_error(format_args!("Cannot import \"{specifier:.500}\": {why}")))
+        answer.map_err(|why| {
+            self.plain_error(format_args!("Cannot import \"{specifier:.500}\": {why}"))
+        })
     }
 
     pub(super) fn plain_error(&mut self, message: impl Display) -> Abort {
@@ -124,8 +131,9 @@ impl Runtime {
         let (interface, referrer) = (module.interface.clone(), module.name.clone());
         let request = &interface.requests[index];
         let mut attributes = request.attributes.iter();
-        let kind = attributes
-            .try_fold(ModuleKind::JavaScript, |_, (key, value)| ModuleKind::of_attribute(key, value));
+        let kind = attributes.try_fold(ModuleKind::JavaScript, |_, (key, value)| {
+            ModuleKind::of_attribute(key, value)
+        });
         self.throw_site = None;
         let found = kind
             .map_err(|message| self.syntax_error(message))
@@ -145,7 +153,8 @@ impl Runtime {
         if self.module_part(id, Part::Meta).is_undefined() {
             let (meta, name) = (self.new_object(), self.modules[id].name.clone());
             self.try_set_prototype(meta, Handle::NULL)?;
-            let mut properties = self.modules.loader.as_mut().map(|it| it.meta(&name)).unwrap_or_default();
+            let mut properties =
+                self.modules.loader.as_mut().map(|it| it.meta(&name)).unwrap_or_default();
             if properties.iter().all(|(key, _)| key != "url") {
                 properties.push(("url".to_owned(), name.to_string()));
             }

@@ -39,10 +39,14 @@ impl Runtime {
         let table = self.enter(|cx| cx.root(Table::new(cx)));
         for (name, asked) in self.export_names(ModuleId::of(self.internal(namespace, MODULE)))? {
             self.turn(|rt| {
-                let Resolution::Found(origin) = rt.resolve_export(asked, &name)? else { return Ok(()) };
+                let Resolution::Found(origin) = rt.resolve_export(asked, &name)? else {
+                    return Ok(());
+                };
                 rt.reserve(rt.enter(|cx| cx.value(table).node::<TableData>().growth_bytes()))?;
                 let (name, cell) = (rt.key_value(rt.key(&*name)), rt.cell_of(origin));
-                rt.enter(|cx| cx.value(table).node::<TableData>().insert(cx, cx.value(name), cx.value(cell)));
+                rt.enter(|cx| {
+                    cx.value(table).node::<TableData>().insert(cx, cx.value(name), cx.value(cell))
+                });
                 Ok(())
             })?;
         }
@@ -81,15 +85,30 @@ impl Exotic for Namespace {
         Ok(true)
     }
 
-    fn own_property(&self, rt: &mut Runtime, object: Handle, key: Key) -> Result<Option<Descriptor>> {
-        let attrs = if key.is_symbol() { Attrs::NONE } else { Attrs::DEFAULT.set(Attrs::CONFIGURABLE, false) };
+    fn own_property(
+        &self,
+        rt: &mut Runtime,
+        object: Handle,
+        key: Key,
+    ) -> Result<Option<Descriptor>> {
+        let attrs = if key.is_symbol() {
+            Attrs::NONE
+        } else {
+            Attrs::DEFAULT.set(Attrs::CONFIGURABLE, false)
+        };
         match rt.namespace_value(object, key)? {
             Some(value) if value.is_hole() => Err(rt.uninitialised(key)),
             value => Ok(value.map(|value| Descriptor::data(value, attrs))),
         }
     }
 
-    fn define(&self, rt: &mut Runtime, object: Handle, key: Key, change: Descriptor) -> Result<bool> {
+    fn define(
+        &self,
+        rt: &mut Runtime,
+        object: Handle,
+        key: Key,
+        change: Descriptor,
+    ) -> Result<bool> {
         let Some(own) = self.own_property(rt, object, key)? else { return Ok(false) };
         // An export says that it is writable, and yet it changes as little as a frozen property.
         let frozen = Descriptor { writable: Some(false), ..own };
@@ -103,7 +122,10 @@ impl Exotic for Namespace {
     }
 
     fn get(&self, rt: &mut Runtime, object: Handle, key: Key, _: Handle) -> Result<Handle> {
-        Ok(self.own_property(rt, object, key)?.and_then(|own| own.value).unwrap_or(Handle::UNDEFINED))
+        Ok(self
+            .own_property(rt, object, key)?
+            .and_then(|own| own.value)
+            .unwrap_or(Handle::UNDEFINED))
     }
 
     fn set(&self, _: &mut Runtime, _: Handle, _: Key, _: Handle, _: Handle) -> Result<bool> {

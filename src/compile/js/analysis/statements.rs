@@ -97,7 +97,9 @@ impl<'a> Analysis<'a, '_> {
         for declarator in declarators {
             match (declarator.target, declarator.value.map(|value| value.kind)) {
                 (_, None) if kind == VariableKind::Var => {}
-                (Pattern::Identifier(name), Some(ExprKind::Function(function))) if !kind.is_resource() => {
+                (Pattern::Identifier(name), Some(ExprKind::Function(function)))
+                    if !kind.is_resource() =>
+                {
                     let function = self.function_expression(function);
                     if let Some(binding) = self.reference(name, Use::Initialise) {
                         self.builder.define(binding, function);

@@ -232,7 +232,11 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     /// Emits `body`, and `cleanup` to run however that ends.
-    pub(super) fn try_finally(&mut self, body: impl FnOnce(&mut Self), cleanup: impl FnOnce(&mut Self)) {
+    pub(super) fn try_finally(
+        &mut self,
+        body: impl FnOnce(&mut Self),
+        cleanup: impl FnOnce(&mut Self),
+    ) {
         let (reason, value, entry) = (self.out.temp(), self.out.temp(), self.out.label());
         let checkpoint = self.out.checkpoint();
         let mut exits = Vec::new();

@@ -200,7 +200,9 @@ impl<'a> Lowering<'a, '_, '_> {
             }
             ExprKind::Super(_) | ExprKind::Spread(_) => unreachable!("its parent lowers it"),
             ExprKind::ImportMeta => self.out.emit(Instr::ImportMeta { dst }),
-            ExprKind::ImportCall { specifier, options } => self.import_call(specifier, options, dst),
+            ExprKind::ImportCall { specifier, options } => {
+                self.import_call(specifier, options, dst)
+            }
         }
     }
 

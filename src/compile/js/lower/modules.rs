@@ -27,7 +27,8 @@ impl<'a> Lowering<'a, '_, '_> {
         self.hoist(0);
         for function in &self.facts.outside.functions {
             self.with_temps(|this| {
-                let (name, dst) = (function.name.expect("a declaration has a name"), this.out.temp());
+                let (name, dst) =
+                    (function.name.expect("a declaration has a name"), this.out.temp());
                 this.function(function, Naming::NONE, dst);
                 this.write(Place::Variable { name, holder: None }, Src::Reg(dst));
             });

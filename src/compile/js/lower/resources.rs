@@ -66,7 +66,8 @@ impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn resources(&mut self, Variables { kind, declarators }: Variables<'a>) {
         for declarator in declarators {
             self.with_temps(|this| {
-                let (value, dst) = (declarator.value.expect("the parser checks it"), this.out.temp());
+                let (value, dst) =
+                    (declarator.value.expect("the parser checks it"), this.out.temp());
                 this.compute_named(value, Naming::after(declarator.target), dst);
                 this.out.span = value.span;
                 this.add_resource(Some(kind), dst);
