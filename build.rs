@@ -1,9 +1,22 @@
-//! Turns on tail-called dispatch where the compiler is known to make those calls jumps.
+//! Chooses the loop's dispatch, and writes the list of emoji that patterns can name.
 
-use std::env;
+use std::{env, fs, io, path::Path};
 
-fn main() {
+fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
+    choose_dispatch();
+    write_emoji()
+}
+
+/// As one text, since the crate's own table is thousands of pointers to relocate at every start.
+fn write_emoji() -> io::Result<()> {
+    let toned = emojis::iter().filter_map(emojis::Emoji::skin_tones).flatten();
+    let all: Vec<_> = emojis::iter().chain(toned).map(emojis::Emoji::as_str).collect();
+    fs::write(Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("emoji.txt"), all.join("\n"))
+}
+
+/// Turns on tail-called dispatch where the compiler is known to make those calls jumps.
+fn choose_dispatch() {
     let setting = |name| env::var(name).unwrap_or_default();
     let is_optimised = matches!(setting("OPT_LEVEL").as_str(), "2" | "3");
     let is_known = matches!(setting("CARGO_CFG_TARGET_ARCH").as_str(), "x86_64" | "aarch64")

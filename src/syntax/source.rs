@@ -45,6 +45,9 @@ impl Source {
     }
 
     pub fn from_units(name: &str, units: Units<'_>) -> Self {
+        if let Units::Latin1(ascii) = units && ascii.is_ascii() {
+            return Self::from_wtf8(name, ascii.into());
+        }
         let mut bytes = Vec::with_capacity(units.len());
         for decoded in char::decode_utf16(units.iter()) {
             match decoded.map_err(|lone| lone.unpaired_surrogate()) {
@@ -79,7 +82,11 @@ impl Source {
     }
 
     pub fn text(&self, span: Span) -> Text {
-        let mut text = Text::with_capacity((span.end - span.start) as usize);
+        let bytes = &self.bytes[span.start as usize..span.end as usize];
+        if bytes.is_ascii() {
+            return Text::Latin1(bytes.to_vec());
+        }
+        let mut text = Text::with_capacity(bytes.len());
         let mut offset = span.start as usize;
         while offset < span.end as usize
             && let Some((code_point, length)) = self.code_point_at(offset)

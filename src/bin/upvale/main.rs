@@ -1,5 +1,7 @@
 //! The `upvale` program. It uses the library's public API alone.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod explain;
 mod failure;
 mod folders;
@@ -11,15 +13,28 @@ mod output;
 mod program;
 mod run;
 
-use clap::Parser;
+
 use options::{Cli, Command};
 use std::process::ExitCode;
 
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
+
+#[cfg(not(target_os = "linux"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+// Unwinding comes from the static library, which spares every start the loading of a shared one.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
+#[allow(unsafe_code)]
+unsafe extern "C" {}
+
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    #[cfg(target_os = "linux")]
+    allocator::Allocator::claim();
+    let cli = Cli::read();
     let outcome = match &cli.command {
         Some(Command::Explain(options)) => explain::explain(options),
         None => run::run(&cli.run),

@@ -33,7 +33,7 @@ pub enum Command {
 }
 
 /// Which program to run, and how.
-#[derive(Args)]
+#[derive(Args, Debug, Default)]
 pub struct RunOptions {
     /// The program, or - for standard input, and then its `scriptArgs`
     #[arg(value_name = "FILE [ARGS]", trailing_var_arg = true)]
@@ -64,7 +64,7 @@ pub struct RunOptions {
 }
 
 /// The VM's limits and policies.
-#[derive(Args)]
+#[derive(Args, Debug)]
 pub struct VmOptions {
     /// How captured variables are stored
     #[arg(long, value_name = "POLICY", default_value = "auto", value_parser = policy())]
@@ -91,11 +91,40 @@ pub struct VmOptions {
     pub test_hooks: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Language {
     Js,
     Module,
     Lox,
+}
+
+impl Cli {
+    /// Parses the arguments. The two plainest forms skip clap, which takes longer than a small script.
+    pub fn read() -> Cli {
+        let words: Vec<_> = std::env::args_os().collect();
+        match RunOptions::without_flags(words.get(1..).unwrap_or_default()) {
+            Some(run) => Cli { command: None, run },
+            None => Cli::parse_from(words),
+        }
+    }
+}
+
+impl RunOptions {
+    fn without_flags(words: &[OsString]) -> Option<Self> {
+        // A subcommand's name has no dot.
+        let is_file = |word: &str| word.contains('.') && !word.starts_with('-');
+        match words {
+            [flag, code] if flag == "-e" => Some(RunOptions { eval: Some(code.to_str()?.to_owned()), ..Self::default() }),
+            [file, ..] if is_file(file.to_str()?) => Some(RunOptions { words: words.to_vec(), ..Self::default() }),
+            _ => None,
+        }
+    }
+}
+
+impl Default for VmOptions {
+    fn default() -> Self {
+        VmOptions { closures: Policy::Auto, max_memory: 1 << 30, fuel: None, timeout: None, gc_stress: false, gc_schedule: None, seed: None, test_hooks: false }
+    }
 }
 
 impl VmOptions {
@@ -142,4 +171,18 @@ fn size(text: &str) -> Result<usize, &'static str> {
 fn duration(text: &str) -> Result<Duration, &'static str> {
     let signed = text.parse::<jiff::SignedDuration>().ok();
     signed.and_then(|time| time.try_into().ok()).ok_or("expected a time such as 300ms, 2s or 1m")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_plain_forms_mean_what_clap_makes_of_them() {
+        for words in [&["-e", "-1"][..], &["a.js"], &["a.js", "--stats", "-e", "heap"]] {
+            let words: Vec<OsString> = words.iter().map(Into::into).collect();
+            let parsed = Cli::parse_from(std::iter::once("upvale".into()).chain(words.clone())).run;
+            assert_eq!(format!("{:?}", RunOptions::without_flags(&words)), format!("{:?}", Some(parsed)));
+        }
+    }
 }

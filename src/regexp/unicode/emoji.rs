@@ -49,9 +49,8 @@ impl EmojiKind {
 
 /// The recommended emoji of one kind, or of every kind.
 pub fn sequences(kind: Option<EmojiKind>) -> impl Iterator<Item = Vec<u32>> {
-    let toned = emojis::iter().filter_map(emojis::Emoji::skin_tones).flatten();
-    let whole = emojis::iter().chain(toned).map(|emoji| emoji.as_str().chars().map(u32::from));
-    // The crate leaves out the skin tones and hair styles, which are also emoji by themselves.
+    let whole = include_str!(concat!(env!("OUT_DIR"), "/emoji.txt")).lines().map(|emoji| emoji.chars().map(u32::from));
+    // The list leaves out the skin tones and hair styles, which are also emoji by themselves.
     let components = (0x1F3FB..=0x1F3FF).chain(0x1F9B0..=0x1F9B3).map(|single| vec![single]);
     let all = whole.map(Vec::from_iter).chain(components);
     all.filter(move |sequence| kind.is_none_or(|kind| kind == EmojiKind::of(sequence)))
