@@ -12,7 +12,10 @@ fn main() -> io::Result<()> {
 fn write_emoji() -> io::Result<()> {
     let toned = emojis::iter().filter_map(emojis::Emoji::skin_tones).flatten();
     let all: Vec<_> = emojis::iter().chain(toned).map(emojis::Emoji::as_str).collect();
-    fs::write(Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("emoji.txt"), all.join("\n"))
+    fs::write(
+        Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("emoji.txt"),
+        all.join("\n"),
+    )
 }
 
 /// Turns on tail-called dispatch where the compiler is known to make those calls jumps.

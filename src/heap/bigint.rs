@@ -13,6 +13,7 @@ pub struct BigIntData {
 pub type BigInt<'gc> = Ref<'gc, BigIntData>;
 
 impl<'gc> BigInt<'gc> {
+    #[inline(always)]
     pub fn new(cx: Ctx<'gc>, value: impl Into<num_bigint::BigInt>) -> Self {
         let value = value.into();
         let charge = Charge::new(&cx.meter, value.iter_u64_digits().len() * 8);

@@ -14,9 +14,10 @@ pub fn number_op(op: BinaryOp, a: f64, b: f64) -> f64 {
         BinaryOp::Mul => a * b,
         BinaryOp::Div => a / b,
         BinaryOp::Rem => remainder(a, b),
+        BinaryOp::Pow if b == 2.0 => a * a,
         // IEEE makes 1 to any power 1.
         BinaryOp::Pow if b.is_nan() || (a.abs() == 1.0 && b.is_infinite()) => f64::NAN,
-        BinaryOp::Pow => a.powf(b),
+        BinaryOp::Pow => libm::pow(a, b),
         _ => bitwise(op, wrap_to_i32(a), wrap_to_i32(b)).as_number().unwrap_or(0.0),
     }
 }

@@ -11,7 +11,8 @@ pub const BIGINT_TOO_LARGE: &str = "Maximum BigInt size exceeded";
 
 /// The result, or the message of a `RangeError`. Nothing far past the limit is computed.
 pub fn bigint_op(op: BinaryOp, a: &Big, b: &Big) -> Result<Big, &'static str> {
-    let fitting = |bits: u64| if bits <= MAX_BIGINT_BITS + 1 { Ok(()) } else { Err(BIGINT_TOO_LARGE) };
+    let fitting =
+        |bits: u64| if bits <= MAX_BIGINT_BITS + 1 { Ok(()) } else { Err(BIGINT_TOO_LARGE) };
     let count = || b.magnitude().to_u64().unwrap_or(u64::MAX);
     Ok(match op {
         BinaryOp::Add => a + b,
@@ -37,15 +38,45 @@ pub fn bigint_op(op: BinaryOp, a: &Big, b: &Big) -> Result<Big, &'static str> {
     })
 }
 
-
 /// The result, if the work is too little to be worth counting.
 #[inline(never)]
 pub fn small_bigint_op<'gc>(cx: Ctx<'gc>, op: BinaryOp, a: &Big, b: &Big) -> Option<BigInt<'gc>> {
     const SMALL_BITS: u64 = 1024;
+    if let Some(result) = narrow(a).zip(narrow(b)).and_then(|(a, b)| narrow_op(op, a, b)) {
+        return Some(BigInt::new(cx, result));
+    }
     let is_small = match op {
         BinaryOp::Pow | BinaryOp::UShr => false,
-        BinaryOp::Shl | BinaryOp::Shr => a.bits() <= SMALL_BITS && b.bits() <= SMALL_BITS.ilog2().into(),
+        BinaryOp::Shl | BinaryOp::Shr => {
+            a.bits() <= SMALL_BITS && b.bits() <= SMALL_BITS.ilog2().into()
+        }
         _ => a.bits().max(b.bits()) <= SMALL_BITS,
     };
     is_small.then(|| bigint_op(op, a, b).ok())?.map(|result| BigInt::new(cx, result))
+}
+
+#[inline(always)]
+fn narrow(big: &Big) -> Option<i128> {
+    let mut digits = big.iter_u64_digits();
+    let (low, high) = (digits.next().unwrap_or(0), digits.next().unwrap_or(0));
+    let magnitude = i128::from(i64::try_from(high).ok()?) << 64 | i128::from(low);
+    digits.next().is_none().then(|| if big.is_negative() { -magnitude } else { magnitude })
+}
+
+#[inline(always)]
+fn narrow_op(op: BinaryOp, a: i128, b: i128) -> Option<i128> {
+    let count = u32::try_from(b).ok();
+    match op {
+        BinaryOp::Add => a.checked_add(b),
+        BinaryOp::Sub => a.checked_sub(b),
+        BinaryOp::Mul => a.checked_mul(b),
+        BinaryOp::Div => a.checked_div(b),
+        BinaryOp::Rem => a.checked_rem(b),
+        BinaryOp::And => Some(a & b),
+        BinaryOp::Or => Some(a | b),
+        BinaryOp::Xor => Some(a ^ b),
+        BinaryOp::Shl => a.checked_shl(count?).filter(|shifted| shifted >> b == a),
+        BinaryOp::Shr => a.checked_shr(count?),
+        BinaryOp::Pow | BinaryOp::UShr => None,
+    }
 }

@@ -241,3 +241,18 @@ fn set_keyed<'gc>(
     }
     Some(Go { pc: next, frame: at.frame })
 }
+
+pub struct Delete {
+    pub dst: Reg,
+    pub object: Reg,
+    pub key: Reg,
+}
+
+impl<'gc> Op<'gc> for Delete {
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        let object =
+            at.get(self.object).as_object().filter(|object| !object.class().is_exotic())?;
+        object.try_remove(at.cx, to_key(at.cx, at.get(self.key))?).then_some(())?;
+        at.go_with::<Self>(self.dst, Value::TRUE)
+    }
+}

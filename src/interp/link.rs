@@ -358,6 +358,7 @@ impl<'gc> Linker<'gc> {
             Instr::SetKeyed { object, key, value } => {
                 with_source!(self, value, self.emit(SetKeyed { object, key, value }))
             }
+            Instr::Delete { dst, object, key } => self.emit(Delete { dst, object, key }),
             Instr::RequireCoercible { a } => self.emit(Check::<false>(a)),
 
             Instr::GetPrototype { dst, object } => self.emit(GetPrototype { dst, object }),

@@ -244,15 +244,6 @@ impl Runtime {
         if self.is_exotic(object) {
             return self.exotic(object, |rt, kind| kind.delete(rt, object, key));
         }
-        Ok(self.enter(|cx| {
-            let (object, key) = (cx.object(object), cx.key(key));
-            let Some(property) = object.own_property(cx, key) else { return true };
-            let is_typed = object.class() == Class::TypedArray && key.is_numeric(cx);
-            let is_allowed = property.attrs.has(Attrs::CONFIGURABLE) && !is_typed;
-            if is_allowed {
-                object.remove(cx, key);
-            }
-            is_allowed
-        }))
+        Ok(self.enter(|cx| cx.object(object).try_remove(cx, cx.key(key))))
     }
 }

@@ -45,7 +45,9 @@ impl Source {
     }
 
     pub fn from_units(name: &str, units: Units<'_>) -> Self {
-        if let Units::Latin1(ascii) = units && ascii.is_ascii() {
+        if let Units::Latin1(ascii) = units
+            && ascii.is_ascii()
+        {
             return Self::from_wtf8(name, ascii.into());
         }
         let mut bytes = Vec::with_capacity(units.len());
@@ -53,7 +55,11 @@ impl Source {
             match decoded.map_err(|lone| lone.unpaired_surrogate()) {
                 Ok(letter) => bytes.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes()),
                 Err(lone) => {
-                    bytes.extend([0xED, 0x80 | (lone >> 6 & 0x3F) as u8, 0x80 | (lone & 0x3F) as u8]);
+                    bytes.extend([
+                        0xED,
+                        0x80 | (lone >> 6 & 0x3F) as u8,
+                        0x80 | (lone & 0x3F) as u8,
+                    ]);
                 }
             }
         }

@@ -5,7 +5,6 @@ use crate::{lox, output};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::process::ExitCode;
 use upvale::{Error, Exception, Frame, Limit, Stream};
 
 const MAX_UNDERLINED: usize = 80;
@@ -31,7 +30,7 @@ impl Failure {
         }
     }
 
-    pub fn report(&self) -> ExitCode {
+    pub fn report(&self) -> u8 {
         let text = match self {
             Failure::Script(error) => describe(error),
             Failure::Lox(thrown) => lox::describe(thrown),
@@ -39,13 +38,13 @@ impl Failure {
         };
         // There is nowhere left to report a failure of this.
         _ = output::print(Stream::Error, &text);
-        ExitCode::from(match self {
+        match self {
             Failure::Unreadable(..) | Failure::Output(_) => 2,
             Failure::Script(Error::Stopped { limit: Limit::Memory, .. }) => 3,
             Failure::Script(Error::Stopped { .. }) => 4,
             Failure::Script(_) => 1,
             Failure::Lox(thrown) => lox::exit_code(thrown),
-        })
+        }
     }
 }
 

@@ -114,8 +114,12 @@ impl RunOptions {
         // A subcommand's name has no dot.
         let is_file = |word: &str| word.contains('.') && !word.starts_with('-');
         match words {
-            [flag, code] if flag == "-e" => Some(RunOptions { eval: Some(code.to_str()?.to_owned()), ..Self::default() }),
-            [file, ..] if is_file(file.to_str()?) => Some(RunOptions { words: words.to_vec(), ..Self::default() }),
+            [flag, code] if flag == "-e" => {
+                Some(RunOptions { eval: Some(code.to_str()?.to_owned()), ..Self::default() })
+            }
+            [file, ..] if is_file(file.to_str()?) => {
+                Some(RunOptions { words: words.to_vec(), ..Self::default() })
+            }
             _ => None,
         }
     }
@@ -123,7 +127,16 @@ impl RunOptions {
 
 impl Default for VmOptions {
     fn default() -> Self {
-        VmOptions { closures: Policy::Auto, max_memory: 1 << 30, fuel: None, timeout: None, gc_stress: false, gc_schedule: None, seed: None, test_hooks: false }
+        VmOptions {
+            closures: Policy::Auto,
+            max_memory: 1 << 30,
+            fuel: None,
+            timeout: None,
+            gc_stress: false,
+            gc_schedule: None,
+            seed: None,
+            test_hooks: false,
+        }
     }
 }
 
@@ -182,7 +195,10 @@ mod tests {
         for words in [&["-e", "-1"][..], &["a.js"], &["a.js", "--stats", "-e", "heap"]] {
             let words: Vec<OsString> = words.iter().map(Into::into).collect();
             let parsed = Cli::parse_from(std::iter::once("upvale".into()).chain(words.clone())).run;
-            assert_eq!(format!("{:?}", RunOptions::without_flags(&words)), format!("{:?}", Some(parsed)));
+            assert_eq!(
+                format!("{:?}", RunOptions::without_flags(&words)),
+                format!("{:?}", Some(parsed))
+            );
         }
     }
 }

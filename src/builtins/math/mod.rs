@@ -1,4 +1,6 @@
 //! `Math`: <https://tc39.es/ecma262/#sec-math-object>
+//!
+//! The functions come from the `libm` crate, so that every platform gives the same bits.
 
 mod sum;
 
@@ -48,34 +50,34 @@ pub static MATH: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
         numeric!("abs", 1, abs),
-        unary!("acos", f64::acos),
+        unary!("acos", libm::acos),
         unary!("acosh", acosh),
-        unary!("asin", f64::asin),
+        unary!("asin", libm::asin),
         unary!("asinh", libm::asinh),
-        unary!("atan", f64::atan),
+        unary!("atan", libm::atan),
         unary!("atanh", libm::atanh),
-        binary!("atan2", f64::atan2),
+        binary!("atan2", libm::atan2),
         unary!("cbrt", libm::cbrt),
         rounding!("ceil", |x: f64| -floor(-x)),
         numeric!("clz32", 1, |_, _, args| Some(Value::int(
             int32(args.first()?)?.leading_zeros() as i32
         ))),
-        unary!("cos", f64::cos),
-        unary!("cosh", f64::cosh),
-        unary!("exp", f64::exp),
-        unary!("expm1", f64::exp_m1),
+        unary!("cos", libm::cos),
+        unary!("cosh", libm::cosh),
+        unary!("exp", libm::exp),
+        unary!("expm1", libm::expm1),
         unary!("f16round", |x| from_half(to_half(x))),
         rounding!("floor", floor),
         unary!("fround", |x| f64::from(x as f32)),
-        method("hypot", 2, |rt, call| fold(rt, call, 0.0, f64::hypot))
-            .leaf(|_, _, args| fold_leaf(args, 0.0, f64::hypot)),
+        method("hypot", 2, |rt, call| fold(rt, call, 0.0, libm::hypot))
+            .leaf(|_, _, args| fold_leaf(args, 0.0, libm::hypot)),
         numeric!("imul", 2, |_, _, args| Some(Value::int(
             int32(args.first()?)?.wrapping_mul(int32(args.get(1)?)?)
         ))),
-        unary!("log", f64::ln),
-        unary!("log1p", f64::ln_1p),
-        unary!("log10", f64::log10),
-        unary!("log2", f64::log2),
+        unary!("log", libm::log),
+        unary!("log1p", libm::log1p),
+        unary!("log10", libm::log10),
+        unary!("log2", libm::log2),
         method("max", 2, |rt, call| fold(rt, call, f64::NEG_INFINITY, max)).leaf(|_, _, args| {
             two_ints(args, i32::max).or_else(|| fold_leaf(args, f64::NEG_INFINITY, max))
         }),
@@ -87,12 +89,12 @@ pub static MATH: Intrinsic = Intrinsic::object(
             .leaf(|cx, _, _| Some(Value::number(draw(cx, cx.random.get()?)))),
         rounding!("round", round),
         unary!("sign", |x: f64| if x == 0.0 { x } else { x.signum() }),
-        unary!("sin", f64::sin),
-        unary!("sinh", f64::sinh),
+        unary!("sin", libm::sin),
+        unary!("sinh", libm::sinh),
         unary!("sqrt", f64::sqrt),
         method("sumPrecise", 1, sum::sum_precise),
-        unary!("tan", f64::tan),
-        unary!("tanh", f64::tanh),
+        unary!("tan", libm::tan),
+        unary!("tanh", libm::tanh),
         rounding!("trunc", trunc),
         constant("E", Handle::number(consts::E)),
         constant("LN10", Handle::number(consts::LN_10)),

@@ -25,7 +25,8 @@ impl<'gc> Object<'gc> {
             if holder.class().is_exotic() {
                 return Lookup::Exotic(holder);
             }
-            if let Some(property) = holder.own_property(cx, key) {
+            let is_absent = key.as_index().is_some() && !holder.may_have_indices();
+            if !is_absent && let Some(property) = holder.own_property(cx, key) {
                 return Lookup::Found { holder, property };
             }
             if holder.class() == Class::TypedArray && key.is_numeric(cx) {

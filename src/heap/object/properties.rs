@@ -269,6 +269,17 @@ impl<'gc> Object<'gc> {
         self.move_slots(cx, self.slots().len(), self.slots().len() + more);
     }
 
+    /// `delete`: it fails on a property that is not configurable.
+    pub fn try_remove(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> bool {
+        let Some(property) = self.own_property(cx, key) else { return true };
+        let is_typed = self.class() == Class::TypedArray && key.is_numeric(cx);
+        let is_allowed = property.attrs.has(Attrs::CONFIGURABLE) && !is_typed;
+        if is_allowed {
+            self.remove(cx, key);
+        }
+        is_allowed
+    }
+
     pub fn remove(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) {
         self.materialize(cx);
         if let Some(slot) = key.as_index().and_then(|i| self.element_slots().get(i as usize)) {

@@ -49,7 +49,9 @@ impl EmojiKind {
 
 /// The recommended emoji of one kind, or of every kind.
 pub fn sequences(kind: Option<EmojiKind>) -> impl Iterator<Item = Vec<u32>> {
-    let whole = include_str!(concat!(env!("OUT_DIR"), "/emoji.txt")).lines().map(|emoji| emoji.chars().map(u32::from));
+    let whole = include_str!(concat!(env!("OUT_DIR"), "/emoji.txt"))
+        .lines()
+        .map(|emoji| emoji.chars().map(u32::from));
     // The list leaves out the skin tones and hair styles, which are also emoji by themselves.
     let components = (0x1F3FB..=0x1F3FF).chain(0x1F9B0..=0x1F9B3).map(|single| vec![single]);
     let all = whole.map(Vec::from_iter).chain(components);

@@ -18,7 +18,7 @@ const MAX_BIG_INT_BITS: f64 = (1 << 20) as f64;
 impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn big_int(&mut self, digits: &str, radix: u32) -> Src {
         let later_digits = digits.trim_start_matches('0').len().saturating_sub(1);
-        if later_digits as f64 * f64::from(radix).log2() >= MAX_BIG_INT_BITS {
+        if later_digits as f64 * libm::log2(radix.into()) >= MAX_BIG_INT_BITS {
             self.out.fail("the BigInt is too large", self.out.span);
             return Src::Undefined;
         }

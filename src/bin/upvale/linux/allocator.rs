@@ -1,4 +1,4 @@
-//! The program's allocator on Linux: pages of small blocks for the main thread, and `malloc` for
+//! The program's allocator with glibc: pages of small blocks for the main thread, and `malloc` for
 //! the rest. A VM makes and sweeps millions of small objects whose sizes are known at both ends, so
 //! this inlines to a few instructions; and unlike mimalloc it costs nothing to start.
 //!
@@ -112,7 +112,14 @@ impl Pool {
         let [free, next, previous] = [null_mut::<u8>(); 3];
         let (free, next, previous) = (free.cast(), next.cast(), previous.cast());
         unsafe {
-            page.write(Page { free, next, previous, free_count: 0, capacity: capacity as u16, class: class as u16 });
+            page.write(Page {
+                free,
+                next,
+                previous,
+                free_count: 0,
+                capacity: capacity as u16,
+                class: class as u16,
+            });
             let block = |index: usize| page.add(1).byte_add(index * size).cast::<Block>();
             (1..capacity).for_each(|index| block(index - 1).write(Block(block(index))));
             block(capacity - 1).write(Block(null_mut()));
@@ -158,7 +165,8 @@ impl Pool {
             unsafe { first.as_mut() }.into_iter().for_each(|first| first.previous = page);
         } else {
             self.unlist(page);
-            let (top, number) = (self.empty, (ptr::from_mut(page).addr() - self.base.addr()) / PAGE);
+            let (top, number) =
+                (self.empty, (ptr::from_mut(page).addr() - self.base.addr()) / PAGE);
             self.empty_pages()[top] = number as u32;
             self.empty += 1;
         }
@@ -175,7 +183,10 @@ impl Pool {
     /// Gives empty pages back once they far outnumber those in use, since `malloc` cannot use them.
     #[inline]
     fn make_room_for_malloc(&mut self) {
-        let (idle, in_use) = (self.empty - self.released, self.fresh.saturating_sub(STACK_BYTES) / PAGE - self.empty);
+        let (idle, in_use) = (
+            self.empty - self.released,
+            self.fresh.saturating_sub(STACK_BYTES) / PAGE - self.empty,
+        );
         if idle > 2 * (in_use + KEPT_PAGES) {
             self.release(self.released..self.empty - KEPT_PAGES);
         }
@@ -184,7 +195,12 @@ impl Pool {
     #[cold]
     fn release(&mut self, entries: std::ops::Range<usize>) {
         self.released = entries.end;
-        let pages = unsafe { std::slice::from_raw_parts_mut(self.base.cast::<u32>().add(entries.start), entries.len()) };
+        let pages = unsafe {
+            std::slice::from_raw_parts_mut(
+                self.base.cast::<u32>().add(entries.start),
+                entries.len(),
+            )
+        };
         pages.sort_unstable();
         for run in pages.chunk_by(|page, next| page + 1 == *next) {
             // Whole batches only, since the system's pages may be as large as one.
@@ -197,7 +213,8 @@ impl Pool {
 
 #[inline(always)]
 fn class_of(layout: Layout) -> Option<usize> {
-    (layout.size() <= LARGEST_BLOCK && layout.align() <= STEP).then(|| (layout.size() - 1) / STEP % (LARGEST_BLOCK / STEP))
+    (layout.size() <= LARGEST_BLOCK && layout.align() <= STEP)
+        .then(|| (layout.size() - 1) / STEP % (LARGEST_BLOCK / STEP))
 }
 
 #[inline(never)]

@@ -1,0 +1,26 @@
+//! How the program starts with glibc, where starting is most of the time that a small script takes.
+//!
+//! It does without Rust's own entry point, whose handler for an overflow of the main stack reads
+//! `/proc` first. Scripts run on stacks of the VM's own.
+#![allow(unsafe_code)]
+
+mod allocator;
+
+use allocator::Allocator;
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+// Unwinding comes from the static library, which spares loading a shared one.
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
+unsafe extern "C" {}
+
+#[cfg_attr(not(test), unsafe(export_name = "main"))]
+pub extern "C" fn start() -> i32 {
+    const PANICKED: u8 = 101;
+    Allocator::claim();
+    // A closed pipe is then an error that `output` sees, and not a signal.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+    // Everything has been flushed, so there is nothing left for exit handlers to do.
+    unsafe { libc::_exit(std::panic::catch_unwind(crate::exit_code).unwrap_or(PANICKED).into()) }
+}
