@@ -110,7 +110,11 @@ impl Runtime {
             self.set_internal(list, OWES_AWAIT, Handle::TRUE);
             return Ok(Continue(()));
         }
+        let failure_site = self.throw_site.take();
         let mut result = self.call(method, value, &[]);
+        if result.is_ok() {
+            self.throw_site = failure_site;
+        }
         if kind == Some(ADAPTED) {
             let promise = self.new_promise();
             self.complete_promise(promise, result.map(|_| Handle::UNDEFINED))?;

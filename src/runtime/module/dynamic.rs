@@ -2,19 +2,20 @@
 
 use super::ModuleKind;
 use crate::bytecode::Unit;
-use crate::heap::{Native, Str, function};
+use crate::heap::{Class, Native, Str, function};
 use crate::runtime::{Call, Handle, Result, Runtime};
 use std::sync::Arc;
 
 /// No loader has a use for a longer specifier or attribute.
 const MAX_SPECIFIER_UNITS: usize = 1 << 20;
 
-/// The job of an import. It holds the promise, the specifier, the referrer, and whether it is JSON.
+/// The job of an import. It holds the promise, the specifier, the referrer, whether it is JSON, and
+/// the trace of the call.
 static IMPORT: Native = function("", 0, run_import);
 static GIVE_NAMESPACE: Native = function("", 0, |rt, call| Ok(rt.internal(call.callee, 0)));
 
 fn run_import(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    let [promise, specifier, referrer, is_json] = rt.internals(call.callee);
+    let [promise, specifier, referrer, is_json, trace] = rt.internals(call.callee);
     let kind = if rt.is_truthy(is_json) { ModuleKind::Json } else { ModuleKind::JavaScript };
     let started = rt.short_text(specifier).and_then(|specifier| {
         let referrer = rt.short_text(referrer)?;
@@ -26,7 +27,15 @@ fn run_import(rt: &mut Runtime, call: Call) -> Result<Handle> {
             let give = rt.new_function(&GIVE_NAMESPACE, &[rt.namespace(id)]);
             rt.then(evaluated, give, Handle::UNDEFINED, promise)?;
         }
-        Err(error) => rt.reject_promise(promise, error)?,
+        Err(error) => {
+            // A job has no frames, so an error that is about no module's source has no place yet.
+            if rt.is_instance(error, Class::Error)
+                && rt.trace_frames(rt.internal(error, 0)).is_empty()
+            {
+                rt.set_internal(error, 0, trace);
+            }
+            rt.reject_promise(promise, error)?;
+        }
     }
     Ok(Handle::UNDEFINED)
 }
@@ -41,7 +50,10 @@ impl Runtime {
         let (promise, referrer) = (self.new_promise(), self.referrer());
         let job = self.to_string(specifier).and_then(|specifier| {
             let is_json = Handle::bool(self.requested_kind(options)? == ModuleKind::Json);
-            Ok(self.new_function(&IMPORT, &[promise, specifier, referrer, is_json]))
+            Ok(self.new_function(
+                &IMPORT,
+                &[promise, specifier, referrer, is_json, self.capture_trace()],
+            ))
         });
         match self.catch(job)? {
             Ok(job) => self.enqueue_callback(job)?,
