@@ -19,7 +19,7 @@ function factorial(n) {
 const prime = 2n ** 521n - 1n;
 let hash = 0xcbf29ce484222325n;
 for (let round = 0; round < SIZE; round++) {
-  for (let i = 0; i < 3000; i++) hash = BigInt.asUintN(64, (hash ^ BigInt(i)) * 0x100000001b3n);
+  for (let i = 0; i < 3000; i++) hash = ((hash ^ BigInt(i)) * 0x100000001b3n) & 0xffffffffffffffffn;
   hash += power(hash, prime - 2n, prime) % 1000n + BigInt(factorial(800n).toString().length);
 }
 console.log(hash.toString());
