@@ -7,6 +7,14 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 use wait4::Wait4;
 
+/// Node runs a file as a CommonJS module, where Octane's programs cannot make their globals. This
+/// runs it as a plain script, as the other engines do.
+const NODE_LOADER: &str = "{
+    const [fs, vm] = [require('fs'), require('vm')];
+    for (const name of ['require', 'module', 'exports']) delete globalThis[name];
+    vm.runInThisContext(fs.readFileSync(process.argv[1], 'utf8'));
+}";
+
 #[derive(Clone)]
 pub struct Engine {
     pub name: String,
@@ -47,7 +55,11 @@ impl Engine {
         let (name, command) = text.split_once('=').context("expected NAME=COMMAND")?;
         let words = shlex::split(command).context("the command has unbalanced quotes")?;
         let (program, flags) = words.split_first().context("the command is empty")?;
-        Ok(Engine { name: name.to_owned(), program: program.clone(), flags: flags.to_vec() })
+        let mut flags = flags.to_vec();
+        if Path::new(program).file_stem().is_some_and(|stem| stem == "node") {
+            flags.extend(["-e", NODE_LOADER].map(str::to_owned));
+        }
+        Ok(Engine { name: name.to_owned(), program: program.clone(), flags })
     }
 
     /// Gives the cost of running `file`, and what it printed.

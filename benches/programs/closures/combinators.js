@@ -1,5 +1,5 @@
 // A parser built from combinators, which evaluates arithmetic.
-const SIZE = 400;
+const SIZE = 700;
 
 const satisfy = (test) => (text, at) =>
   at < text.length && test(text[at]) ? { value: text[at], next: at + 1 } : null;

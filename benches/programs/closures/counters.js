@@ -1,5 +1,5 @@
 // Making many short-lived closures, and calling each a few times.
-const SIZE = 500000;
+const SIZE = 700000;
 
 function makeCounter(count) {
   return () => ++count;

@@ -1,5 +1,5 @@
 // Local helper functions that use the variables around them and never escape.
-const SIZE = 30000;
+const SIZE = 110000;
 
 function smooth(samples, weight) {
   const last = samples.length - 1;

@@ -1,6 +1,6 @@
 // Listeners made in a loop, which share some variables and outlive their scope.
 // Held aside: time it only to confirm a gain.
-const SIZE = 2000;
+const SIZE = 2700;
 
 function makeEmitter() {
   const listeners = [];

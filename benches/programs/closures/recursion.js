@@ -1,5 +1,5 @@
 // Recursive calls: direct, nested and mutual.
-const SIZE = 30;
+const SIZE = 36;
 
 function fibonacci(n) {
   return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);

@@ -1,6 +1,6 @@
 // Lazy, memoised streams: the sieve for primes.
 // Held aside: time it only to confirm a gain.
-const SIZE = 15;
+const SIZE = 35;
 
 function cons(head, makeTail) {
   let tail = null;

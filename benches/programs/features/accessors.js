@@ -1,6 +1,6 @@
 // Getters and setters on classes, on literals and from defineProperty.
 // Held aside: time it only to confirm a gain.
-const SIZE = 500000;
+const SIZE = 650000;
 
 class Thermometer {
   #celsius = 0;

@@ -1,5 +1,5 @@
 // Async functions, chains of promises and Promise.all.
-const SIZE = 20000;
+const SIZE = 30000;
 
 async function lookUp(key) {
   await null;

@@ -1,6 +1,6 @@
 // Arithmetic on 64-bit values and on numbers of thousands of digits.
 // Held aside: time it only to confirm a gain.
-const SIZE = 100;
+const SIZE = 250;
 
 function power(base, exponent, modulus) {
   let result = 1n;

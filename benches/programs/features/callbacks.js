@@ -1,5 +1,5 @@
 // Array methods that call back into script.
-const SIZE = 1000;
+const SIZE = 1200;
 
 const numbers = Array.from({ length: 1000 }, (_, index) => (index * 37) % 1009);
 

@@ -1,5 +1,5 @@
 // Currying, composition and private state.
-const SIZE = 100000;
+const SIZE = 160000;
 
 const compose = (first, second) => (value) => second(first(value));
 const scale = (factor) => (offset) => (value) => (value * factor + offset) % 10007;

@@ -1,5 +1,5 @@
 // Compiling one large source text, and running a little of it.
-const SIZE = 4000;
+const SIZE = 7000;
 
 const definition = (id) => `
   function task${id}(input, { limit = ${id % 50}, label = "task ${id}" } = {}) {

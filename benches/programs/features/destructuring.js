@@ -1,5 +1,5 @@
 // Destructuring, defaults, rest and spread.
-const SIZE = 80000;
+const SIZE = 100000;
 
 function move({ x, y, ...others }, [dx, dy = 1]) {
   return { ...others, x: x + dx, y: y + dy };

@@ -1,6 +1,6 @@
 // Throwing errors and plain values through several frames and finally blocks.
 // Held aside: time it only to confirm a gain.
-const SIZE = 100000;
+const SIZE = 300000;
 
 class InvalidInput extends Error {
   constructor(code) {

@@ -1,5 +1,5 @@
 // Pipelines of generators, and a tree walked with yield*.
-const SIZE = 400;
+const SIZE = 550;
 
 function* count(end) {
   for (let n = 0; n < end; n++) yield n;

@@ -1,6 +1,6 @@
 // for-of over arrays, strings, entries and an iterator of our own.
 // Held aside: time it only to confirm a gain.
-const SIZE = 1500;
+const SIZE = 2000;
 
 class Range {
   constructor(end) {

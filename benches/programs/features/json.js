@@ -1,6 +1,6 @@
 // Writing and reading a document of nested records.
 // Held aside: time it only to confirm a gain.
-const SIZE = 100;
+const SIZE = 160;
 
 const orders = Array.from({ length: 300 }, (_, id) => ({
   id,

@@ -1,5 +1,5 @@
 // Tables that grow with the size, and a small cache that evicts its oldest key.
-const SIZE = 150000;
+const SIZE = 200000;
 
 const counts = new Map();
 const visited = new Set();

@@ -1,5 +1,5 @@
 // Objects as dictionaries, for-in, and one site that sees many shapes.
-const SIZE = 1500;
+const SIZE = 7000;
 
 const fields = Array.from({ length: 40 }, (_, index) => "field" + index);
 const records = fields.map((field, id) => ({ [field]: true, id }));

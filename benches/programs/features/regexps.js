@@ -1,5 +1,5 @@
 // Matching, tokenising, replacing and splitting log lines.
-const SIZE = 10000;
+const SIZE = 15000;
 
 const entry = /^(?<day>\d{4}-\d\d-\d\d) \[(\w+)\] (.*)$/;
 const token = /\s*(?:(\d+(?:\.\d+)?)|([a-z_]\w*)|(\S))/giy;

@@ -1,5 +1,5 @@
 // Sorting numbers, strings and records.
-const SIZE = 40000;
+const SIZE = 55000;
 
 let state = 7;
 const random = () => (state = (state * 48271) % 2147483647);

@@ -1,5 +1,5 @@
 // Building, searching, slicing and converting strings.
-const SIZE = 40000;
+const SIZE = 80000;
 
 const cities = ["Lisbon", "Oslo", "Nairobi", "Quito", "Kraków"];
 

@@ -1,5 +1,5 @@
 // A checksum over bytes, a matrix product, and a DataView.
-const SIZE = 20;
+const SIZE = 36;
 
 const SIDE = 48;
 const crcTable = new Int32Array(256).map((_, entry) => {

@@ -1,6 +1,6 @@
 // Loan schedules, and functions to sixty digits.
 // library: Decimal = decimal.js/decimal.js
-/* global Decimal, below, times, record, printDigest */
+/* global Decimal, below, record, printDigest */
 
 Decimal.set({ precision: 60 });
 

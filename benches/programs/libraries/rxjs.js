@@ -1,6 +1,6 @@
 // Pipelines over sensor readings, some of them on a virtual clock.
 // library: rxjs = rxjs/dist/bundles/rxjs.umd.js
-/* global rxjs, below, printDigest */
+/* global rxjs, below, record, printDigest */
 
 const { Subject, VirtualTimeScheduler, combineLatest, interval, of } = rxjs;
 const { bufferCount, debounceTime, distinctUntilChanged, filter, groupBy, map, mergeMap } = rxjs;

@@ -2,7 +2,8 @@
 /* global BenchmarkSuite */
 /* exported runOctane */
 
-// The shell that zlib was compiled for has this function, which zlib names and never calls.
+// zlib was compiled for a shell with these functions, and names them without calling them.
+globalThis.print ??= console.log;
 globalThis.read ??= undefined;
 
 /** @param {number} percent how much of each benchmark's own fixed iteration count to run */
