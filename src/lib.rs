@@ -26,6 +26,9 @@ mod inspect;
 
 mod embed;
 
+#[cfg(feature = "testing")]
+pub mod testing;
+
 pub use embed::*;
 pub use heap::Schedule;
 pub use inspect::explain;

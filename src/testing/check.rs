@@ -1,0 +1,171 @@
+//! Running a generated program in the VM, and holding it to the model.
+
+use super::{Capture, Language, Prediction, Program};
+use crate::{Policy, Schedule, Stats, Vm};
+use arbitrary::{Arbitrary, Unstructured};
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::mpsc;
+
+/// Far more than any generated program needs, so that a fault cannot hang a campaign.
+const FUEL: u64 = 50_000_000;
+const RUNS_TO_SETTLE: usize = 3;
+
+/// A program, with the closure policy and collection schedule to run it under.
+///
+/// `Display` gives a file that repeats the run: the source, with its flags in a comment.
+#[derive(Debug)]
+pub struct Case {
+    /// What to run.
+    pub program: Program,
+    /// How its captured variables are stored.
+    pub policy: Policy,
+    /// When to collect while it runs.
+    pub schedule: Schedule,
+}
+
+/// How the VM departed from the model.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Mismatch {
+    /// No generated program should end with an error.
+    #[error("the program failed: {0}")]
+    Failed(String),
+    /// The output differs.
+    #[error("printed {found:?} where the model prints {expected:?}")]
+    Output {
+        /// The model's lines, from the first that differs.
+        expected: Vec<String>,
+        /// The VM's lines, from the same place.
+        found: Vec<String>,
+    },
+    /// An item was freed while it could be reached.
+    #[error("item {item} was freed early, after job {job}")]
+    FreedEarly {
+        /// Its id.
+        item: usize,
+        /// The job before the collection, from 1.
+        job: usize,
+    },
+    /// An item that nothing can reach outlived a full collection.
+    #[error("item {item} was kept after job {job}")]
+    Kept {
+        /// Its id.
+        item: usize,
+        /// The job before the collection, from 1.
+        job: usize,
+    },
+    /// A run that dropped all its roots left the heap larger than it found it.
+    #[error("{unit} went from {before} to {after}")]
+    Leaked {
+        /// Objects or bytes.
+        unit: &'static str,
+        /// The count before the run.
+        before: usize,
+        /// The count after it.
+        after: usize,
+    },
+}
+
+impl Case {
+    /// Takes a policy and a schedule from the first bytes, and a program from the rest.
+    pub fn from_bytes(bytes: &[u8], language: Language) -> Case {
+        let mut input = Unstructured::new(bytes);
+        let [policy, schedule] = <[u8; 2]>::arbitrary(&mut input).unwrap_or_default();
+        let schedule = match schedule {
+            0..16 => Schedule::Paced,
+            16..32 => Schedule::Stress,
+            seed => Schedule::Random(seed.into()),
+        };
+        let policy = Policy::ALL[usize::from(policy) % Policy::ALL.len()];
+        Case { program: Program::generate(&mut input, language), policy, schedule }
+    }
+
+    /// The command line's flags for this policy and schedule.
+    pub fn flags(&self) -> String {
+        let closures = format!("--closures {:?}", self.policy).to_lowercase();
+        match self.schedule {
+            Schedule::Paced => closures,
+            Schedule::Stress => format!("{closures} --gc-stress"),
+            Schedule::Random(seed) => format!("{closures} --gc-schedule {seed}"),
+        }
+    }
+
+    /// Checks that the output is the model's, that the items alive after each job are those that
+    /// the model can reach, and that the heap returns to its size once the roots are dropped.
+    pub fn check(&self) -> Result<(), Mismatch> {
+        let (sender, printed) = mpsc::channel();
+        let builder = Vm::builder().closures(self.policy).gc_schedule(self.schedule).seed(0);
+        let builder = builder.fuel(FUEL).shell_globals();
+        let mut vm = builder
+            .console(move |_, line| sender.send(line.to_owned()).map_err(std::io::Error::other))
+            .build();
+        let (source, prediction) =
+            (self.program.to_string(), self.program.predict(Capture::ByReference));
+        let mut run = || {
+            self.execute(&mut vm, &source).map_err(|error| Mismatch::Failed(error.to_string()))?;
+            self.compare(&prediction, printed.try_iter().collect())?;
+            Ok(vm.stats())
+        };
+        // The first run makes the builtins and globals that it uses, which rightly stay. Tables may
+        // then take a run or two to reach their size, but a leak grows every time.
+        let (mut before, mut after) = (run()?, run()?);
+        for _ in 0..RUNS_TO_SETTLE {
+            if growth(before, after).is_some() {
+                (before, after) = (after, run()?);
+            }
+        }
+        growth(before, after).map_or(Ok(()), Err)
+    }
+
+    fn execute(&self, vm: &mut Vm, source: &str) -> crate::Result<()> {
+        match self.program.language {
+            Language::JavaScript => vm.run("generated.js", source)?,
+            Language::Lox => vm.run_lox("generated.lox", source)?,
+        }
+        vm.run_event_loop()?;
+        vm.collect()
+    }
+
+    fn compare(&self, prediction: &Prediction, lines: Vec<String>) -> Result<(), Mismatch> {
+        let (reports, output): (Vec<_>, Vec<_>) =
+            lines.into_iter().partition(|line| line.starts_with("alive"));
+        if output != prediction.output {
+            let same = output.iter().zip(&prediction.output).take_while(|(a, b)| a == b).count();
+            let excerpt = |lines: &[String]| lines[same..].iter().take(5).cloned().collect();
+            return Err(Mismatch::Output {
+                expected: excerpt(&prediction.output),
+                found: excerpt(&output),
+            });
+        }
+        if self.program.language == Language::JavaScript && reports.len() != prediction.alive.len()
+        {
+            return Err(Mismatch::Failed("it skipped a collection".to_owned()));
+        }
+        for (job, (report, alive)) in (1..).zip(reports.iter().zip(&prediction.alive)) {
+            let found: BTreeSet<usize> =
+                report.split(' ').filter_map(|id| id.parse().ok()).collect();
+            let is_linked = self.policy == Policy::Linked;
+            let bounds = if is_linked { &alive.by_environment } else { &alive.by_variable };
+            if let Some(&item) = bounds.at_least.difference(&found).next() {
+                return Err(Mismatch::FreedEarly { item, job });
+            }
+            if let Some(&item) = found.difference(&bounds.at_most).next() {
+                return Err(Mismatch::Kept { item, job });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn growth(before: Stats, after: Stats) -> Option<Mismatch> {
+    let counts = [("objects", before.objects, after.objects), ("bytes", before.bytes, after.bytes)];
+    let (unit, before, after) = counts.into_iter().find(|(_, before, after)| after > before)?;
+    Some(Mismatch::Leaked { unit, before, after })
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "// flags: {}\n{}", self.flags(), self.program)
+    }
+}

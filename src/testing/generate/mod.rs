@@ -1,0 +1,102 @@
+//! Bytes to programs. Each choice puts its simplest option first, which is what zero, or the end
+//! of the input, selects.
+
+mod expressions;
+mod scopes;
+mod statements;
+
+use super::tree::{Binding, Function, Language, Program, Statement, Type};
+use arbitrary::Unstructured;
+use scopes::Scopes;
+
+const MAX_JOBS: usize = 4;
+/// How deep blocks and functions nest.
+const MAX_NESTING: usize = 5;
+/// Long inputs give no longer programs than this.
+const MAX_STATEMENTS: usize = 150;
+
+impl Program {
+    /// Makes a program from as much of `input` as it needs. Any input will do.
+    pub fn generate(input: &mut Unstructured<'_>, language: Language) -> Program {
+        let mut generator = Generator {
+            input,
+            language,
+            scopes: Scopes::default(),
+            context: Context { function: Type::Action, in_loop: false },
+            block: Vec::new(),
+            statements_left: MAX_STATEMENTS,
+        };
+        let mut kinds = vec![Type::Int, Type::Item, Type::Action, Type::Action];
+        kinds.extend(generator.is_javascript().then_some(Type::Generator));
+        let declare = |kind| generator.scopes.declare(kind, Binding::Global, None);
+        let globals = kinds.into_iter().map(declare).collect();
+        let mut jobs = Vec::new();
+        while jobs.is_empty() || jobs.len() < MAX_JOBS && !generator.input.is_empty() {
+            jobs.push(generator.function(Type::Action));
+        }
+        Program { language, variables: generator.scopes.into_variables(), globals, jobs }
+    }
+}
+
+/// Which jumps the statement being made may use.
+#[derive(Clone, Copy)]
+struct Context {
+    function: Type,
+    in_loop: bool,
+}
+
+struct Generator<'a, 'bytes> {
+    input: &'a mut Unstructured<'bytes>,
+    language: Language,
+    scopes: Scopes,
+    context: Context,
+    /// The innermost block so far.
+    block: Vec<Statement>,
+    statements_left: usize,
+}
+
+impl Generator<'_, '_> {
+    fn is_javascript(&self) -> bool {
+        self.language == Language::JavaScript
+    }
+
+    fn below(&mut self, limit: usize) -> usize {
+        self.input.choose_index(limit).unwrap_or(0)
+    }
+
+    fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == count - 1
+    }
+
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())]
+    }
+
+    fn can_nest(&self) -> bool {
+        self.scopes.depth() < MAX_NESTING && self.statements_left > 0
+    }
+
+    /// Collects the statements that `fill` adds, in a scope of their own.
+    fn scoped<T>(&mut self, fill: impl FnOnce(&mut Self) -> T) -> (T, Vec<Statement>) {
+        let outer = std::mem::take(&mut self.block);
+        self.scopes.open();
+        let result = fill(self);
+        self.scopes.close();
+        (result, std::mem::replace(&mut self.block, outer))
+    }
+
+    fn function(&mut self, kind: Type) -> Function {
+        let inner = Context { function: kind, in_loop: false };
+        let outer = std::mem::replace(&mut self.context, inner);
+        self.scopes.open_function();
+        let (parameter, body) = self.scoped(|this| {
+            let parameter = this.declare(kind.parameter(), Binding::Let);
+            this.statements();
+            let result = this.result(kind.result());
+            this.block.push(Statement::Return(result));
+            parameter
+        });
+        self.context = outer;
+        Function { kind, parameter, body, free: self.scopes.close_function() }
+    }
+}
