@@ -63,8 +63,13 @@ impl Generator<'_, '_> {
         Expression::Increment(self.use_one_of(choices))
     }
 
-    /// Favours the variables that would be captured.
+    /// Favours the variables that would be captured, and shuns recursion, which uses up the calls
+    /// of a job.
     fn use_one_of(&mut self, mut choices: Vec<VariableId>) -> VariableId {
+        let recursive = choices.iter().filter(|id| self.defining.contains(id)).count();
+        if (1..choices.len()).contains(&recursive) && !self.one_in(4) {
+            choices.retain(|id| !self.defining.contains(id));
+        }
         if choices.iter().any(|&id| self.scopes.is_outer(id)) && self.one_in(2) {
             choices.retain(|&id| self.scopes.is_outer(id));
         }

@@ -5,7 +5,7 @@ mod expressions;
 mod scopes;
 mod statements;
 
-use super::tree::{Binding, Function, Language, Program, Statement, Type};
+use super::tree::{Binding, Function, Language, Program, Statement, Type, VariableId};
 use arbitrary::Unstructured;
 use scopes::Scopes;
 
@@ -22,8 +22,9 @@ impl Program {
             input,
             language,
             scopes: Scopes::default(),
-            context: Context { function: Type::Action, in_loop: false },
+            context: Context { function: Type::Action, in_loop: false, will_catch: false },
             block: Vec::new(),
+            defining: Vec::new(),
             statements_left: MAX_STATEMENTS,
         };
         let mut kinds = vec![Type::Int, Type::Item, Type::Action, Type::Action];
@@ -43,6 +44,8 @@ impl Program {
 struct Context {
     function: Type,
     in_loop: bool,
+    /// Whether a `catch` of the same function lies around it.
+    will_catch: bool,
 }
 
 struct Generator<'a, 'bytes> {
@@ -52,6 +55,8 @@ struct Generator<'a, 'bytes> {
     context: Context,
     /// The innermost block so far.
     block: Vec<Statement>,
+    /// The named functions around the code being made.
+    defining: Vec<VariableId>,
     statements_left: usize,
 }
 
@@ -86,7 +91,7 @@ impl Generator<'_, '_> {
     }
 
     fn function(&mut self, kind: Type) -> Function {
-        let inner = Context { function: kind, in_loop: false };
+        let inner = Context { function: kind, in_loop: false, will_catch: false };
         let outer = std::mem::replace(&mut self.context, inner);
         self.scopes.open_function();
         let (parameter, body) = self.scoped(|this| {

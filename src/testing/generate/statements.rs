@@ -9,7 +9,7 @@ impl Generator<'_, '_> {
     /// Adds statements to the current block, fewer the deeper it lies.
     pub(super) fn statements(&mut self) {
         let odds = match self.scopes.depth() {
-            1 => 10,
+            1 => 14,
             2 => 3,
             _ => 2,
         };
@@ -31,7 +31,9 @@ impl Generator<'_, '_> {
         let style = if self.is_javascript() { self.pick(&styles) } else { Style::Declaration };
         let is_constant = style == Style::Expression && !self.one_in(3);
         let name = self.declare(kind, if is_constant { Binding::Const } else { Binding::Let });
+        self.defining.push(name);
         let function = self.function(kind);
+        self.defining.pop();
         self.block.push(Statement::Define(name, function, style));
         name
     }
@@ -99,7 +101,7 @@ impl Generator<'_, '_> {
             self.block.push(Statement::Declare(item, Expression::Blank(Type::Item)));
         }
         let name = self.define(kind);
-        if !self.one_in(3) {
+        if !self.one_in(5) {
             let update = self.update();
             self.block.push(Statement::Evaluate(update));
         }
@@ -128,13 +130,17 @@ impl Generator<'_, '_> {
         self.scoped(fill).1
     }
 
+    /// A throw that leaves its function often ends the job, so those are rare.
     fn exit(&mut self) -> Statement {
-        let choice = if self.is_javascript() { self.below(5) } else { 0 };
-        match choice {
-            1 if self.context.in_loop => Statement::Break,
-            2 if self.context.in_loop => Statement::Continue,
-            0 | 1 => Statement::Return(self.operand(self.context.function.result())),
-            _ => Statement::Throw(self.operand(Type::Item)),
+        let throws = if self.context.will_catch { !self.one_in(3) } else { self.one_in(8) };
+        if throws && self.is_javascript() {
+            return Statement::Throw(self.operand(Type::Item));
+        }
+        let can_break = self.context.in_loop && self.is_javascript();
+        match self.below(4) {
+            1 if can_break => Statement::Break,
+            2 | 3 if can_break => Statement::Continue,
+            _ => Statement::Return(self.operand(self.context.function.result())),
         }
     }
 
@@ -161,8 +167,11 @@ impl Generator<'_, '_> {
 
     fn attempt(&mut self) -> Statement {
         let (has_catch, has_finally) = self.pick(&[(true, false), (true, true), (false, true)]);
-        let exits = if has_catch { !self.one_in(3) } else { self.one_in(3) };
+        let exits = if has_catch { !self.one_in(3) } else { self.one_in(6) };
+        let outer = self.context;
+        self.context.will_catch |= has_catch;
         let body = self.body(exits);
+        self.context = outer;
         let catch = has_catch.then(|| {
             self.scoped(|this| {
                 let caught = this.declare(Type::Item, Binding::Let);
