@@ -78,3 +78,25 @@ fn only_linked_keeps_the_variable_of_a_sibling() {
     });
     assert_eq!(first_lines, ["cargo freed", "cargo freed", "cargo freed", "cargo alive"]);
 }
+
+#[test]
+fn only_linked_keeps_the_variable_of_a_sibling_in_lox() {
+    let source = "class Link { init(next) { this.next = next; } }
+        fun open() {
+            var cargo;
+            for (var i = 0; i < 5000; i = i + 1) cargo = Link(cargo);
+            var ticket = 7;
+            fun weigh() { return cargo; }
+            fun next() { return ticket; }
+            weigh();
+            return next;
+        }
+        var kept = open();
+        gc();";
+    let keeps_cargo = Policy::ALL.map(|policy| {
+        let mut vm = Vm::builder().closures(policy).build();
+        vm.run_lox("sibling.lox", source).unwrap();
+        vm.stats().objects > 5000
+    });
+    assert_eq!(keeps_cargo, [false, false, false, true]);
+}

@@ -9,6 +9,7 @@ use std::fmt::Write;
 const MISSING: &str = "?";
 
 /// Lists every function of `unit`.
+#[cfg(test)]
 pub fn disassemble(unit: &Unit) -> String {
     let ids = 0..unit.functions.len() as FunctionId;
     ids.map(|id| disassemble_function(unit, id)).collect::<Vec<_>>().join("\n")

@@ -12,7 +12,7 @@ mod tests;
 mod unit;
 mod verify;
 
-pub use disassemble::{disassemble, disassemble_function};
+pub use disassemble::disassemble_function;
 pub use instruction::Instr;
 pub use interface::*;
 pub use liveness::Liveness;

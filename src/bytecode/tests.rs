@@ -185,5 +185,5 @@ fn a_listing_shows_names_and_lists() {
     2  Closure          r4, #0 f, [r1]
     3  Return           ?
 "#;
-    assert_eq!(disassemble(&unit(&code)), expected);
+    assert_eq!(super::disassemble::disassemble(&unit(&code)), expected);
 }

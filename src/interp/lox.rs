@@ -39,9 +39,7 @@ impl<'gc, L: List<'gc>> Site<L> {
         if !at.cx.meter.tick() {
             return at.poll();
         }
-        frame.set_callee(closure);
-        frame.set_link(self.link);
-        frame.set_return_address(at.after::<O>());
+        frame.link_to(closure, self.link, at.after::<O>());
         pass(frame, this, self.args.values(at));
         at.resume(Go { pc: code.entry[0].get(), frame })
     }

@@ -143,7 +143,7 @@ impl Analyser {
             }
             ExprKind::Logical { operands, .. } => self.expressions(operands),
             ExprKind::Steps(base, steps) => self.steps(base, steps),
-            ExprKind::Super { class, this, arguments, .. } => {
+            ExprKind::Super(&Super { class, this, arguments, .. }) => {
                 self.expressions(arguments.map_or(&[], |arguments| arguments.values));
                 self.reference(class, Use::Read);
                 self.reference(this, Use::Read);

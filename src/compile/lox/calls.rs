@@ -66,15 +66,9 @@ impl Compiler<'_> {
         self.out.list(&registers)
     }
 
-    pub(super) fn super_method(
-        &mut self,
-        class: Name,
-        this: Name,
-        name: Name,
-        call: Option<Arguments>,
-        dst: Reg,
-    ) {
-        let call = call.map(|call| (self.listed(call), call.close));
+    pub(super) fn super_method(&mut self, access: &Super, dst: Reg) {
+        let Super { class, this, method: name, arguments } = *access;
+        let call = arguments.map(|call| (self.listed(call), call.close));
         let (class, this, method) =
             (self.read(class, None), self.read(this, None), self.out.temp());
         let (span, name) = (name.span, self.out.name(name.atom));

@@ -89,9 +89,7 @@ impl Compiler<'_> {
             }
             ExprKind::Logical { is_or, operands } => self.logical(is_or, operands, dst),
             ExprKind::Steps(base, steps) => self.steps(base, steps, dst),
-            ExprKind::Super { class, this, method, arguments } => {
-                self.super_method(class, this, method, arguments, dst);
-            }
+            ExprKind::Super(access) => self.super_method(access, dst),
             _ => {
                 let value = self.value(expression, spare);
                 self.out.copy(dst, value);

@@ -37,13 +37,16 @@ pub enum ExprKind<'a> {
     },
     /// One or more calls and property reads.
     Steps(&'a Expr<'a>, &'a [Step<'a>]),
-    /// `super.method`, and its call if one follows directly.
-    Super {
-        class: Name,
-        this: Name,
-        method: Name,
-        arguments: Option<Arguments<'a>>,
-    },
+    Super(&'a Super<'a>),
+}
+
+/// `super.method`, and its call if one follows directly.
+#[derive(Debug)]
+pub struct Super<'a> {
+    pub class: Name,
+    pub this: Name,
+    pub method: Name,
+    pub arguments: Option<Arguments<'a>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -171,6 +171,7 @@ impl<'a> Parser<'_, 'a> {
         self.expect(".", "after 'super'");
         let method = self.identifier("superclass method name");
         let [class, this] = [Atom::SUPER, Atom::THIS].map(|atom| Name { atom, span: keyword.span });
-        ExprKind::Super { class, this, method, arguments: self.arguments() }
+        let arguments = self.arguments();
+        ExprKind::Super(self.arena.alloc(Super { class, this, method, arguments }))
     }
 }
