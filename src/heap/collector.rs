@@ -16,6 +16,10 @@ const MIN_GROWTH: usize = 1 << 20;
 const OBJECT_COST: u128 = 25;
 /// An incremental cycle does a unit of work for this many bytes allocated.
 const BYTES_PER_WORK: usize = 6;
+/// Under stress, a stack of more words than this is not traced at every point...
+const DEEP_STACK: usize = 8192;
+/// ...but about this many of its words for each.
+const STRESS_WORDS: usize = 256;
 
 /// When to collect, besides when the heap has grown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,7 +27,8 @@ pub enum Schedule {
     /// Only when the heap has grown.
     #[default]
     Paced,
-    /// Completely, at every point where a collection may happen.
+    /// Completely, at every point where a collection may happen. Under a script stack of more than
+    /// 64 KiB the points are thinned out, so that deep recursion does not take quadratic time.
     Stress,
     /// In small steps, at points drawn from this seed.
     Random(u64),
@@ -35,6 +40,8 @@ pub struct Heap {
     /// A cycle that would pause for longer is done in steps. With none, all are done whole.
     pub pause_target: Option<Duration>,
     pub collections: u64,
+    /// The points that stress is still to pass over.
+    stress_pause: usize,
 }
 
 impl Heap {
@@ -50,7 +57,13 @@ impl Heap {
             ..Pacing::STOP_THE_WORLD
         };
         arena.metrics().set_pacing(work);
-        let heap = Heap { arena, schedule: Schedule::Paced, pause_target: None, collections: 0 };
+        let heap = Heap {
+            arena,
+            schedule: Schedule::Paced,
+            pause_target: None,
+            collections: 0,
+            stress_pause: 0,
+        };
         heap.enter(names::root_names);
         heap.plan_next_cycle();
         heap
@@ -94,7 +107,7 @@ impl Heap {
             let bytes = cx.meter.bytes();
             (cx.meter.is_past_threshold(), bytes > cx.meter.limit.get())
         });
-        if self.schedule == Schedule::Stress || is_full {
+        if self.is_stress_due() || is_full {
             self.collect();
         } else if is_grown {
             // Half the target, since a step often runs over.
@@ -106,6 +119,16 @@ impl Heap {
                 None => self.finish_cycle(),
             }
         }
+    }
+
+    fn is_stress_due(&mut self) -> bool {
+        if self.schedule != Schedule::Stress {
+            return false;
+        }
+        let words = self.enter(|cx| cx.stack.words_below_top());
+        let is_due = words <= DEEP_STACK || self.stress_pause == 0;
+        self.stress_pause = if is_due { words / STRESS_WORDS } else { self.stress_pause - 1 };
+        is_due
     }
 
     /// Frees everything that is unreachable now.

@@ -49,6 +49,10 @@ impl<'gc> Stack<'gc> {
         self.top.get() == self.base.get()
     }
 
+    pub(super) fn words_below_top(&self) -> usize {
+        (self.top.get().addr() - self.base.get().addr()) / size_of::<Value>()
+    }
+
     /// The newest frame.
     #[inline(always)]
     pub fn top(&self) -> Frame<'gc> {
