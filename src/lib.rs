@@ -36,6 +36,10 @@ pub use runtime::{LoadError, Loader, ModuleKind, Stream};
 pub use scope::Policy;
 
 #[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingGuide;
 

@@ -58,9 +58,13 @@ impl Case {
             let items = matter[key].as_vec().into_iter().flatten();
             items.filter_map(Yaml::as_str).map(str::to_owned).collect()
         };
-        Ok(Case {
-            name,
-            features: list("features"),
+        let mut features: Vec<String> = list("features");
+        // A few tests make a realm without saying so.
+        if source.contains("$262.createRealm") {
+            features.push("cross-realm".to_owned());
+        }
+        Ok(Case { name,
+            features,
             flags: list("flags"),
             includes: list("includes"),
             error: matter["negative"]["type"].as_str().map(str::to_owned),
