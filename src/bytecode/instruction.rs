@@ -255,8 +255,9 @@ instructions! {
 
     /// `iterator, next = iterable[Symbol.iterator]()`
     IterStart { iterator: Dst, next: Dst, iterable: Reg }
-    /// `dst = the next value`, or else `dst = undefined; goto done`, which lies ahead.
-    IterStep { dst: Dst, iterator: Reg, next: InOut, done: Label }
+    /// `dst = the next value`, or else `dst = undefined; goto done`, which lies ahead. If it
+    /// `skips`, the value is not wanted, and no getter runs for it.
+    IterStep { dst: Dst, iterator: Reg, next: InOut, skips: bool, done: Label }
     /// `iterator.return?.()` unless finished. If `quiet`, what it throws or returns is ignored.
     IterClose { iterator: Reg, next: Reg, quiet: bool }
     /// `dst = iterable[Symbol.iterator]()` as a real object, or its async iterator if `is_async`.

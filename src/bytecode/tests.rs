@@ -34,6 +34,7 @@ fn unit(code: &[Instr]) -> Unit {
         functions: vec![function],
         constants: vec![Constant::String("f".into()), Constant::Names(vec![NAME])],
         eval_sites: Vec::new(),
+        strict_spans: Vec::new(),
         interface: None,
     }
 }
@@ -130,7 +131,7 @@ fn a_call_keeps_neither_its_arguments_nor_its_result() {
 
 #[test]
 fn a_loop_keeps_what_its_next_turn_reads() {
-    let step = IterStep { dst: 3, iterator: 1, next: 2, done: 4 };
+    let step = IterStep { dst: 3, iterator: 1, next: 2, skips: false, done: 4 };
     let unit = unit(&[set(2), step, read(3), Jump { target: 1 }, END]);
     assert_eq!(live(&unit, 1), (vec![1, 2], vec![1, 2]));
     assert_eq!(live(&unit, 3).0, [1, 2]);

@@ -17,6 +17,8 @@ pub struct Unit {
     pub constants: Vec<Constant>,
     /// Indexed by the `site` of an `Eval` instruction.
     pub eval_sites: Vec<EvalSite>,
+    /// The classes in sloppy functions. Their heritage and computed keys are strict all the same.
+    pub strict_spans: Vec<Span>,
     /// Set for a module.
     pub interface: Option<Arc<Interface>>,
 }

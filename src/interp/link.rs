@@ -378,7 +378,7 @@ impl<'gc> Linker<'gc> {
             Instr::IterStart { iterator, next, iterable } => {
                 self.emit(IterStart { iterator, next, iterable })
             }
-            Instr::IterStep { dst, iterator, next, done } => {
+            Instr::IterStep { dst, iterator, next, done, .. } => {
                 self.emit_jump(IterStep { done: 0, dst, iterator, next }, done)
             }
             Instr::IterClose { iterator, next, .. } => self.emit(IterClose { iterator, next }),

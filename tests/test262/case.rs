@@ -63,7 +63,8 @@ impl Case {
         if source.contains("$262.createRealm") {
             features.push("cross-realm".to_owned());
         }
-        Ok(Case { name,
+        Ok(Case {
+            name,
             features,
             flags: list("flags"),
             includes: list("includes"),

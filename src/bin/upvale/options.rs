@@ -78,7 +78,7 @@ pub struct VmOptions {
     /// The most time, waiting included, such as 300ms or 2s
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub timeout: Option<Duration>,
-    /// Collect at every point where a collection may happen
+    /// Collect at every point where a collection may happen (at fewer under a very deep stack)
     #[arg(long)]
     pub gc_stress: bool,
     /// Collect in small steps, at points drawn from the seed N

@@ -24,6 +24,8 @@ pub struct Emitter<'p> {
     pub atoms: &'p mut Atoms,
     /// What errors in the next instructions point to.
     pub span: Span,
+    /// See [`Unit::strict_spans`].
+    pub strict_spans: Vec<Span>,
     constants: Constants,
     functions: Vec<Option<Function>>,
     frame: Frame,
@@ -103,6 +105,7 @@ impl<'p> Emitter<'p> {
             plan,
             atoms,
             span: Span::default(),
+            strict_spans: Vec::new(),
             constants: Constants::default(),
             functions: plan.functions.iter().map(|_| None).collect(),
             frame: Frame::default(),
@@ -129,6 +132,7 @@ impl<'p> Emitter<'p> {
             functions,
             constants: self.constants.list,
             eval_sites,
+            strict_spans: self.strict_spans,
             interface: None,
         })
     }

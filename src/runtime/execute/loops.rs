@@ -3,7 +3,7 @@
 use crate::bytecode::{Instr, Reg};
 use crate::heap::{Class, Table, TableData};
 use crate::runtime::driver::Flow;
-use crate::runtime::{Handle, Iterator, Result, Runtime};
+use crate::runtime::{Handle, Result, Runtime};
 
 impl Runtime {
     pub(super) fn get_iterator(&mut self, iterable: Handle, is_async: bool) -> Result<Handle> {
@@ -33,7 +33,7 @@ impl Runtime {
     pub(super) fn execute_step(&mut self, iterator: Reg, next: Reg) -> Result<Flow> {
         let (object, method) = (self.register(iterator), self.register(next));
         let Some(index) = method.as_int() else {
-            return self.step(Iterator { object, next: method }).map(|item| self.end_step(item));
+            return self.call(method, object, &[]).and_then(|result| self.finish_step(result));
         };
         let item = self.get(object, u64::from(index as u32))?;
         self.set_register(next, Handle::int(index.wrapping_add(1)));
@@ -42,7 +42,13 @@ impl Runtime {
 
     /// Ends the `IterStep` in hand, whose `next` has returned `result`.
     pub(in crate::runtime) fn finish_step(&mut self, result: Handle) -> Result<Flow> {
-        self.unpack_result(result).map(|item| self.end_step(item))
+        let item = match self.instruction() {
+            Instr::IterStep { skips: true, .. } => {
+                (!self.is_done(result)?).then_some(Handle::UNDEFINED)
+            }
+            _ => self.unpack_result(result)?,
+        };
+        Ok(self.end_step(item))
     }
 
     fn end_step(&self, item: Option<Handle>) -> Flow {

@@ -28,6 +28,9 @@ impl<'a> Lowering<'a, '_, '_> {
         let facts = self.facts.classes[&class.id];
         let naming = class.name.map_or(naming, |name| Naming::Static(name.name));
         let was_strict = std::mem::replace(&mut self.state.is_strict, true);
+        if !was_strict {
+            self.out.strict_spans.push(class.span);
+        }
         let (constructor, prototype) = (self.out.scratch(dst), self.out.temp());
         self.out.enter_scope(self.facts.scope(class.id));
         let parent = class.heritage.map_or(Src::Hole, |it| self.value(it, Some(prototype)));

@@ -125,7 +125,7 @@ impl<'a> Lowering<'a, '_, '_> {
         if !is_async {
             self.out.emit(Instr::IterStart { iterator, next, iterable: iterator });
             let top = self.out.here();
-            self.out.emit(Instr::IterStep { dst, iterator, next, done });
+            self.out.emit(Instr::IterStep { dst, iterator, next, skips: false, done });
             return top;
         }
         self.out.emit(Instr::GetIterator { dst: iterator, iterable: iterator, is_async });

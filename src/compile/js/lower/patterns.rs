@@ -105,9 +105,9 @@ impl<'a> Lowering<'a, '_, '_> {
     fn array_pattern(&mut self, pattern: &'a ArrayPattern<'a>, mode: Mode, iterable: Reg) {
         let (iterator, next, span) = (self.out.temp(), self.out.temp(), pattern.span);
         self.out.emit_at(span, Instr::IterStart { iterator, next, iterable });
-        let step = |this: &mut Self, dst| {
+        let step = |this: &mut Self, dst, skips| {
             let done = this.out.label();
-            this.out.emit_at(span, Instr::IterStep { dst, iterator, next, done });
+            this.out.emit_at(span, Instr::IterStep { dst, iterator, next, skips, done });
             this.out.bind(done);
         };
         let (open, end) =
@@ -115,10 +115,12 @@ impl<'a> Lowering<'a, '_, '_> {
         self.with_iterator(open, |this| {
             for element in pattern.elements {
                 match *element {
-                    Some(element) => this.element(element, mode, step),
+                    Some(element) => {
+                        this.element(element, mode, |this, dst| step(this, dst, false))
+                    }
                     None => this.with_temps(|this| {
                         let skipped = this.out.temp();
-                        step(this, skipped);
+                        step(this, skipped, true);
                     }),
                 }
             }
@@ -128,7 +130,8 @@ impl<'a> Lowering<'a, '_, '_> {
                         (this.out.temp(), this.out.label(), this.out.list(&[]));
                     this.out.emit(Instr::NewArray { dst: array, values });
                     let again = this.out.here();
-                    this.out.emit_at(span, Instr::IterStep { dst, iterator, next, done });
+                    this.out
+                        .emit_at(span, Instr::IterStep { dst, iterator, next, skips: false, done });
                     this.out.emit(Instr::Append { array, value: Src::Reg(dst) });
                     this.out.jump(again);
                     this.out.bind(done);
