@@ -13,7 +13,7 @@ pub static REFLECT: Intrinsic = Intrinsic::object(
         }),
         method("construct", 2, construct),
         method("defineProperty", 3, |rt, call| {
-            let ((target, key), change) = (property(rt, call)?, rt.to_descriptor(call.arg(2))?);
+            let ((target, key), change) = (property(rt, call)?, rt.read_descriptor(call.arg(2))?);
             rt.try_define(target, key, change).map(Handle::bool)
         }),
         method("deleteProperty", 2, |rt, call| {

@@ -18,4 +18,4 @@ pub use interface::*;
 pub use liveness::Liveness;
 pub use operand::*;
 pub use unit::*;
-pub use verify::{VerifyError, verify};
+pub use verify::verify;

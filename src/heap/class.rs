@@ -5,6 +5,7 @@ macro_rules! classes {
         /// What an object is, beyond its properties. It never changes.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[repr(u8)]
+        #[expect(clippy::enum_variant_names)]
         pub enum Class { $($(#[$doc])* $class,)* }
 
         impl Class {

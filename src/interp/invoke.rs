@@ -26,7 +26,10 @@ fn entry<'gc>(frame: Frame<'gc>, code: Code<'gc>, this: Value<'gc>, passed: usiz
 fn fill_missing<'gc>(frame: Frame<'gc>, code: Code<'gc>, passed: usize) {
     // Two at a time, since the word past the parameters is free and more are rarely missing.
     for first in (passed + 1..=code.parameters.into()).step_by(2) {
-        unsafe { [first, first + 1].map(|word| frame.word(word).write_volatile(Value::UNDEFINED)) };
+        unsafe {
+            frame.word(first).write_volatile(Value::UNDEFINED);
+            frame.word(first + 1).write_volatile(Value::UNDEFINED);
+        }
     }
 }
 

@@ -66,7 +66,8 @@ impl Runtime {
     }
 
     pub fn unary(&mut self, op: UnaryOp, a: Handle) -> Result<Handle> {
-        let (on_number, on_bigint): (fn(f64) -> f64, fn(&Big) -> Big) = match op {
+        type Forms = (fn(f64) -> f64, fn(&Big) -> Big);
+        let (on_number, on_bigint): Forms = match op {
             UnaryOp::Not => return Ok(Handle::bool(!self.is_truthy(a))),
             UnaryOp::TypeOf => {
                 return Ok(Key::type_name(self.enter(|cx| cx.value(a).type_name())).handle());

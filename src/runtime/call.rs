@@ -224,6 +224,7 @@ impl Runtime {
 
     /// Runs `push`, which needs room on the stack, again after a collection if memory was short.
     #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "a reference to `push` would not be inlined")]
     pub(super) fn with_room<T>(
         &mut self,
         push: impl for<'gc> Fn(Ctx<'gc>) -> std::result::Result<T, NoRoom>,

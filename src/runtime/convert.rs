@@ -77,6 +77,7 @@ pub fn parse_bigint(units: Units<'_>) -> Option<num_bigint::BigInt> {
     Some(if text.starts_with('-') { -magnitude } else { magnitude })
 }
 
+#[expect(clippy::wrong_self_convention, reason = "they convert their argument, and may run script")]
 impl Runtime {
     #[inline]
     pub fn is_truthy(&self, value: Handle) -> bool {

@@ -247,7 +247,7 @@ impl Runtime {
     }
 
     /// Reads a descriptor from an object such as `{ value, writable }`.
-    pub fn to_descriptor(&mut self, object: Handle) -> Result<Descriptor> {
+    pub fn read_descriptor(&mut self, object: Handle) -> Result<Descriptor> {
         if !object.is_object() {
             return Err(self.expected(object, "a property descriptor"));
         }

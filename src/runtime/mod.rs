@@ -28,7 +28,7 @@ mod trace;
 
 pub use crate::heap::{Handle, Key};
 pub use call::{Call, Callee, Entry};
-pub use convert::{Hint, MAX_SAFE_INTEGER, is_whitespace, parse_bigint, parse_number, trim};
+pub use convert::{Hint, MAX_SAFE_INTEGER, is_whitespace, parse_bigint, parse_number};
 pub use descriptor::Descriptor;
 pub use error::{Abort, Result};
 pub use host::{Dropped, Host, Stream};

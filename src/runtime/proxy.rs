@@ -172,7 +172,7 @@ impl Exotic for Proxy {
             return trap.check_absence(rt, own).map(|()| None);
         }
         let is_extensible = rt.is_extensible(trap.target)?;
-        let claimed = rt.to_descriptor(answer)?.applied_to(None);
+        let claimed = rt.read_descriptor(answer)?.applied_to(None);
         trap.check_presence(rt, is_extensible, own, claimed).map(|()| Some(claimed))
     }
 

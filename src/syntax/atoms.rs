@@ -15,6 +15,8 @@ macro_rules! known_atoms {
         #[expect(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Known { $($name),* }
 
+        // A word that is only ever reserved is found by its range, and not by its name.
+        #[expect(dead_code)]
         impl Atom {
             $(pub const $name: Atom = Atom(Known::$name as u32);)*
         }

@@ -6,4 +6,4 @@ pub mod lox;
 mod source;
 
 pub use atoms::{Atom, Atoms};
-pub use source::{Position, Source, Span, SyntaxError};
+pub use source::{Source, Span, SyntaxError};

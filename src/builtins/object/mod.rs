@@ -99,7 +99,7 @@ fn create(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 fn define_property(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let object = rt.require_object(call.arg(0))?;
-    let (key, descriptor) = (rt.to_key(call.arg(1))?, rt.to_descriptor(call.arg(2))?);
+    let (key, descriptor) = (rt.to_key(call.arg(1))?, rt.read_descriptor(call.arg(2))?);
     rt.define(object, key, descriptor).map(|()| object)
 }
 
@@ -111,7 +111,7 @@ fn define_properties(rt: &mut Runtime, object: Handle, source: Handle) -> Result
         rt.spend(1)?;
         if rt.is_enumerable(source, key)? {
             let descriptor = rt.get(source, key)?;
-            changes.push((key, rt.to_descriptor(descriptor)?));
+            changes.push((key, rt.read_descriptor(descriptor)?));
             rt.recharge(&charge, 2 * size_of_val(&changes[..]))?;
         }
     }

@@ -33,7 +33,7 @@ impl<'a> Analysis<'a, '_> {
                 let is_var = kind == Some(BindingKind::Var);
                 self.reference(name, if is_var { Use::Initialise } else { Use::Write });
             }
-            ExprKind::Call { callee: Expr { kind: ExprKind::Super(_), .. }, arguments, .. } => {
+            ExprKind::Call { callee: Expr { kind: ExprKind::Super, .. }, arguments, .. } => {
                 self.super_call(arguments, Use::Initialise, expr.span);
             }
             ExprKind::Sequence(items) => {
@@ -66,10 +66,10 @@ impl<'a> Analysis<'a, '_> {
                 self.facts.bindings[node.index()] =
                     Some(self.use_hidden(Atom::THIS, Use::Read, span));
             }
-            ExprKind::NewTarget(_) => {
+            ExprKind::NewTarget => {
                 self.use_hidden(self.facts.hidden.new_target, Use::Read, span);
             }
-            ExprKind::Super(_) => {
+            ExprKind::Super => {
                 self.use_hidden(Atom::THIS, Use::Read, span);
                 self.use_hidden(Atom::SUPER, Use::Read, span);
             }
@@ -95,7 +95,7 @@ impl<'a> Analysis<'a, '_> {
                 self.expr(object);
                 self.private_name(*name);
             }
-            ExprKind::Call { callee: Expr { kind: ExprKind::Super(_), .. }, arguments, .. } => {
+            ExprKind::Call { callee: Expr { kind: ExprKind::Super, .. }, arguments, .. } => {
                 self.super_call(arguments, Use::Write, span);
             }
             ExprKind::Call { callee, arguments, is_optional } => {

@@ -119,7 +119,7 @@ impl<'a> Lowering<'a, '_, '_> {
         span: Span,
         dst: Reg,
     ) {
-        if let ExprKind::Super(_) = callee.kind {
+        if let ExprKind::Super = callee.kind {
             let result = self.out.scratch(dst);
             self.super_call(callee.span, result, |this| this.arguments(arguments));
             return self.out.copy(dst, Src::Reg(result));

@@ -44,9 +44,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 let this = self.facts.binding(node).expect("`this` is always declared");
                 Src::Reg(self.read_this(this, spare))
             }
-            ExprKind::NewTarget(_) => {
-                Src::Reg(self.load_hidden(self.facts.hidden.new_target, spare))
-            }
+            ExprKind::NewTarget => Src::Reg(self.load_hidden(self.facts.hidden.new_target, spare)),
             ExprKind::BigInt { digits, radix } => self.big_int(digits, radix),
             ExprKind::Hole => Src::Hole,
             ExprKind::Assign { target, value } => self.assign(*target, Mode::Assign, value, spare),
@@ -134,7 +132,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 self.read_into(place, dst);
             }
             ExprKind::This(_)
-            | ExprKind::NewTarget(_)
+            | ExprKind::NewTarget
             | ExprKind::BigInt { .. }
             | ExprKind::Hole
             | ExprKind::Assign { .. }
@@ -198,7 +196,7 @@ impl<'a> Lowering<'a, '_, '_> {
             ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => {
                 unreachable!("a literal is known")
             }
-            ExprKind::Super(_) | ExprKind::Spread(_) => unreachable!("its parent lowers it"),
+            ExprKind::Super | ExprKind::Spread(_) => unreachable!("its parent lowers it"),
             ExprKind::ImportMeta => self.out.emit(Instr::ImportMeta { dst }),
             ExprKind::ImportCall { specifier, options } => {
                 self.import_call(specifier, options, dst)

@@ -87,7 +87,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 return Place::Property { object, key: Key::Name(Atom::EMPTY), span };
             }
         };
-        let is_super = matches!(object.kind, ExprKind::Super(_));
+        let is_super = matches!(object.kind, ExprKind::Super);
         let object = if is_super {
             self.out.span = object.span;
             self.read_this(self.hidden(Atom::THIS), spare)

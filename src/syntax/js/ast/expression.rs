@@ -33,9 +33,9 @@ pub enum ExprKind<'a> {
     },
     Identifier(Identifier),
     This(NodeId),
-    NewTarget(NodeId),
+    NewTarget,
     /// Only the object of a `Member` or an `Index`, or the callee of a `Call`.
-    Super(NodeId),
+    Super,
     ImportMeta,
     ImportCall {
         specifier: &'a Expr<'a>,

@@ -16,8 +16,6 @@ pub struct Function<'a> {
     pub has_simple_parameters: bool,
     pub parameters: &'a [Element<'a>],
     pub rest: Option<Pattern<'a>>,
-    /// Names the scope of the body, where that differs from the scope of the parameters.
-    pub body_id: NodeId,
     /// The expression body of an arrow appears as one `return`.
     pub body: &'a [Stmt<'a>],
     /// What `toString` shows. For a constructor, this covers its whole class.

@@ -79,7 +79,7 @@ impl<'a> Parser<'a, '_> {
             let (name, _) = self.word("a property name")?;
             return Ok(ExprKind::Member { object, name, is_optional });
         };
-        if let ExprKind::Super(_) = object.kind {
+        if let ExprKind::Super = object.kind {
             return fail(name.span, "a private member cannot be reached through `super`");
         }
         Ok(ExprKind::PrivateMember { object, name, is_optional })
@@ -107,8 +107,7 @@ impl<'a> Parser<'a, '_> {
             if !self.context.allows_new_target {
                 return fail(self.span_from(start), "`new.target` can be used only in a function");
             }
-            let id = self.new_id();
-            return Ok(self.expr_from(start, ExprKind::NewTarget(id)));
+            return Ok(self.expr_from(start, ExprKind::NewTarget));
         }
         let callee = self.nested(|parser| parser.access_chain(Calls::End))?;
         let arguments = if self.at(Token::LeftParen) { self.arguments()? } else { &[] };
@@ -134,8 +133,7 @@ impl<'a> Parser<'a, '_> {
             }
             _ => return self.expected("`.`, `[` or `(` after `super`"),
         }
-        let id = self.new_id();
-        Ok(self.expr_from(span.start, ExprKind::Super(id)))
+        Ok(self.expr_from(span.start, ExprKind::Super))
     }
 
     fn import_expression(&mut self, calls: Calls) -> Parsed<Expr<'a>> {

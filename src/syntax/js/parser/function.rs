@@ -181,7 +181,7 @@ impl<'a> Parser<'a, '_> {
         mode: In,
     ) -> Parsed<&'a Function<'a>> {
         let Header { start, name, kind, is_async, is_generator } = header;
-        let (id, body_id) = (self.new_id(), self.new_id());
+        let id = self.new_id();
         let has_simple_parameters = parameters.are_simple();
         let was_strict = self.context.is_strict;
         let mut duplicate = None;
@@ -222,7 +222,7 @@ impl<'a> Parser<'a, '_> {
             has_simple_parameters,
             parameters: parameters.elements,
             rest: parameters.rest,
-            body_id,
+
             body,
             span: self.span_from(start),
         }))
