@@ -32,6 +32,7 @@ pub mod testing;
 pub use embed::*;
 pub use heap::Schedule;
 pub use inspect::explain;
+pub use inspect::heap as memory;
 pub use runtime::{LoadError, Loader, ModuleKind, Stream};
 pub use scope::Policy;
 

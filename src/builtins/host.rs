@@ -3,7 +3,7 @@
 use super::console;
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::{BytesData, Class, Intrinsic, Native, function, method, to_string_tag};
-use crate::runtime::{Call, Handle, Result, Runtime};
+use crate::runtime::{Call, Event, Handle, Result, Runtime};
 use crate::syntax::Source;
 
 pub static PERFORMANCE: Intrinsic = Intrinsic::object(
@@ -15,10 +15,11 @@ pub static PERFORMANCE: Intrinsic = Intrinsic::object(
 );
 
 /// What a command line offers.
-pub static SHELL_GLOBALS: [Native; 3] = [
+pub static SHELL_GLOBALS: [Native; 4] = [
     function("print", 0, console::log),
     function("gc", 0, gc),
     function("memoryUsage", 0, memory_usage),
+    function("heapSnapshot", 1, heap_snapshot),
 ];
 
 /// What a conformance suite needs, and a script cannot do by itself.
@@ -30,7 +31,19 @@ pub(super) fn gc(rt: &mut Runtime, _: Call) -> Result<Handle> {
     rt.check_clock().map(|()| Handle::UNDEFINED)
 }
 
+fn heap_snapshot(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let label = if call.arg(0).is_undefined() {
+        rt.current_site().map(|site| site.to_string()).unwrap_or_default()
+    } else {
+        let text = rt.to_string(call.arg(0))?;
+        rt.enter(|cx| cx.value(text).as_string().map(|text| text.excerpt(cx))).unwrap_or_default()
+    };
+    rt.notify(Event::Labelled(&label));
+    rt.check_clock().map(|()| Handle::UNDEFINED)
+}
+
 fn memory_usage(rt: &mut Runtime, _: Call) -> Result<Handle> {
+    rt.notify(Event::LifetimeSeen);
     let counts = [
         ("bytes", rt.enter(|cx| cx.meter.bytes()) as u64),
         ("objects", rt.heap.object_count() as u64),

@@ -1,6 +1,6 @@
 //! How much memory a compiled program holds.
 
-use super::{Constant, Function, Unit};
+use super::{Constant, Function, Unit, Variables};
 
 fn vec_bytes<T>(items: &Vec<T>) -> usize {
     items.capacity() * size_of::<T>()
@@ -26,7 +26,11 @@ impl Unit {
 fn function_bytes(function: &Function) -> usize {
     let captures: usize = function.captures.iter().map(vec_bytes).sum();
     let targets: usize = function.jump_tables.iter().map(|table| vec_bytes(&table.targets)).sum();
+    let Variables { captures: declarations, environments, locals } = &function.variables;
+    let slots: usize = environments.iter().map(|(_, slots)| size_of_val(&**slots)).sum();
+    let variables = vec_bytes(declarations) + vec_bytes(environments) + slots + vec_bytes(locals);
     vec_bytes(&function.capture_names)
+        + variables
         + vec_bytes(&function.code)
         + vec_bytes(&function.spans)
         + vec_bytes(&function.handlers)

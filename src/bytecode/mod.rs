@@ -10,6 +10,7 @@ mod operand;
 #[cfg(test)]
 mod tests;
 mod unit;
+mod variables;
 mod verify;
 
 pub use disassemble::disassemble_function;
@@ -18,4 +19,5 @@ pub use interface::*;
 pub use liveness::Liveness;
 pub use operand::*;
 pub use unit::*;
+pub use variables::{LocalVariable, Variables};
 pub use verify::verify;

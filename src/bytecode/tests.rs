@@ -21,6 +21,7 @@ fn unit(code: &[Instr]) -> Unit {
         registers: 8,
         span: Span::default(),
         capture_names: Vec::new(),
+        variables: Default::default(),
         code: code.to_vec(),
         spans: vec![Span::default(); code.len()],
         handlers: Vec::new(),

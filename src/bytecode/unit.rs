@@ -1,6 +1,6 @@
 //! A compiled program: its functions and their constants.
 
-use super::{Dst, Instr, Interface, Label, Name, Reg, Regs};
+use super::{Dst, Instr, Interface, Label, Name, Reg, Regs, Variables};
 use crate::scope::Layout;
 use crate::syntax::{Source, Span};
 use crate::text::Text;
@@ -81,6 +81,7 @@ pub struct Function {
     pub span: Span,
     /// The variable behind each capture, for inspection.
     pub capture_names: Vec<Name>,
+    pub variables: Variables,
     pub code: Vec<Instr>,
     /// What an error at each instruction points to: the callee of a call, the whole of a member
     /// expression, the operand that is iterated.

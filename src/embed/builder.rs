@@ -3,7 +3,8 @@
 use super::Vm;
 use crate::builtins::{BUILTINS, SHELL_GLOBALS, TEST_HOOKS};
 use crate::heap::{Attrs, Core, CreditScope, Native, Object, Schedule};
-use crate::runtime::{Host, Loader, Runtime, Stream};
+use crate::inspect::heap::watch;
+use crate::runtime::{Host, Loader, Observer, Runtime, Stream};
 use crate::scope::Policy;
 use std::io;
 use std::time::Duration;
@@ -25,6 +26,7 @@ pub struct Builder {
     schedule: Schedule,
     pause_target: Option<Duration>,
     globals: Vec<&'static Native>,
+    observer: Observer,
 }
 
 impl Default for Builder {
@@ -39,6 +41,7 @@ impl Default for Builder {
             schedule: Schedule::Paced,
             pause_target: Some(Duration::from_millis(1)),
             globals: Vec::new(),
+            observer: watch::blame,
         }
     }
 }
@@ -111,9 +114,17 @@ impl Builder {
         self
     }
 
-    /// Adds the globals `print`, `gc` and `memoryUsage`.
+    /// Adds the globals `print`, `gc`, `memoryUsage` and `heapSnapshot`.
     pub fn shell_globals(mut self) -> Self {
         self.globals.extend(&SHELL_GLOBALS);
+        self
+    }
+
+    /// Looks at the heap whenever a script calls `heapSnapshot(label)`, so that a report says what
+    /// grew between the labels, and whenever a limit stops a script, for
+    /// [`take_stop_snapshot`](super::Context::take_stop_snapshot).
+    pub fn watch_heap(mut self) -> Self {
+        self.observer = watch::watch;
         self
     }
 
@@ -127,7 +138,7 @@ impl Builder {
     pub fn build(self) -> Vm {
         let _credits = CreditScope::open();
         let mut rt = Box::new(Runtime::new(&BUILTINS));
-        (rt.host, rt.policy) = (self.host, self.policy);
+        (rt.host, rt.policy, rt.observer) = (self.host, self.policy, self.observer);
         rt.modules.loader = self.loader;
         (rt.limits.fuel, rt.limits.timeout) = (self.fuel, self.timeout);
         (rt.heap.schedule, rt.heap.pause_target) = (self.schedule, self.pause_target);

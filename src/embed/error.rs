@@ -2,6 +2,8 @@
 
 use super::{Exception, Frame};
 use crate::heap::Core;
+use crate::inspect::heap::Retainer;
+use crate::inspect::heap::watch::Watch;
 pub use crate::runtime::Stop as Limit;
 use crate::runtime::{Abort, Runtime};
 use std::any::Any;
@@ -39,6 +41,8 @@ pub enum Error {
         limit: Limit,
         /// Where the script stood.
         site: Option<Box<Frame>>,
+        /// At the memory limit, what held most of the heap, the largest first.
+        retainers: Vec<Retainer>,
     },
     /// A value does not fit the type that was asked for. A script sees it as a `TypeError`.
     #[error("{path}{}{message}", if path.is_empty() { "" } else { ": " })]
@@ -92,6 +96,10 @@ impl Error {
             |_| Error::Stopped {
                 limit: rt.limits.stop.unwrap_or(Limit::Interrupt),
                 site: rt.throw_site.clone().map(|site| Box::new(Frame(site))),
+                retainers: match rt.limits.stop {
+                    Some(Limit::Memory) => rt.data::<Watch>().culprits.clone(),
+                    _ => Vec::new(),
+                },
             },
             Error::Exception,
         )

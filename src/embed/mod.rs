@@ -11,6 +11,7 @@ mod exception;
 mod explain;
 mod function;
 mod future;
+mod heap;
 mod lox;
 mod module;
 mod object;

@@ -45,7 +45,14 @@ impl Vm {
         let (stack, segment) = FiberStack::new();
         let fiber = Coroutine::with_stack(segment, move |yielder: &Yielder<Slice, ()>, first| {
             let Some(slice) = first else {
-                return (self, Err(Error::Stopped { limit: Limit::Interrupt, site: None }));
+                return (
+                    self,
+                    Err(Error::Stopped {
+                        limit: Limit::Interrupt,
+                        site: None,
+                        retainers: Vec::new(),
+                    }),
+                );
             };
             let yielder = std::ptr::from_ref(yielder);
             let result = self.enter(|rt| {

@@ -97,6 +97,12 @@ impl<'gc> Realm<'gc> {
         }
     }
 
+    /// The objects whose properties are global variables.
+    pub fn scopes(&self) -> [Option<Object<'gc>>; 3] {
+        let core = |name: Core| self.core[name as usize].get();
+        [core(Core::Global), core(Core::LoxGlobals), self.lexicals.get()]
+    }
+
     pub(super) fn edges(&self, visitor: &mut impl Visitor<'gc>) {
         visitor.field("global", self.core[Core::Global as usize].get());
         visitor.field("global", self.core[Core::LoxGlobals as usize].get());

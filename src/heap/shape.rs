@@ -253,6 +253,15 @@ impl<'gc> Shape<'gc> {
         self.table.borrow_mut().insert(table).find(cx, key)
     }
 
+    /// The key in one slot, found without allocating.
+    pub fn key_at(self, slot: u32) -> PropertyKey<'gc> {
+        if let Some(table) = &*self.table.borrow() {
+            return table.entries[slot as usize].0;
+        }
+        let added = self.ancestry().find(|shape| shape.slot_count() == slot + 1);
+        added.map_or(PropertyKey::NONE, |shape| shape.key)
+    }
+
     /// The key in each slot. A dictionary may have [`PropertyKey::NONE`] among them.
     pub fn entries(self) -> Vec<(PropertyKey<'gc>, Attrs)> {
         if let Some(table) = &*self.table.borrow() {

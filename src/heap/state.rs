@@ -91,8 +91,12 @@ impl<'gc> State<'gc> {
 
     /// Shows `visitor` every root.
     pub fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
-        self.realm.edges(visitor);
         self.stack.edges(visitor);
+        self.edges_off_stack(visitor);
+    }
+
+    pub fn edges_off_stack<V: Visitor<'gc>>(&self, visitor: &mut V) {
+        self.realm.edges(visitor);
         self.handles.edges(visitor);
         self.weak.edges(visitor);
         visitor.field("exception", self.exception.get());

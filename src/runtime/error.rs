@@ -91,6 +91,8 @@ impl Runtime {
 
     #[cold]
     pub fn stack_overflow(&mut self) -> Abort {
+        // The depth at which it comes depends on the size of the frames.
+        self.notify(super::Event::LifetimeSeen);
         let is_lox = self.is_running_lox();
         self.range_error(if is_lox {
             "Stack overflow."

@@ -1,6 +1,6 @@
 //! Fuel, time, memory and nesting. A stop is not an exception: no script runs after it.
 
-use super::{Abort, Result, Runtime};
+use super::{Abort, Event, Result, Runtime};
 use crate::heap::{Charge, Meter, Schedule};
 use crate::native_stack;
 use std::sync::Arc;
@@ -47,6 +47,8 @@ pub struct Limits {
     /// Whether a panic has passed through the runtime, which must then never run again.
     pub is_poisoned: bool,
     pub pause: Option<Pause>,
+    /// The fuel spent at which the observer is next told.
+    pub alarm: Option<u64>,
     /// Once set, every poll fails, until the host clears it.
     pub stop: Option<Stop>,
     pub deadline: Option<Instant>,
@@ -145,6 +147,15 @@ impl Runtime {
         Ok(slice)
     }
 
+    /// Tells the observer if its time has come. Gives the fuel until it next does.
+    fn ring_if_due(&mut self) -> u64 {
+        let spent = self.fuel_spent();
+        if self.limits.alarm.take_if(|alarm| *alarm <= spent).is_some() {
+            self.notify(Event::Alarm);
+        }
+        self.limits.alarm.map_or(u64::MAX, |alarm| alarm.saturating_sub(spent).max(1))
+    }
+
     /// Spends fuel, at about a unit for each element or each 64 bytes worked on. It may collect.
     #[inline(always)]
     pub fn spend(&mut self, fuel: usize) -> Result<()> {
@@ -164,7 +175,8 @@ impl Runtime {
         if fuel < wanted {
             return Err(self.stop(Stop::Fuel));
         }
-        let until_pause = self.pause_if_due()?.min(FUEL_SLICE as u64) as i64;
+        let until_pause =
+            self.pause_if_due()?.min(self.ring_if_due()).min(FUEL_SLICE as u64) as i64;
         self.check_clock()?;
         if self.heap.is_due() {
             self.timed(|rt| rt.heap.work());
@@ -199,6 +211,7 @@ impl Runtime {
         if self.limits.stop.is_none() {
             self.limits.stop = Some(why);
             self.throw_site = self.current_site();
+            self.notify(Event::Stopped(why));
         }
         self.enter(|cx| cx.meter.request_poll());
         Abort
@@ -218,6 +231,7 @@ impl Runtime {
         let bits = (u128::BITS - time.as_millis().leading_zeros()) as usize;
         pauses.histogram[bits.min(pauses.histogram.len() - 1)] += 1;
         (pauses.longest, pauses.total) = (pauses.longest.max(time), pauses.total + time);
+        self.notify(Event::Paused(time));
     }
 
     /// Makes sure that `bytes` more fit the limit, collecting if need be. Call it before any

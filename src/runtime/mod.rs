@@ -10,6 +10,7 @@ mod descriptor;
 mod dispose;
 mod driver;
 mod error;
+mod event;
 mod execute;
 mod host;
 mod instance;
@@ -31,6 +32,7 @@ pub use call::{Call, Callee, Entry};
 pub use convert::{Hint, MAX_SAFE_INTEGER, is_whitespace, parse_bigint, parse_number};
 pub use descriptor::Descriptor;
 pub use error::{Abort, Result};
+pub use event::{Event, Observer};
 pub use host::{Dropped, Host, Stream};
 pub use iterate::Iterator;
 pub use limits::{Limits, Pause, Stop};
@@ -59,6 +61,7 @@ pub struct Runtime {
     pub limits: Limits,
     pub host: Host,
     pub policy: Policy,
+    pub observer: Observer,
     pub modules: module::Modules,
     builtins: &'static Builtins,
     /// Where the exception in flight was thrown, or where a limit was hit.
@@ -74,6 +77,7 @@ impl Runtime {
             host: Host::default(),
             policy: Policy::default(),
             modules: module::Modules::default(),
+            observer: |_, _| {},
             builtins,
             throw_site: None,
             data: Vec::new(),

@@ -1,6 +1,6 @@
 //! Compiling and running source text.
 
-use super::{Abort, Handle, Result, Runtime, TraceFrame};
+use super::{Abort, Event, Handle, Result, Runtime, TraceFrame};
 use crate::bytecode::{EvalSite, FunctionKind, Unit};
 use crate::compile;
 use crate::heap::{Object, Program};
@@ -63,6 +63,7 @@ impl Runtime {
 
     /// Runs a script, and gives its completion value.
     pub fn run_unit(&mut self, unit: Arc<Unit>, captures: &[Handle]) -> Result<Handle> {
+        self.notify(Event::Running(&unit));
         self.call(self.load(unit, captures), self.global_object(), &[])
     }
 

@@ -13,6 +13,8 @@ const MAX_UNDERLINED: usize = 80;
 pub enum Failure {
     #[error("cannot read {0}: {1}")]
     Unreadable(PathBuf, io::Error),
+    #[error("{0}")]
+    Usage(String),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
     #[error(transparent)]
@@ -39,7 +41,7 @@ impl Failure {
         // There is nowhere left to report a failure of this.
         _ = output::print(Stream::Error, &text);
         match self {
-            Failure::Unreadable(..) | Failure::Output(_) => 2,
+            Failure::Unreadable(..) | Failure::Usage(_) | Failure::Output(_) => 2,
             Failure::Script(Error::Stopped { limit: Limit::Memory, .. }) => 3,
             Failure::Script(Error::Stopped { .. }) => 4,
             Failure::Script(_) => 1,
@@ -50,14 +52,18 @@ impl Failure {
 
 /// The message, the source line and the stack trace.
 pub fn describe(error: &Error) -> String {
-    if let Error::Stopped { limit, site } = error {
+    if let Error::Stopped { limit, site, retainers } = error {
         let help = match limit {
             Limit::Memory => Some("--max-memory sets the limit"),
             Limit::Fuel => Some("--fuel sets the limit"),
             Limit::Timeout => Some("--timeout sets the limit"),
             Limit::Interrupt => None,
         };
-        return render(&error.to_string(), site.as_deref(), help);
+        let notes = retainers.iter().map(|retainer| format!("\n    {retainer}"));
+        let heading = if retainers.is_empty() { "" } else { "\nlargest retainers:" };
+        return render(&error.to_string(), site.as_deref(), help)
+            + heading
+            + &notes.collect::<String>();
     }
     if let Error::Unsettled = error {
         let help = "no job or timer is left that could settle the promise that it waits for";

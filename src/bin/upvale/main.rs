@@ -4,6 +4,7 @@
 mod explain;
 mod failure;
 mod folders;
+mod heap;
 mod imports;
 mod input;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -30,6 +31,7 @@ fn exit_code() -> u8 {
     let cli = Cli::read();
     let outcome = match &cli.command {
         Some(Command::Explain(options)) => explain::explain(options),
+        Some(Command::Heap(options)) => heap::heap(options),
         None => run::run(&cli.run),
     };
     let outcome = outcome.and(output::flush().map_err(failure::Failure::Output));

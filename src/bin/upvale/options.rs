@@ -1,6 +1,7 @@
 //! The command line's grammar.
 
 use crate::explain::ExplainOptions;
+use crate::heap::HeapOptions;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
@@ -30,6 +31,8 @@ pub struct Cli {
 pub enum Command {
     /// Show where each variable lives, and why
     Explain(ExplainOptions),
+    /// Run a program, and show what is alive and what holds it
+    Heap(HeapOptions),
 }
 
 /// Which program to run, and how.

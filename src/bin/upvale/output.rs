@@ -27,7 +27,7 @@ pub fn flush() -> io::Result<()> {
 }
 
 /// A reader such as `head` has all that it wants.
-fn exit_if_closed(error: &io::Error) {
+pub fn exit_if_closed(error: &io::Error) {
     if error.kind() == ErrorKind::BrokenPipe {
         std::process::exit(0);
     }

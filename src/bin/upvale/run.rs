@@ -6,29 +6,61 @@ use crate::options::{Language, RunOptions};
 use crate::program::Program;
 use crate::{input, output};
 use std::mem::ManuallyDrop;
-use upvale::{Context, Stats, Stream, Value};
+use upvale::{Builder, Context, Stats, Stream, Value};
 
 pub fn run(options: &RunOptions) -> Result<(), Failure> {
-    let includes = options.include.iter().map(|path| Program::read(path));
-    let includes = includes.collect::<Result<Vec<_>, _>>()?;
-    let (program, args) = Program::choose(options)?;
+    let job = Job::read(options)?;
     // The process is about to end, which frees the heap faster.
-    let builder = options.vm.builder().loader(Imports::new(&program.name, options));
-    let mut vm = ManuallyDrop::new(builder.console(output::print).build());
-    let result = vm.batch(|vm| {
+    job.run(&mut ManuallyDrop::new(job.builder().console(output::print).build()))
+}
+
+/// A program with all that the command line gives it.
+pub struct Job<'a> {
+    options: &'a RunOptions,
+    includes: Vec<Program>,
+    pub program: Program,
+    args: Vec<String>,
+}
+
+impl<'a> Job<'a> {
+    pub fn read(options: &'a RunOptions) -> Result<Self, Failure> {
+        let includes = options.include.iter().map(|path| Program::read(path));
+        let includes = includes.collect::<Result<_, _>>()?;
+        let (program, args) = Program::choose(options)?;
+        Ok(Job { options, includes, program, args })
+    }
+
+    pub fn builder(&self) -> Builder {
+        self.options.vm.builder().loader(Imports::new(&self.program.name, self.options))
+    }
+
+    pub fn run(&self, vm: &mut Context) -> Result<(), Failure> {
+        let limit = self.options.vm.max_memory;
+        let result = vm.batch(|vm| self.execute(vm, move |vm| input::read_text(vm, limit)));
+        if self.options.stats {
+            output::print(Stream::Error, &describe(vm.stats())).map_err(Failure::Output)?;
+        }
+        result.map_err(|error| Failure::of(error, self.program.language))
+    }
+
+    pub fn execute(
+        &self,
+        vm: &mut Context,
+        read_stdin: impl Fn(&mut Context) -> upvale::Result<String> + Send + 'static,
+    ) -> upvale::Result<()> {
+        let Job { options, includes, program, args } = self;
         if program.language == Some(Language::Lox) {
             return includes
                 .iter()
-                .chain([&program])
+                .chain([program])
                 .try_for_each(|it| vm.run_lox(&it.name, &it.text));
         }
         vm.set_global("scriptArgs", args)?;
-        let limit = options.vm.max_memory;
-        vm.define("readStdin", move |vm: &mut Context| input::read_text(vm, limit))?;
-        for script in &includes {
+        vm.define("readStdin", read_stdin)?;
+        for script in includes {
             vm.run(&script.name, &script.text)?;
         }
-        let (value, pending) = start(vm, &program)?;
+        let (value, pending) = start(vm, program)?;
         if options.print.is_some() {
             print(vm, value)?;
         } else {
@@ -36,11 +68,7 @@ pub fn run(options: &RunOptions) -> Result<(), Failure> {
         }
         run_event_loop(vm)?;
         pending.map_or(Ok(()), |end| vm.wait_for(&end))
-    });
-    if options.stats {
-        output::print(Stream::Error, &describe(vm.stats())).map_err(Failure::Output)?;
     }
-    result.map_err(|error| Failure::of(error, program.language))
 }
 
 /// Gives the program's value, and the promise of its end if it is at a top-level `await`.

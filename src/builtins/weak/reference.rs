@@ -3,7 +3,7 @@
 use super::require_weakly_held;
 use crate::builtins::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
-use crate::runtime::{Call, Result, Runtime};
+use crate::runtime::{Call, Event, Result, Runtime};
 
 pub static WEAK_REF: Intrinsic =
     Intrinsic::function(constructor("WeakRef", 1, construct), &WEAK_REF_PROTOTYPE, &[]);
@@ -26,6 +26,7 @@ fn construct(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 fn deref(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let reference = rt.this_instance(&call, Class::WeakRef)?;
+    rt.notify(Event::LifetimeSeen);
     Ok(rt.enter(|cx| {
         let target = cx.object(reference).internal(0).node::<WeakSlotData>().target();
         cx.weak.keep_for_job(target);

@@ -8,7 +8,7 @@ use super::require_weakly_held;
 use crate::builtins::collection::{all_entries, insert, new_collection, remove};
 use crate::builtins::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
-use crate::runtime::{Call, Result, Runtime};
+use crate::runtime::{Call, Event, Result, Runtime};
 
 pub static FINALIZATION_REGISTRY: Intrinsic =
     Intrinsic::function(constructor("FinalizationRegistry", 1, construct), &PROTOTYPE, &[]);
@@ -88,6 +88,7 @@ fn clean_up_next(rt: &mut Runtime) -> Result<bool> {
     let notice = rt.enter(|cx| cx.weak.notices.borrow_mut().pop_front().map(|cell| cx.root(cell)));
     let Some(cell) = notice else { return Ok(false) };
     let [registry, held, group] = rt.internals(cell);
+    rt.notify(Event::LifetimeSeen);
     let [callback, cells] = rt.internals(registry);
     if !remove(rt, cells, cell)? {
         return Ok(false);

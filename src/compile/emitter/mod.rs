@@ -11,7 +11,7 @@ mod variables;
 
 use crate::bytecode::{
     self, EvalSite, Function, FunctionKind, Instr, JumpTable, Label, Language, MAX_REGISTERS, Reg,
-    Regs, Src, Unit,
+    Regs, Src, Unit, Variables,
 };
 use crate::scope::{BindingId, FunctionId, Plan};
 use crate::syntax::{Atom, Atoms, Source, Span, SyntaxError};
@@ -97,6 +97,7 @@ struct Frame {
     lists: Vec<Reg>,
     captures: Vec<Vec<bytecode::Capture>>,
     jump_tables: Vec<JumpTable>,
+    variables: Variables,
 }
 
 impl<'p> Emitter<'p> {
@@ -149,8 +150,10 @@ impl<'p> Emitter<'p> {
         let frame = Frame { id: Some(id), parameters: extra + parameters, ..Frame::default() };
         self.suspended.push(std::mem::replace(&mut self.frame, frame));
         self.span = function.span;
-        for _ in 0..=extra {
-            self.reserve();
+        self.reserve();
+        for &binding in &function.captures[..extra] {
+            let register = self.reserve();
+            self.name_register(binding, register);
         }
         (0..parameters).map(|_| self.reserve()).collect()
     }
@@ -164,9 +167,14 @@ impl<'p> Emitter<'p> {
         let mut capture_names = Vec::new();
         if plan[id].captures_environment {
             capture_names.push(self.text("<environment>"));
+            frame.variables.captures.push(signature.span.start);
         }
         if !plan[id].is_lifted {
             capture_names.extend(plan[id].captures.iter().map(|&it| self.name(plan[it].name)));
+            frame
+                .variables
+                .captures
+                .extend(plan[id].captures.iter().map(|&it| plan[it].span.start));
         }
         let handlers = tidy::tidy(&mut frame);
         self.span = signature.span;
@@ -179,6 +187,7 @@ impl<'p> Emitter<'p> {
             registers: frame.registers as u16,
             span: signature.span,
             capture_names,
+            variables: frame.variables,
             code: frame.lines.iter().map(|line| line.instr).collect(),
             spans: frame.lines.iter().map(|line| line.span).collect(),
             handlers,

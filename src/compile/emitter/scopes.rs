@@ -1,8 +1,9 @@
 //! Entering and leaving scopes: registers, cells, environments and open upvalues.
 
 use super::{Emitter, Local, Role};
-use crate::bytecode::{Instr, Reg, Src};
+use crate::bytecode::{Instr, Label, LocalVariable, Reg, Src};
 use crate::scope::{Binding, BindingId, BindingKind, Hoisted, ScopeId, Storage};
+use std::ops::Range;
 
 pub struct OpenScope {
     id: ScopeId,
@@ -11,6 +12,8 @@ pub struct OpenScope {
     environment: Option<Reg>,
     /// The lowest register that a closure may hold as an upvalue.
     first_upvalue: Option<Reg>,
+    /// Its entries among the function's named registers.
+    named: Range<usize>,
 }
 
 /// The state at the start of a `try`, for closing what a throw leaves open.
@@ -56,24 +59,43 @@ impl<'p> Emitter<'p> {
             self.frame.outer_environment = Some(dst);
         }
         let (mark, environment) = (self.mark(), self.environment());
-        let mut scope = OpenScope { id, mark, environment, first_upvalue: None };
+        let first = self.frame.variables.locals.len();
+        let mut scope =
+            OpenScope { id, mark, environment, first_upvalue: None, named: first..first };
         if !plan[id].slots.is_empty() {
             let dst = self.reserve();
             let names = self.names(plan[id].slots.iter().map(|&slot| plan[slot].name));
             let parent = environment.map_or(Src::Undefined, Src::Reg);
             self.emit(Instr::NewEnv { dst, parent, names });
+            let declarations = plan[id].slots.iter().map(|&slot| plan[slot].span.start);
+            self.frame.variables.environments.push((names, declarations.collect()));
             scope.environment = Some(dst);
         }
         for &binding in plan[id].bindings.iter().filter(|&&binding| plan[binding].is_used) {
             let arrival = arrivals.binary_search_by_key(&binding, |&(binding, _)| binding);
             let register = self.make_room(binding, arrival.ok().map(|at| arrivals[at].1), &scope);
             self.locals[binding.index()] = Local { register, is_initialised: false };
+            if matches!(plan[binding].storage, Storage::Register | Storage::Cell | Storage::Upvalue)
+            {
+                self.name_register(binding, register);
+            }
             if plan[binding].storage == Storage::Upvalue {
                 scope.first_upvalue = Some(scope.first_upvalue.unwrap_or(register).min(register));
             }
         }
         self.frame.upvalue_scopes += usize::from(scope.first_upvalue.is_some());
+        scope.named.end = self.frame.variables.locals.len();
         self.frame.scopes.push(scope);
+    }
+
+    /// Tells the inspector that `register` holds a variable from here on, if the source spells it.
+    pub(super) fn name_register(&mut self, binding: BindingId, register: Reg) {
+        let Binding { name, span, .. } = self.plan[binding];
+        let letters = char::decode_utf16(self.atoms.get(name).iter()).flatten();
+        if letters.map(char::len_utf8).sum::<usize>() == (span.end - span.start) as usize {
+            let (start, end) = (self.frame.lines.len() as Label, Label::MAX);
+            self.frame.variables.locals.push(LocalVariable { name: span, register, start, end });
+        }
     }
 
     /// Finds the register of a variable, and gives it what an early use must see.
@@ -106,6 +128,8 @@ impl<'p> Emitter<'p> {
     pub fn leave_scope(&mut self) {
         self.close_scopes(self.scope_depth() - 1);
         let scope = self.frame.scopes.pop().expect("a scope is open");
+        let end = self.frame.lines.len() as Label;
+        self.frame.variables.locals[scope.named].iter_mut().for_each(|local| local.end = end);
         self.release(scope.mark);
     }
 

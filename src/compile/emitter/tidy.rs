@@ -123,6 +123,10 @@ fn retain(frame: &mut Frame, keep: &[bool]) {
     let mut keep = keep.iter();
     frame.lines.retain(|_| keep.next() == Some(&true));
     each_label(frame, |label| *label = places[*label as usize]);
+    for local in &mut frame.variables.locals {
+        let moved = |line: Label| places.get(line as usize).copied().unwrap_or(kept);
+        (local.start, local.end) = (moved(local.start), moved(local.end));
+    }
 }
 
 fn handlers(lines: &[Line]) -> Vec<Handler> {

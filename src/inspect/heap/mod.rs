@@ -1,0 +1,72 @@
+//! What is alive in a VM's heap, and what holds it, in the program's own terms.
+//!
+//! ```
+//! let mut vm = upvale::Vm::new();
+//! vm.run("leak.js", "const listeners = [];
+//!     const listen = backlog => listeners.push(() => backlog.length);
+//!     for (let i = 0; i < 500; i++) listen(new Array(1000).fill(i));")?;
+//! let report = vm.heap_snapshot()?.report();
+//! let first = report.retainers[0].to_string();
+//! assert!(first.starts_with("500 closures made at leak.js:2 hold `backlog`"));
+//! # Ok::<(), upvale::Error>(())
+//! ```
+
+mod addresses;
+mod capture;
+mod devtools;
+mod diagram;
+mod dominators;
+mod graph;
+mod growth;
+mod naming;
+mod owners;
+mod paths;
+mod report;
+mod retainers;
+mod search;
+pub(crate) mod watch;
+mod wording;
+
+pub use diagram::Diagram;
+pub use growth::{Change, Growth};
+pub use paths::{Path, Step};
+pub use report::{Closures, Holder, KindTotal, Place, Report, Retainer};
+pub use wording::Size;
+
+use graph::Graph;
+use std::fmt;
+
+/// A copy of the heap's structure at one moment. It keeps nothing alive in the VM.
+pub struct Snapshot {
+    graph: Graph,
+    growth: Vec<Growth>,
+}
+
+impl Snapshot {
+    /// The live bytes by kind, the largest retainers, and what grew between labels.
+    pub fn report(&self) -> Report {
+        Report { growth: self.growth.clone(), ..retainers::report(&self.graph) }
+    }
+
+    /// The shortest path from a root to an instance of the class `name`, or else to a variable,
+    /// function or property of that name. `file:line` finds a closure or variable by its place.
+    pub fn why(&self, name: &str) -> Option<Path> {
+        paths::why(&self.graph, name)
+    }
+
+    /// The program's closures, cells, environments and objects, folded if there are many.
+    pub fn diagram(&self) -> Diagram {
+        diagram::draw(&self.graph)
+    }
+
+    /// The whole graph. Written as JSON, it is a `.heapsnapshot` file for Chrome's DevTools.
+    pub fn devtools(&self) -> impl serde::Serialize {
+        devtools::File(&self.graph)
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Snapshot").field("nodes", &self.graph.len()).finish_non_exhaustive()
+    }
+}
