@@ -18,6 +18,7 @@ mod object;
 mod script;
 mod signature;
 mod stats;
+pub mod stress;
 #[cfg(not(target_family = "wasm"))]
 mod task;
 mod value;

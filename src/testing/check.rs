@@ -1,6 +1,7 @@
 //! Running a generated program in the VM, and holding it to the model.
 
 use super::{Capture, Language, Prediction, Program};
+use crate::stress::Setting;
 use crate::{Policy, Schedule, Stats, Vm};
 use arbitrary::{Arbitrary, Unstructured};
 use std::collections::BTreeSet;
@@ -83,12 +84,7 @@ impl Case {
 
     /// The command line's flags for this policy and schedule.
     pub fn flags(&self) -> String {
-        let closures = format!("--closures {:?}", self.policy).to_lowercase();
-        match self.schedule {
-            Schedule::Paced => closures,
-            Schedule::Stress => format!("{closures} --gc-stress"),
-            Schedule::Random(seed) => format!("{closures} --gc-schedule {seed}"),
-        }
+        Setting { policy: self.policy, schedule: self.schedule }.to_string()
     }
 
     /// Checks that the output is the model's, that the items alive after each job are those that

@@ -16,9 +16,11 @@ mod generate;
 mod input;
 mod model;
 mod print;
+mod source;
 mod tree;
 
 pub use check::{Case, Mismatch};
 pub use input::{bytes_from_seed, shrink};
 pub use model::{Alive, Bounds, Capture, Prediction};
+pub use source::SourceCase;
 pub use tree::{Language, Program};

@@ -2,6 +2,7 @@
 
 mod formats;
 mod retainers;
+mod stress;
 #[path = "../support/mod.rs"]
 mod support;
 

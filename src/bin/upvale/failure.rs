@@ -15,6 +15,11 @@ pub enum Failure {
     Unreadable(PathBuf, io::Error),
     #[error("{0}")]
     Usage(String),
+    #[error("cannot write {0}: {1}")]
+    Unwritable(PathBuf, io::Error),
+    /// What `stress` was looking for.
+    #[error("{0}")]
+    Found(String),
     #[error("cannot write the output: {0}")]
     Output(io::Error),
     #[error(transparent)]
@@ -41,10 +46,13 @@ impl Failure {
         // There is nowhere left to report a failure of this.
         _ = output::print(Stream::Error, &text);
         match self {
-            Failure::Unreadable(..) | Failure::Usage(_) | Failure::Output(_) => 2,
+            Failure::Unreadable(..)
+            | Failure::Unwritable(..)
+            | Failure::Usage(_)
+            | Failure::Output(_) => 2,
             Failure::Script(Error::Stopped { limit: Limit::Memory, .. }) => 3,
             Failure::Script(Error::Stopped { .. }) => 4,
-            Failure::Script(_) => 1,
+            Failure::Script(_) | Failure::Found(_) => 1,
             Failure::Lox(thrown) => lox::exit_code(thrown),
         }
     }

@@ -4,6 +4,7 @@
 mod explain;
 mod failure;
 mod folders;
+mod generated;
 mod heap;
 mod imports;
 mod input;
@@ -14,6 +15,7 @@ mod options;
 mod output;
 mod program;
 mod run;
+mod stress;
 
 use options::{Cli, Command};
 
@@ -32,6 +34,7 @@ fn exit_code() -> u8 {
     let outcome = match &cli.command {
         Some(Command::Explain(options)) => explain::explain(options),
         Some(Command::Heap(options)) => heap::heap(options),
+        Some(Command::Stress(options)) => stress::stress(options),
         None => run::run(&cli.run),
     };
     let outcome = outcome.and(output::flush().map_err(failure::Failure::Output));

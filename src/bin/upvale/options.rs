@@ -2,6 +2,7 @@
 
 use crate::explain::ExplainOptions;
 use crate::heap::HeapOptions;
+use crate::stress::StressOptions;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
@@ -33,6 +34,8 @@ pub enum Command {
     Explain(ExplainOptions),
     /// Run a program, and show what is alive and what holds it
     Heap(HeapOptions),
+    /// Run a program under every closure policy and many collection schedules
+    Stress(StressOptions),
 }
 
 /// Which program to run, and how.

@@ -10,7 +10,7 @@ mod regexp;
 mod typed;
 
 pub use elements::*;
-
+pub use function::INLINE_CAPTURES;
 pub use layout::*;
 pub use lookup::*;
 pub use lox::LoxClass;
