@@ -8,13 +8,6 @@ use std::fmt::Write;
 
 const MISSING: &str = "?";
 
-/// Lists every function of `unit`.
-#[cfg(test)]
-pub fn disassemble(unit: &Unit) -> String {
-    let ids = 0..unit.functions.len() as FunctionId;
-    ids.map(|id| disassemble_function(unit, id)).collect::<Vec<_>>().join("\n")
-}
-
 /// Lists one function: a heading, a line for each instruction, and its handlers.
 pub fn disassemble_function(unit: &Unit, id: FunctionId) -> String {
     let mut text = String::new();

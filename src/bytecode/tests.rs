@@ -187,5 +187,5 @@ fn a_listing_shows_names_and_lists() {
     2  Closure          r4, #0 f, [r1]
     3  Return           ?
 "#;
-    assert_eq!(super::disassemble::disassemble(&unit(&code)), expected);
+    assert_eq!(disassemble_function(&unit(&code), 0), expected);
 }
