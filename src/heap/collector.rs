@@ -97,9 +97,9 @@ impl Heap {
     pub fn work(&mut self) {
         if let Schedule::Random(state) = &mut self.schedule {
             let drawn = split_mix(state);
-            match drawn % 16 {
-                0 => self.step(1 + (drawn >> 8) as usize % 2048),
-                1..8 => self.step(1 + (drawn >> 8) as usize % 64),
+            match drawn % 64 {
+                0 => self.step(1 + (drawn >> 8) as usize % 1024),
+                1..16 => self.step(1 + (drawn >> 8) as usize % 128),
                 _ => {}
             }
         }

@@ -39,7 +39,8 @@ type Reading<'a> = &'a dyn Fn(Link) -> bool;
 
 pub fn why(graph: &Graph, name: &str) -> Option<Path> {
     let is_named = |link: Link, sort| matches!(graph.group(link.target), Group { sort: its, name: own, .. } if *its == sort && own == name);
-    let wanted = name.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse::<u32>().ok()?)));
+    let wanted =
+        name.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse::<u32>().ok()?)));
     let is_at = |place: Option<&Place>| {
         place.zip(wanted).is_some_and(|(place, (file, line))| {
             place.line == line && std::path::Path::new(&place.file).ends_with(file)
