@@ -11,7 +11,7 @@ const PAGE_WORDS: usize = 256;
 /// A word for each key, zero at first, in pages that are made on demand.
 #[derive(Default)]
 struct Words {
-    pages: Vec<Box<[u32; PAGE_WORDS]>>,
+    pages: Vec<Box<[u32]>>,
     numbers: HashMap<u64, usize>,
 }
 
