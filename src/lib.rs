@@ -1,6 +1,7 @@
 //! An embeddable JavaScript VM whose closures, environments and cells live in a gc-arena heap.
 
 // The layers, from the top: each imports only from those listed before it.
+mod budget;
 mod native_stack;
 mod text;
 

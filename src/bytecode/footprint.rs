@@ -9,12 +9,10 @@ fn vec_bytes<T>(items: &Vec<T>) -> usize {
 impl Unit {
     /// An estimate of the heap bytes that the unit holds, its source included.
     pub fn allocated_bytes(&self) -> usize {
-        let source =
-            size_of_val(&*self.source) + self.source.name.len() + self.source.bytes().len();
         let functions: usize = self.functions.iter().map(function_bytes).sum();
-        let constants: usize = self.constants.iter().map(constant_bytes).sum();
+        let constants: usize = self.constants.iter().map(Constant::allocated_bytes).sum();
         let interface = self.interface.as_ref().map_or(0, |interface| interface.allocated_bytes());
-        source
+        self.source.allocated_bytes()
             + vec_bytes(&self.functions)
             + functions
             + vec_bytes(&self.constants)
@@ -41,12 +39,14 @@ fn function_bytes(function: &Function) -> usize {
         + targets
 }
 
-fn constant_bytes(constant: &Constant) -> usize {
-    match constant {
+impl Constant {
+pub fn allocated_bytes(&self) -> usize {
+    match self {
         Constant::Number(_) => 0,
         Constant::String(text) => text.allocated_bytes(),
         Constant::BigInt(number) => number.bits().div_ceil(8) as usize,
         Constant::Names(names) => vec_bytes(names),
         Constant::Template(parts) => vec_bytes(parts),
     }
+}
 }

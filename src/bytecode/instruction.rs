@@ -88,6 +88,8 @@ instructions! {
 
     // Control.
 
+    /// Spends a unit of fuel, so that long code with no call or loop can be stopped too.
+    Checkpoint {}
     /// `goto target`
     Jump { target: Label }
     /// `if test(a) == expect goto target`

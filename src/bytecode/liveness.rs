@@ -4,6 +4,7 @@
 //! is stored only where it changes along the code, so a question costs one binary search for each
 //! group, and a function with many locals pays little for the code that does not touch them.
 
+use crate::budget;
 use super::flow::{Access, Block, Flow, accesses, successors};
 use super::{Function, Handler, Label, Reg};
 use smallvec::SmallVec;
@@ -37,6 +38,7 @@ impl<T: Copy + Default + PartialEq> Runs<T> {
     /// Gives `value` to the instructions before `end`, which falls from each call to the next.
     fn set_before(&mut self, end: Label, value: T) {
         if value != self.0.last().map_or_else(T::default, |run| run.1) {
+            budget::allocate(size_of::<(Label, T)>());
             self.0.push((end, value));
         }
     }
@@ -191,6 +193,7 @@ impl Solver<'_> {
 
     /// Makes one pass from the last block to the first, and says whether a loop needs another.
     fn propagate(&mut self, group: usize) -> bool {
+        budget::steps(self.flow.blocks.len());
         let mut loop_changed = false;
         for (id, block) in self.flow.blocks.iter().enumerate().rev() {
             let (on_success, on_throw) = self.live_out(group, block);

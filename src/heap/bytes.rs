@@ -59,16 +59,15 @@ impl<'gc> Bytes<'gc> {
         self.content.borrow().capacity()
     }
 
-    /// Cuts the bytes short, or extends them with zeros, in an allocation of `capacity` bytes.
-    /// Reserve first if that is larger than the present one.
+    /// Reserve before making `content`.
+    pub fn replace(self, cx: Ctx<'gc>, content: Vec<u8>) {
+        self.charge.set(&cx.meter, content.capacity());
+        self.content.replace(content);
+    }
+
+    /// Cuts the bytes short, or extends them with zeros, in at most `capacity` of the present room.
     pub fn resize(self, cx: Ctx<'gc>, len: usize, capacity: usize) {
         let mut content = self.content.borrow_mut();
-        if capacity > content.capacity() {
-            // Fresh zeroed pages cost nothing until they are touched.
-            let mut larger = vec![0; capacity];
-            larger[..content.len()].copy_from_slice(&content);
-            *content = larger;
-        }
         content.resize(len, 0);
         content.shrink_to(capacity);
         self.charge.set(&cx.meter, content.capacity());

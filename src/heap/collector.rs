@@ -42,6 +42,8 @@ pub struct Heap {
     pub collections: u64,
     /// The points that stress is still to pass over.
     stress_pause: usize,
+    /// gc-arena's marking queue, which doubles as it needs to and never shrinks.
+    queue_charge: Charge,
 }
 
 impl Heap {
@@ -63,6 +65,7 @@ impl Heap {
             pause_target: None,
             collections: 0,
             stress_pause: 0,
+            queue_charge: Charge::default(),
         };
         heap.enter(names::root_names);
         heap.plan_next_cycle();
@@ -143,6 +146,7 @@ impl Heap {
         if self.arena.collection_phase() != CollectionPhase::Sweeping {
             self.begin_marking_step();
             self.end_marking();
+            self.count_queue();
         }
         self.arena.finish_cycle();
         self.end_cycle();
@@ -161,6 +165,7 @@ impl Heap {
             if self.arena.mark_debt().is_some() {
                 self.end_marking();
             }
+            self.count_queue();
         }
         if self.arena.collection_phase() == CollectionPhase::Sleeping {
             return self.end_cycle();
@@ -173,6 +178,12 @@ impl Heap {
 
     fn begin_marking_step(&mut self) {
         self.arena.mutate_root(|_, state| state.marking.set(true));
+    }
+
+    fn count_queue(&self) {
+        let queued = edges::WIDEST.take().min(self.object_count());
+        let bytes = queued.next_power_of_two() * size_of::<usize>();
+        self.enter(|cx| self.queue_charge.set(&cx.meter, bytes.max(self.queue_charge.bytes())));
     }
 
     /// Marks to a fixpoint, clears the weak pointers, and starts the sweep, with no script between.

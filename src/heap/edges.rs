@@ -49,6 +49,29 @@ impl<'gc, T: Trace<'gc>> Visitor<'gc> for Marker<'_, T> {
             self.0.trace_gc(pointer);
         }
     }
+
+    #[inline(always)]
+    fn slots(&mut self, edge: impl Fn(u32) -> Edge, slots: &[Slot<'gc>]) {
+        if slots.len() >= WIDE {
+            note_width(slots);
+        }
+        slots.iter().for_each(|slot| self.edge(edge(0), slot.get()));
+    }
+}
+
+/// Fewer slots than this add little to gc-arena's marking queue.
+const WIDE: usize = 4096;
+
+thread_local! {
+    /// The most values that tracing one thing may have queued. `trace` can reach no VM.
+    pub(super) static WIDEST: Cell<usize> = const { Cell::new(0) };
+}
+
+#[cold]
+fn note_width(slots: &[Slot<'_>]) {
+    // Most strings hold no pointer, and so are never queued.
+    let is_queued = |slot: &&Slot| slot.get().is_pointer() && !slot.get().is_string();
+    WIDEST.set(WIDEST.get().max(slots.iter().filter(is_queued).count()));
 }
 
 /// A value inside the heap that can change. Setting it takes the write barrier.

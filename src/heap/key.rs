@@ -86,6 +86,8 @@ impl<'gc> PropertyKey<'gc> {
     #[inline]
     pub fn from_value(cx: Ctx<'gc>, value: Value<'gc>) -> Option<Self> {
         if let Some(string) = value.as_string() {
+            // Hashing and comparing it. Whether it is interned already depends on collections.
+            cx.meter.spend(string.len() / 256);
             return string.can_flatten(cx).then(|| Self::from_string(cx, string));
         }
         if let Some(number) = value.as_number() {

@@ -35,7 +35,7 @@ impl Drop for CreditScope {
     }
 }
 
-/// The loop tests one number, `ticks`. Running out of `headroom` zeroes it, and so forces a poll.
+/// The loop tests one number, `ticks`. Running out of `headroom` makes it negative, which forces a poll.
 #[repr(C)]
 pub struct Meter {
     /// Fuel that may be spent before the next poll.
@@ -75,7 +75,13 @@ impl Meter {
 
     #[inline(always)]
     pub fn request_poll(&self) {
-        self.banked.set(self.banked.get() + self.ticks.replace(0));
+        self.banked.set(self.banked.get() + self.ticks.replace(-1) + 1);
+    }
+
+    /// Whether a poll is due even before work that costs no fuel.
+    #[inline(always)]
+    pub fn owes_poll(&self) -> bool {
+        self.ticks.get() < 0
     }
 
     /// The bytes in use, garbage included.

@@ -277,3 +277,12 @@ impl<'gc> Op<'gc> for Switch {
         Some(at.go_by(self.offset(at, Value::number(at.get(self.a).as_number()? + 0.0))))
     }
 }
+
+pub struct Checkpoint;
+
+impl<'gc> Op<'gc> for Checkpoint {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        if at.cx.meter.tick() { at.next::<Self, T>() } else { at.poll() }
+    }
+}

@@ -16,6 +16,8 @@ pub enum Exit {
     Done,
     /// The instruction at `pc` is to run again after a poll.
     Poll,
+    /// The same, for an instruction that costs no fuel.
+    Settle,
     /// The instruction at `pc` needs its general form.
     Slow,
     /// The `IterStep` at `pc` got `result` from `next`, and cannot read it without running script.
@@ -128,9 +130,10 @@ pub struct Go<'gc> {
 #[repr(C, align(8))]
 pub struct Stub(pub for<'gc> fn(Pc, Frame<'gc>, Ctx<'gc>) -> Next);
 
-static EXITS: [Stub; 5] = [
+static EXITS: [Stub; 6] = [
     Stub(|_, _, _| Some(Exit::Done)),
     Stub(|_, _, _| Some(Exit::Poll)),
+    Stub(|_, _, _| Some(Exit::Settle)),
     Stub(|_, _, _| Some(Exit::Slow)),
     Stub(|_, _, _| Some(Exit::Unpack)),
     Stub(|_, _, _| Some(Exit::Builtin)),

@@ -220,6 +220,7 @@ impl<'gc> Linker<'gc> {
                 self.relation(relation, expect, a, b, Answer::Keep(dst))
             }
 
+            Instr::Checkpoint {} => self.emit(Checkpoint),
             Instr::Jump { target } => self.branch::<_, true>(Always, target),
             Instr::JumpIf { test, expect, a, target } => match test {
                 Test::Truthy => self.jump_if(Truthy(a), expect, target),

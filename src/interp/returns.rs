@@ -73,6 +73,11 @@ pub struct Return<S>(pub S);
 impl<'gc, S: Source<'gc>> Op<'gc> for Return<S> {
     #[inline(always)]
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        // A deep recursion may do all its work on the way back, with no call or loop.
+        if at.cx.meter.owes_poll() {
+            std::hint::cold_path();
+            return at.exit(Exit::Settle);
+        }
         let (link, mut value) = (at.frame.link(), self.0.read(at));
         if link.has(u8::MAX) {
             if link.has(!Link::CONSTRUCT) {
@@ -114,6 +119,9 @@ pub struct CloseAndReturn<S>(pub Return<S>);
 impl<'gc, S: Source<'gc>> Op<'gc> for CloseAndReturn<S> {
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        if at.cx.meter.owes_poll() {
+            return Some(at.stop(Exit::Settle));
+        }
         at.cx.close_upvalues(at.frame, 0);
         self.0.cold(at)
     }

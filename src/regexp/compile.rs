@@ -1,5 +1,6 @@
 //! Tree to program. Each node is emitted once, so the program's size is linear in the pattern's.
 
+use crate::budget;
 use super::Flags;
 use super::char_set::CharSet;
 use super::error::{PatternError, Result};
@@ -98,6 +99,7 @@ impl Compiler<'_> {
     }
 
     fn node(&mut self, id: NodeId, place: Place) -> Result<()> {
+        budget::step();
         if self.code.len() > MAX_INSTRUCTIONS {
             return Err(PatternError::TooLarge);
         }

@@ -49,8 +49,9 @@ impl Runtime {
             let flow = match exit {
                 Exit::Done => return Ok(self.take_result()),
                 Exit::Poll => self.poll(1).map(|()| Flow::Stay),
+                Exit::Settle => self.poll(0).map(|()| Flow::Stay),
                 Exit::Unpack => self.finish_step(self.take_result()),
-                Exit::Slow => self.execute(),
+                Exit::Slow => self.spend(0).and_then(|()| self.execute()),
                 Exit::Builtin => match self.call_builtin(height) {
                     Ok(next) => {
                         exit = next;

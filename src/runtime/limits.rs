@@ -1,7 +1,8 @@
 //! Fuel, time, memory and nesting. A stop is not an exception: no script runs after it.
 
 use super::{Abort, Event, Result, Runtime};
-use crate::heap::{Charge, Meter, Schedule};
+use crate::budget::{self, Budget, Lack};
+use crate::heap::{Charge, Meter, SMALL_ALLOCATION, Schedule};
 use crate::native_stack;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -253,6 +254,41 @@ impl Runtime {
         self.reserve(bytes.saturating_sub(charge.bytes()))?;
         self.enter(|cx| charge.set(&cx.meter, bytes));
         Ok(())
+    }
+
+    /// Runs work that reports to [`budget`], within the memory and time that are left and at most
+    /// `steps`, past which fuel has run out. It may be started again after a collection. The caller
+    /// pays for the steps that it took.
+    pub fn bounded<T>(&mut self, steps: u64, mut work: impl FnMut(&Self) -> T) -> Result<(T, u64)> {
+        let mut has_collected = false;
+        loop {
+            let room = self.enter(|cx| cx.meter.limit.get().saturating_sub(cx.meter.bytes()));
+            let budget = self.budget(room.max(SMALL_ALLOCATION), steps);
+            match budget::within(budget, || work(self)) {
+                Ok(done) => return Ok(done),
+                Err(Lack::Time) => self.check_clock()?,
+                Err(Lack::Steps) => return Err(self.stop(Stop::Fuel)),
+                Err(Lack::Bytes) if has_collected => return Err(self.stop(Stop::Memory)),
+                Err(Lack::Bytes) => {
+                    self.collect();
+                    has_collected = true;
+                }
+            }
+        }
+    }
+
+    /// Runs work that reports only steps to [`budget`], and that cannot be started again.
+    pub fn until_stopped<T>(&mut self, work: impl FnOnce(&Self) -> T) -> Result<T> {
+        let budget = self.budget(usize::MAX, u64::MAX);
+        match budget::within(budget, || work(self)) {
+            Ok((done, _)) => Ok(done),
+            Err(_) => Err(self.check_clock().err().unwrap_or_else(|| self.stop(Stop::Interrupt))),
+        }
+    }
+
+    fn budget(&self, bytes: usize, steps: u64) -> Budget {
+        let (deadline, interrupt) = (self.limits.deadline, self.limits.interrupt.clone());
+        Budget { bytes, steps, deadline, interrupt }
     }
 
     /// One level of native recursion: it is counted, and has room on the native stack.

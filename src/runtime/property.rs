@@ -53,7 +53,7 @@ fn store<'gc>(
     value: Value<'gc>,
     receiver: Value<'gc>,
 ) -> Store {
-    for holder in start.chain() {
+    for holder in start.paid_chain(cx) {
         if holder.class().is_exotic() {
             return Store::Exotic(cx.root(holder));
         }

@@ -77,7 +77,7 @@ impl Runtime {
                 return true;
             }
             // A proxy's own shape has no prototype, which ends the search there.
-            let mut chain = prototype.as_object().into_iter().flat_map(Object::chain);
+            let mut chain = prototype.as_object().into_iter().flat_map(|it| it.paid_chain(cx));
             let is_refused = object.has(Flags::NOT_EXTENSIBLE)
                 || object == cx.core(Core::ObjectPrototype)
                 || chain.any(|ancestor| ancestor == object);

@@ -8,8 +8,10 @@ use crate::scope::Policy;
 use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;
 
-/// What parsing and compiling are taken to need at their peak, for each byte of source.
-const COMPILE_BYTES: usize = 24;
+/// What each byte of source needs, as text and as names. The rest is reported to the budget, or
+/// guessed where that cannot stop the work.
+const COMPILE_BYTES: usize = if cfg!(panic = "unwind") { 6 } else { 128 };
+const STEPS_PER_FUEL: u64 = 32;
 /// Spans are 32 bits.
 const MAX_SOURCE_BYTES: usize = 1 << 30;
 
@@ -18,7 +20,7 @@ impl Runtime {
     pub fn compile(
         &mut self,
         source: Source,
-        front_end: impl FnOnce(Arc<Source>, Policy) -> std::result::Result<Unit, SyntaxError>,
+        front_end: impl Fn(Arc<Source>, Policy) -> std::result::Result<Unit, SyntaxError>,
     ) -> Result<Arc<Unit>> {
         self.run_front_end(source, front_end).map(Arc::new)
     }
@@ -27,11 +29,11 @@ impl Runtime {
     pub fn run_front_end<T>(
         &mut self,
         source: Source,
-        front_end: impl FnOnce(Arc<Source>, Policy) -> std::result::Result<T, SyntaxError>,
+        front_end: impl Fn(Arc<Source>, Policy) -> std::result::Result<T, SyntaxError>,
     ) -> Result<T> {
         self.prepare_to_compile(source.bytes().len())?;
         let source = Arc::new(source);
-        front_end(source.clone(), self.policy)
+        self.run_compiler(|rt| front_end(source.clone(), rt.policy))?
             .map_err(|error| self.throw_syntax_error(source, error))
     }
 
@@ -45,6 +47,12 @@ impl Runtime {
         }
         self.spend(source_bytes / 8)?;
         self.reserve(source_bytes.saturating_mul(COMPILE_BYTES))
+    }
+
+    fn run_compiler<T>(&mut self, work: impl Fn(&Self) -> T) -> Result<T> {
+        let fuel = self.enter(|cx| cx.meter.fuel()).max(0) as u64;
+        let (result, steps) = self.bounded((fuel + 1).saturating_mul(STEPS_PER_FUEL), work)?;
+        self.spend((steps / STEPS_PER_FUEL) as usize).map(|()| result)
     }
 
     pub fn throw_syntax_error(&mut self, source: Arc<Source>, error: SyntaxError) -> Abort {
@@ -73,6 +81,7 @@ impl Runtime {
             return Ok(code);
         }
         self.flatten(code)?;
+        self.reserve(self.string_length(code).saturating_mul(COMPILE_BYTES))?;
         let source = self.with_units(code, |units| Source::from_units("<eval>", units));
         let (site, env) = scope.unzip();
         let unit =
@@ -88,9 +97,10 @@ impl Runtime {
         body: Handle,
     ) -> Result<Handle> {
         self.prepare_to_compile(self.string_length(parameters) + self.string_length(body))?;
-        match self.enter(|cx| {
-            compile::js::dynamic_function(kind, cx.units(parameters), cx.units(body), self.policy)
-        }) {
+        let compile = |rt: &Self| rt.enter(|cx| {
+            compile::js::dynamic_function(kind, cx.units(parameters), cx.units(body), rt.policy)
+        });
+        match self.run_compiler(compile)? {
             Ok(unit) => self.run_dynamic(Arc::new(unit), &[]),
             Err(error) => Err(self.syntax_error(error.message)),
         }

@@ -4,12 +4,18 @@
 //! Put what may be skipped or left early between [`Builder::begin_branch`] and its end, and what
 //! may repeat between [`Builder::begin_loop`] and its end.
 
+use crate::budget;
 use super::timeline::{FunctionTimes, History, NEVER, Region, ScopeTimes, TICK, Time, Timeline};
 use super::{
     Binding, BindingId, BindingKind, Function, FunctionId, Hoisted, Plan, Policy, Reason, Scope,
     ScopeId, ScopeKind, Storage, placement,
 };
 use crate::syntax::{Atom, Span, SyntaxError};
+
+// What each is taken to cost until the unit is made, in the plan and beside it.
+const FUNCTION_BYTES: usize = 800;
+const SCOPE_BYTES: usize = 200;
+const BINDING_BYTES: usize = 240;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
@@ -52,6 +58,7 @@ impl Builder {
 
     /// Starts a function, whose closure is made now unless it is later given to [`Self::hoist`].
     pub fn enter_function(&mut self, span: Span, is_coroutine: bool) -> FunctionId {
+        budget::allocate(FUNCTION_BYTES);
         let id = FunctionId(self.plan.functions.len() as u32);
         self.plan.functions.push(Function {
             span,
@@ -83,6 +90,7 @@ impl Builder {
     }
 
     pub fn enter_scope(&mut self, kind: ScopeKind) -> ScopeId {
+        budget::allocate(SCOPE_BYTES);
         let id = ScopeId(self.plan.scopes.len() as u32);
         self.plan.scopes.push(Scope {
             kind,
@@ -146,6 +154,7 @@ impl Builder {
         kind: BindingKind,
         span: Span,
     ) -> BindingId {
+        budget::allocate(BINDING_BYTES);
         let id = BindingId(self.plan.bindings.len() as u32);
         self.plan.bindings.push(Binding {
             name,
@@ -213,6 +222,7 @@ impl Builder {
         }
         if !is_local {
             if binding.captured_by.last() != self.function.as_ref() {
+                budget::allocate(2 * size_of::<FunctionId>());
                 binding.captured_by.extend(self.function);
             }
             if is_write {
@@ -303,6 +313,7 @@ impl Builder {
     }
 
     fn tick(&mut self) -> Time {
+        budget::step();
         self.now += TICK;
         self.now
     }

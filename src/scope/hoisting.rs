@@ -3,6 +3,7 @@
 //! Nothing can tell when a closure was made until something uses it. Made late, and after the
 //! functions that it names, it finds more of its variables settled, and can copy them.
 
+use crate::budget;
 use super::timeline::{NEVER, Time, Timeline};
 use super::{BindingId, FunctionId, Hoisted, Plan, ScopeId};
 use crate::native_stack;
@@ -38,6 +39,7 @@ pub fn schedule(plan: &mut Plan, timeline: &mut Timeline, may_defer: bool) {
 /// Counts the making of `function` as a use of the variables that it takes from its parent.
 fn note_uses(plan: &mut Plan, timeline: &mut Timeline, function: FunctionId) {
     let birth = timeline.functions[function.index()].birth;
+    budget::steps(1 + plan[function].free.len());
     for index in 0..plan[function].free.len() {
         let binding = plan[function].free[index];
         if plan.owner(binding) != plan[function].parent {

@@ -1,5 +1,6 @@
 //! Lambda lifting: a function that is only ever called takes its free variables as arguments.
 
+use crate::budget;
 use super::timeline::Timeline;
 use super::{BindingId, FunctionId, Plan, Reason, ScopeKind, Storage};
 use std::collections::VecDeque;
@@ -91,6 +92,7 @@ pub fn captures(plan: &Plan, function: FunctionId) -> Vec<BindingId> {
             _ => captures.push(binding),
         }
     }
+    budget::steps(1 + captures.len());
     captures.sort_unstable();
     captures.dedup();
     captures

@@ -1,11 +1,14 @@
 //! Decides where each variable lives, once the whole program is known.
 
+use crate::budget;
 use super::timeline::{NEVER, Timeline};
 use super::{BindingId, BindingKind, FunctionId, Plan, Policy, Reason, Storage, hoisting, lifting};
 use crate::syntax::{Span, SyntaxError};
 
 /// The most slots in an environment, and the most captures in a closure.
 const MAX_VARIABLES: usize = 65_000;
+/// What a capture costs, in the plan and in the bytecode.
+const CAPTURE_BYTES: usize = 16;
 
 pub fn decide(plan: &mut Plan, timeline: &mut Timeline, policy: Policy) -> Result<(), SyntaxError> {
     for binding in &mut plan.bindings {
@@ -24,6 +27,7 @@ pub fn decide(plan: &mut Plan, timeline: &mut Timeline, policy: Policy) -> Resul
     for function in plan.function_ids() {
         if !plan[function].is_lifted {
             plan[function].captures = lifting::captures(plan, function);
+            budget::allocate(plan[function].captures.len() * CAPTURE_BYTES);
             check_count(plan[function].captures.len(), plan[function].span)?;
         }
     }
@@ -96,6 +100,7 @@ fn find_free_variables(plan: &mut Plan) {
                 && next != owner
                 && plan[function].free.last() != Some(&binding)
             {
+                budget::allocate(2 * size_of::<BindingId>());
                 plan[function].free.push(binding);
                 next = plan[function].parent;
             }
@@ -133,6 +138,7 @@ fn find_sharing(plan: &Plan, timeline: &Timeline) -> Vec<Sharing> {
     let mut sharing = vec![Sharing::None; plan.bindings.len()];
     for function in plan.function_ids() {
         for &binding in &plan[function].captures {
+            budget::step();
             let entry = &mut sharing[binding.index()];
             let earliest = if let Sharing::Held(time, _) = *entry { time } else { NEVER };
             if plan[function].is_lifted {

@@ -1,5 +1,6 @@
 //! The result of scope analysis.
 
+use crate::budget;
 use crate::syntax::{Atom, Span};
 use foldhash::HashMap;
 use std::ops::{Index, IndexMut};
@@ -236,7 +237,7 @@ impl Plan {
 
     /// `scope` and the scopes around it, from the inside out.
     pub fn chain(&self, scope: Option<ScopeId>) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(scope, |&scope| self[scope].parent)
+        std::iter::successors(scope, |&scope| self[scope].parent).inspect(|_| budget::step())
     }
 
     pub fn lookup(&self, scope: Option<ScopeId>, name: Atom) -> Option<BindingId> {

@@ -7,3 +7,6 @@ mod source;
 
 pub use atoms::{Atom, Atoms};
 pub use source::{Source, Span, SyntaxError};
+
+/// What a token is taken to add to the tree, and to the lists that are collected for it.
+const TOKEN_BYTES: usize = 56;

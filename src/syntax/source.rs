@@ -36,7 +36,7 @@ pub struct Source {
     pub name: String,
     /// WTF-8: UTF-8 that may also encode lone surrogates, which `eval` can be given.
     bytes: Box<[u8]>,
-    line_starts: OnceLock<Vec<u32>>,
+    line_starts: OnceLock<Box<[u32]>>,
 }
 
 impl Source {
@@ -68,6 +68,12 @@ impl Source {
 
     fn from_wtf8(name: &str, bytes: Box<[u8]>) -> Self {
         Source { name: name.to_owned(), bytes, line_starts: OnceLock::new() }
+    }
+
+    /// The heap bytes that it holds once a line has been looked up.
+    pub fn allocated_bytes(&self) -> usize {
+        let lines = memchr::memchr2_iter(b'\n', b'\r', &self.bytes).count();
+        size_of::<Self>() + self.name.len() + self.bytes.len() + lines * size_of::<u32>()
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -13,6 +13,7 @@ const HOARDS: &[&str] = &[
     "all.push('item ' + i)",
     "all.push(new Uint8Array(100))",
     "kept = [kept, Symbol()]",
+    "all.push(Symbol())",
     "all.push({ ['key' + i]: i })",
     "all.push(new Map([[i, i]]))",
     "all.push(new Error('lost'))",

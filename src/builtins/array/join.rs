@@ -89,7 +89,7 @@ pub fn join(rt: &mut Runtime, call: Call, family: Family) -> Result<Handle> {
             let measured = rt.enter(|cx| {
                 let object = cx.object(list.object);
                 let has_gaps = bulk::all_dense(cx, list.object).is_some()
-                    || (!object.may_have_indices() && object.inherits_no_indices());
+                    || (!object.may_have_indices() && object.inherits_no_indices(cx));
                 measure(cx, object, has_gaps, chunk.clone(), cx.units(separator))
             });
             let Some((units, is_wide)) = measured else {

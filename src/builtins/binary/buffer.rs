@@ -219,8 +219,18 @@ fn set_size(rt: &mut Runtime, buffer: Buffer, size: u64, maximum: Option<usize>)
         }
         _ => size,
     };
-    rt.spend(if capacity == held { size.saturating_sub(buffer.size) } else { size } / 64)?;
-    rt.reserve(if capacity > held { capacity } else { 0 })?;
+    rt.spend(size.saturating_sub(buffer.size) / 64)?;
+    if capacity > held {
+        let charge = Charge::default();
+        rt.recharge(&charge, capacity)?;
+        // Fresh zeroed pages cost nothing until they are touched.
+        let (mut larger, old) = (vec![0; capacity], Region { buffer: buffer.object, range: 0..buffer.size });
+        in_blocks(rt, old.len(), |rt, block| {
+            old.part(block.clone()).read(rt, |bytes| larger[block].copy_from_slice(bytes));
+        })?;
+        drop(charge);
+        rt.enter(|cx| bytes_of(cx.object(buffer.object)).replace(cx, larger));
+    }
     rt.enter(|cx| bytes_of(cx.object(buffer.object)).resize(cx, size, capacity));
     Ok(())
 }

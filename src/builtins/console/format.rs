@@ -85,7 +85,7 @@ fn specified(rt: &mut Runtime, letter: u8, value: Handle) -> Result<String> {
 /// Whether the object has a `toString` that a script wrote.
 fn has_own_conversion(rt: &Runtime, value: Handle) -> bool {
     rt.enter(|cx| {
-        let mut chain = cx.value(value).as_object()?.chain();
+        let mut chain = cx.value(value).as_object()?.paid_chain(cx);
         chain
             .find(|link| link.own_property(cx, cx.key(Key::TO_STRING)).is_some())
             .map(|owner| !owner.has(Flags::INTRINSIC))

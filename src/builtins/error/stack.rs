@@ -15,7 +15,7 @@ pub static SET: Native = setter("stack", |rt, call| {
 /// The stack of the nearest error, since old code inherits from an instance.
 pub fn get(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let error = rt.enter(|cx| {
-        let mut chain = cx.value(call.this).as_object()?.chain();
+        let mut chain = cx.value(call.this).as_object()?.paid_chain(cx);
         chain.find(|object| object.class() == Class::Error).map(|error| cx.root(error))
     });
     error.map_or(Ok(Handle::UNDEFINED), |error| format(rt, error, rt.internal(error, TRACE)))
@@ -39,6 +39,9 @@ fn format(rt: &mut Runtime, error: Handle, trace: Handle) -> Result<Handle> {
     let limit = rt.get(rt.intrinsic(&ERROR), "stackTraceLimit")?.as_number().unwrap_or(0.0);
     let mut lines = TextBuilder::new();
     for frame in rt.trace_frames(trace).iter().take(limit as usize) {
+        // Finding a column reads its line.
+        let start = frame.span.start;
+        rt.spend((start - frame.source.line_at(start).1) as usize / 256)?;
         lines.push_str(rt, &format!("\n    at {frame}"))?;
     }
     rt.concat(heading, lines.finish(rt))

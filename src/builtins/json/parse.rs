@@ -66,7 +66,7 @@ pub fn parse(rt: &mut Runtime, text: Handle, mut sources: Option<&mut Sources>) 
             sources.make_room(rt, BATCH.min(rt.string_length(text) - at))?;
         }
         let start = at;
-        let outcome = rt.enter(|cx| {
+        let mut run_batch = |rt: &Runtime| rt.enter(|cx| {
             let open = match cx.read(saved).as_object() {
                 Some(list) => {
                     list.dense(0..list.dense_count()).filter_map(Value::as_object).collect()
@@ -95,6 +95,9 @@ pub fn parse(rt: &mut Runtime, text: Handle, mut sources: Option<&mut Sources>) 
                 outcome
             })
         });
+        // One string full of escapes can be much longer than a batch.
+        let is_long = rt.string_length(text) - start > 16 * BATCH;
+        let outcome = if is_long { rt.until_stopped(run_batch)? } else { run_batch(rt) };
         rt.spend((at - start) / 8)?;
         granted = 0;
         match outcome {

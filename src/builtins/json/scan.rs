@@ -1,5 +1,6 @@
 //! The tokens of JSON: <https://www.json.org>
 
+use crate::budget;
 use crate::text::{Text, Unit, Units};
 use std::ops::Range;
 
@@ -107,6 +108,7 @@ impl<'a, U: Unit> Scanner<'a, U> {
 
     fn escape(&mut self) -> Option<u16> {
         self.word("\\")?;
+        budget::step();
         if self.eat(b'u') {
             return (0..4).try_fold(0, |sum, _| {
                 let digit = char::from(self.peek()).to_digit(16)?;

@@ -87,10 +87,11 @@ fn compile_pattern(rt: &mut Runtime, source: Handle, letters: Handle) -> Result<
         return Err(rt.syntax_error(format_args!("Invalid regular expression flags '{letters}'")));
     };
     rt.reserve(rt.string_length(source).min(1 << 20) * SCRATCH_BYTES)?;
-    let compiled = rt.with_units(source, |pattern| Regex::new(pattern, flags));
-    // A refused pattern is not paid for, though it may have taken long.
+    let (compiled, steps) =
+        rt.bounded(u64::MAX, |rt| rt.with_units(source, |pattern| Regex::new(pattern, flags)))?;
+    // The caller pays only for a pattern that is accepted.
     if compiled.is_err() {
-        rt.check_clock()?;
+        rt.spend(steps as usize / STEPS_PER_FUEL)?;
     }
     let regex = compiled.map_err(|error| {
         let source = excerpt(rt, source);

@@ -1,5 +1,6 @@
 //! The constants of a unit, each stored once.
 
+use crate::budget;
 use super::Emitter;
 use crate::bytecode::{ConstId, Constant, ErrorKind, Instr, Name, Src};
 use crate::syntax::Atom;
@@ -17,6 +18,7 @@ pub struct Constants {
 impl Emitter<'_> {
     /// Adds a constant that nothing else shares.
     pub fn constant(&mut self, constant: Constant) -> ConstId {
+        budget::allocate(2 * size_of::<Constant>() + constant.allocated_bytes());
         self.constants.list.push(constant);
         self.constants.list.len() as ConstId - 1
     }

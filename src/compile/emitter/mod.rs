@@ -9,6 +9,7 @@ mod scopes;
 mod tidy;
 mod variables;
 
+use crate::budget;
 use crate::bytecode::{
     self, EvalSite, Function, FunctionKind, Instr, JumpTable, Label, Language, MAX_REGISTERS, Reg,
     Regs, Src, Unit, Variables,
@@ -18,6 +19,14 @@ use crate::syntax::{Atom, Atoms, Source, Span, SyntaxError};
 use constants::Constants;
 use scopes::OpenScope;
 use std::sync::Arc;
+
+/// What an instruction costs at its peak, here or while it is linked, and what it keeps.
+const LINE_BYTES: usize = 96;
+const KEPT_LINE_BYTES: usize = size_of::<Instr>() + size_of::<Span>();
+/// The most instructions between two `Checkpoint`s. A closure of many captures counts as several.
+const MAX_UNCHECKED: usize = 256;
+/// Past this product of registers and instructions, finding the live registers may take long.
+const QUICK_LIVENESS: usize = 1 << 24;
 
 pub struct Emitter<'p> {
     pub plan: &'p Plan,
@@ -82,6 +91,8 @@ struct Line {
 struct Frame {
     id: Option<FunctionId>,
     lines: Vec<Line>,
+    /// How much has been emitted since the last `Checkpoint`.
+    unchecked: usize,
     /// The line at which each label is bound.
     labels: Vec<u32>,
     catcher: Option<Catcher>,
@@ -127,15 +138,15 @@ impl<'p> Emitter<'p> {
             return Err(error);
         }
         let functions = self.functions.into_iter().map(|it| it.expect("it was emitted")).collect();
-        Ok(Unit {
-            source,
-            language,
-            functions,
-            constants: self.constants.list,
-            eval_sites,
-            strict_spans: self.strict_spans,
-            interface: None,
-        })
+        let constants = self.constants.list;
+        let unit = Unit { source, language, functions, constants, eval_sites, strict_spans: self.strict_spans, interface: None };
+        // Linking cannot be stopped, so its costly part is tried here, where it can.
+        for (id, function) in (0..).zip(&unit.functions) {
+            if function.code.len().saturating_mul(function.registers.into()) > QUICK_LIVENESS {
+                budget::briefly(|| _ = bytecode::verify(&unit, id));
+            }
+        }
+        Ok(unit)
     }
 
     /// Refuses the program. Emitting goes on, so that callers need no error path.
@@ -176,7 +187,9 @@ impl<'p> Emitter<'p> {
                 .captures
                 .extend(plan[id].captures.iter().map(|&it| plan[it].span.start));
         }
+        let emitted = frame.lines.len();
         let handlers = tidy::tidy(&mut frame);
+        budget::free(emitted * LINE_BYTES - frame.lines.len() * KEPT_LINE_BYTES);
         self.span = signature.span;
         self.functions[id.index()] = Some(Function {
             name: self.name(signature.name),
@@ -198,6 +211,12 @@ impl<'p> Emitter<'p> {
     }
 
     pub fn emit(&mut self, instr: Instr) {
+        self.frame.unchecked += 1;
+        if self.frame.unchecked > MAX_UNCHECKED {
+            self.frame.unchecked = 0;
+            self.emit(Instr::Checkpoint {});
+        }
+        budget::allocate(LINE_BYTES);
         self.frame.lines.push(Line { instr, span: self.span, catcher: self.frame.catcher });
     }
 

@@ -1,5 +1,6 @@
 //! Finishes a function: shortens its jumps, drops what cannot run, and turns labels into places.
 
+use crate::budget;
 use super::{Frame, Line};
 use crate::bytecode::{Handler, Instr, Label, Operand};
 
@@ -24,6 +25,7 @@ pub fn tidy(frame: &mut Frame) -> Vec<Handler> {
 /// Shows `visit` every label in the function.
 fn each_label(frame: &mut Frame, mut visit: impl FnMut(&mut Label)) {
     for line in &mut frame.lines {
+        budget::step();
         line.instr.operands(|operand| {
             if let Operand::Label(label) = operand {
                 visit(label);

@@ -1,5 +1,6 @@
 //! Reading, writing and capturing variables, wherever the plan has put them.
 
+use crate::budget;
 use super::scopes::starts_at_declaration;
 use super::{Emitter, Role};
 use crate::bytecode::{Capture, Instr, Reg, Src};
@@ -221,6 +222,8 @@ impl Emitter<'_> {
         });
         let list = environment.map(Capture::Register).into_iter().chain(variables).collect();
         let captures = self.frame.captures.len() as u32;
+        budget::steps(function.captures.len());
+        self.frame.unchecked += function.captures.len() / 16;
         self.frame.captures.push(list);
         self.emit(Instr::Closure { dst, function: id.0, captures });
     }

@@ -141,7 +141,7 @@ impl<'gc> Object<'gc> {
     #[inline(always)]
     pub fn takes_new_elements(self, cx: Ctx<'gc>) -> bool {
         self.plainly_takes_new_elements(cx)
-            || (!self.hinders_new_elements() && self.inherits_no_indices())
+            || (!self.hinders_new_elements() && self.inherits_no_indices(cx))
     }
 
     /// The same, if that can be told without looking at the prototypes.

@@ -19,9 +19,20 @@ impl<'gc> Object<'gc> {
         std::iter::successors(Some(self), |object| object.prototype())
     }
 
+    /// The same, for a walk that may go all the way: it pays as it goes.
+    #[inline]
+    pub fn paid_chain(self, cx: Ctx<'gc>) -> impl Iterator<Item = Self> {
+        self.chain().enumerate().map(move |(depth, holder)| {
+            if depth % 16 == 15 {
+                cx.meter.spend(1);
+            }
+            holder
+        })
+    }
+
     #[inline]
     pub fn lookup(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> Lookup<'gc> {
-        for (depth, holder) in self.chain().enumerate() {
+        for holder in self.paid_chain(cx) {
             if holder.class().is_exotic() {
                 return Lookup::Exotic(holder);
             }
@@ -31,9 +42,6 @@ impl<'gc> Object<'gc> {
             }
             if holder.class() == Class::TypedArray && key.is_numeric(cx) {
                 break;
-            }
-            if depth % 16 == 15 {
-                cx.meter.spend(1);
             }
         }
         Lookup::Missing
@@ -58,8 +66,8 @@ impl<'gc> Object<'gc> {
     }
 
     #[inline(never)]
-    pub fn inherits_no_indices(self) -> bool {
-        !self.chain().skip(1).any(Object::may_have_indices)
+    pub fn inherits_no_indices(self, cx: Ctx<'gc>) -> bool {
+        !self.paid_chain(cx).skip(1).any(Object::may_have_indices)
     }
 
     pub(in crate::heap) fn become_prototype(self, cx: Ctx<'gc>) {

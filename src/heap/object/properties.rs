@@ -297,6 +297,7 @@ impl<'gc> Object<'gc> {
         if self.has(Flags::SPARSE) && length < self.array_length() {
             // Whichever is fewer: the indices cut off, or the keys that there are.
             let cut = length..self.array_length();
+            cx.meter.spend(cut.len().min(self.slots().len()) / 4);
             let doomed: Vec<u32> = if cut.len() < self.slots().len() {
                 cut.filter(|&index| self.locate(cx, PropertyKey::index(index)).is_some()).collect()
             } else {

@@ -5,6 +5,7 @@ mod class;
 mod escape;
 mod group;
 
+use crate::budget;
 use super::Flags;
 use super::char_set::CharSet;
 use super::error::{PatternError, Result};
@@ -26,7 +27,7 @@ pub fn parse(pattern: Units<'_>, flags: Flags) -> Result<Tree> {
 }
 
 pub fn check(pattern: Units<'_>, flags: Flags) -> Result<()> {
-    Parser::new(pattern, flags, false).pattern().map(drop)
+    budget::briefly(|| Parser::new(pattern, flags, false).pattern().map(drop))
 }
 
 struct Parser<'a> {
@@ -185,6 +186,7 @@ impl<'a> Parser<'a> {
 
     fn add(&mut self, node: Node) -> Result<NodeId> {
         self.charge(NODE_WORK)?;
+        budget::allocate(2 * (size_of::<Node>() + 2 * size_of::<NodeId>()));
         self.tree.nodes.push(node);
         Ok(self.tree.root())
     }
@@ -229,6 +231,7 @@ impl<'a> Parser<'a> {
     }
 
     fn charge(&mut self, work: usize) -> Result<()> {
+        budget::steps(work);
         self.tree.work = self.tree.work.saturating_add(work);
         if self.tree.work > MAX_WORK { Err(PatternError::TooLarge) } else { Ok(()) }
     }

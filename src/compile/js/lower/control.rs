@@ -3,6 +3,7 @@
 //! A `finally` is emitted once. Each way into it first puts a number in a register, by which its
 //! end picks the way out. Closing an iterator is short, and is emitted at each exit.
 
+use crate::budget;
 use super::Lowering;
 use super::patterns::Mode;
 use crate::bytecode::{ErrorKind, FunctionKind, Instr, Label, Reg, Src, Test};
@@ -103,6 +104,7 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn exit(&mut self, exit: Exit, value: Src) {
+        budget::steps(self.state.controls.len());
         let catcher = self.out.catcher();
         self.with_temps(|this| this.unwind(exit, value));
         self.out.set_catcher(catcher);

@@ -2,6 +2,7 @@
 //!
 //! <https://tc39.es/ecma262/#sec-object-initializer>
 
+use crate::budget;
 use super::Lowering;
 use super::functions::{Naming, member_of};
 use super::places::Key;
@@ -22,6 +23,7 @@ impl<'a> Lowering<'a, '_, '_> {
             self.out.fail("the BigInt is too large", self.out.span);
             return Src::Undefined;
         }
+        budget::steps(digits.len());
         let value =
             BigInt::parse_bytes(digits.as_bytes(), radix).expect("the parser checks digits");
         Src::Const(self.out.constant(Constant::BigInt(value)))

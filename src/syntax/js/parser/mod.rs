@@ -16,13 +16,14 @@ mod primary;
 mod program;
 mod statement;
 
+use crate::budget;
 use super::ast::{Expr, ExprKind, NodeId};
 use super::declared::Declared;
 use super::lexer::{Lexeme, Lexer, Token};
 use super::private_names::UnresolvedUses;
 use super::{Goal, MAX_CHAIN, MAX_DEPTH, Options, Parsed, fail};
 use crate::native_stack;
-use crate::syntax::{Atom, Atoms, Source, Span};
+use crate::syntax::{Atom, Atoms, Source, Span, TOKEN_BYTES};
 use bumpalo::Bump;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -119,6 +120,7 @@ impl<'a, 's> Parser<'a, 's> {
 
     /// Consumes the current token and gives its span.
     fn advance(&mut self) -> Span {
+        budget::allocate(TOKEN_BYTES);
         let span = self.current.span;
         self.previous_end = span.end;
         self.current = self.lookahead.take().unwrap_or_else(|| self.lexer.scan(span.end));

@@ -8,6 +8,7 @@ mod expression;
 mod locals;
 mod statement;
 
+use crate::budget;
 use super::ast::{Function, Name, Role};
 use super::scanner::{Kind, Scanner, Token};
 use crate::native_stack;
@@ -75,8 +76,10 @@ struct Parser<'s, 'a> {
 
 impl<'s> Parser<'s, '_> {
     fn advance(&mut self) -> Token {
+        budget::allocate(crate::syntax::TOKEN_BYTES);
         self.last = std::mem::replace(&mut self.next, self.scanner.token());
         while let Kind::Invalid(why) = self.next.kind {
+            budget::step();
             self.complain(self.next, why);
             self.next = self.scanner.token();
         }

@@ -1,0 +1,119 @@
+//! Bounds the time and memory of work that knows no VM, such as compiling.
+//!
+//! Such work only reports what it uses. When the budget runs out it is unwound, so it needs no
+//! error path of its own, and must change nothing that outlives it. In a build with
+//! `panic = "abort"` it runs to its end.
+
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+/// The steps between two looks at the clock. A step takes some tens of nanoseconds.
+const SLICE: i64 = 4096;
+const ENDLESS: i64 = i64::MAX / 2;
+
+pub struct Budget {
+    pub bytes: usize,
+    pub steps: u64,
+    pub deadline: Option<Instant>,
+    pub interrupt: Option<Arc<AtomicBool>>,
+}
+
+/// What ran out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lack {
+    Bytes,
+    Steps,
+    Time,
+}
+
+thread_local! {
+    static BYTES: Cell<i64> = const { Cell::new(ENDLESS) };
+    /// The steps left in this slice. The budget's own count is of those after it.
+    static STEPS: Cell<i64> = const { Cell::new(ENDLESS) };
+    static CURRENT: RefCell<Option<Budget>> = const { RefCell::new(None) };
+}
+
+/// Gives the result of `work` with the steps that it took. Calls of this do not nest.
+pub fn within<T>(mut budget: Budget, work: impl FnOnce() -> T) -> Result<(T, u64), Lack> {
+    let granted = budget.steps;
+    BYTES.set((budget.bytes as u64).min(ENDLESS as u64) as i64);
+    STEPS.set(0);
+    budget.take_slice();
+    CURRENT.set(Some(budget));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    let later = CURRENT.take().map_or(0, |budget| budget.steps);
+    let used = (granted - later).saturating_add_signed(-STEPS.replace(ENDLESS));
+    BYTES.set(ENDLESS);
+    outcome.map(|result| (result, used)).map_err(|payload| match payload.downcast() {
+        Ok(lack) => *lack,
+        Err(other) => panic::resume_unwind(other),
+    })
+}
+
+/// Reports one step.
+#[inline(always)]
+pub fn step() {
+    steps(1);
+}
+
+#[inline(always)]
+pub fn steps(count: usize) {
+    STEPS.set(STEPS.get() - count as i64);
+    if STEPS.get() < 0 {
+        check();
+    }
+}
+
+/// Reports one step, which is about to allocate this much.
+#[inline(always)]
+pub fn allocate(bytes: usize) {
+    BYTES.set(BYTES.get() - bytes as i64);
+    if BYTES.get() < 0 {
+        check();
+    }
+    step();
+}
+
+pub fn free(bytes: usize) {
+    BYTES.set(BYTES.get() + bytes as i64);
+}
+
+/// Runs `work`, which frees all that it allocates.
+pub fn briefly<T>(work: impl FnOnce() -> T) -> T {
+    let before = BYTES.get();
+    let result = work();
+    BYTES.set(before);
+    result
+}
+
+#[cold]
+fn check() {
+    let lack = CURRENT.with_borrow_mut(|budget| budget.as_mut()?.lack());
+    if let Some(lack) = lack.filter(|_| cfg!(panic = "unwind")) {
+        panic::resume_unwind(Box::new(lack));
+    }
+}
+
+impl Budget {
+    fn take_slice(&mut self) {
+        let slice = self.steps.min((SLICE - STEPS.get()) as u64);
+        self.steps -= slice;
+        STEPS.set(STEPS.get() + slice as i64);
+    }
+
+    fn lack(&mut self) -> Option<Lack> {
+        if BYTES.get() < 0 {
+            return Some(Lack::Bytes);
+        }
+        self.take_slice();
+        if STEPS.get() < 0 {
+            return Some(Lack::Steps);
+        }
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.interrupt.as_ref().is_some_and(|asked| asked.load(Ordering::Relaxed));
+        is_late.then_some(Lack::Time)
+    }
+}
