@@ -12,6 +12,7 @@ pub use segments::FiberStack;
 pub fn ensure<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(not(target_family = "wasm"))]
     if !segments::has_room() {
+        std::hint::cold_path();
         return segments::on_spare(work);
     }
     work()
@@ -20,7 +21,7 @@ pub fn ensure<R>(work: impl FnOnce() -> R) -> R {
 #[cfg(not(target_family = "wasm"))]
 mod segments {
     use corosensei::stack::{DefaultStack, Stack};
-    use std::cell::{Cell, RefCell};
+    use std::cell::Cell;
 
     const SEGMENT: usize = 2 << 20;
     /// What a caller may use between two checks. Host functions run in it too.
@@ -30,7 +31,7 @@ mod segments {
     thread_local! {
         /// The highest address of the segment in use, or 0 on the host's stack.
         static BASE: Cell<usize> = const { Cell::new(0) };
-        static POOL: RefCell<Vec<DefaultStack>> = const { RefCell::new(Vec::new()) };
+        static POOL: [Cell<Option<Segment>>; POOLED] = const { [const { Cell::new(None) }; POOLED] };
     }
 
     #[inline(always)]
@@ -47,9 +48,17 @@ mod segments {
         }
     }
 
-    fn take_segment() -> DefaultStack {
-        POOL.with_borrow_mut(Vec::pop)
-            .unwrap_or_else(|| DefaultStack::new(SEGMENT).expect("room for a native stack"))
+    /// Boxed, so that taking one from the pool moves a single word.
+    type Segment = Box<DefaultStack>;
+
+    #[inline(always)]
+    fn take_segment() -> Segment {
+        POOL.with(|pool| pool.iter().find_map(Cell::take)).unwrap_or_else(new_segment)
+    }
+
+    #[cold]
+    fn new_segment() -> Segment {
+        Box::new(DefaultStack::new(SEGMENT).expect("room for a native stack"))
     }
 
     /// The segment that a suspended fiber was last on.
@@ -59,7 +68,7 @@ mod segments {
         /// With the segment for the fiber to start on.
         pub fn new() -> (Self, DefaultStack) {
             let segment = take_segment();
-            (FiberStack(segment.base().get()), segment)
+            (FiberStack(segment.base().get()), *segment)
         }
 
         /// Calls `resume`, which switches to the fiber and returns when that is suspended again.
@@ -71,17 +80,13 @@ mod segments {
         }
     }
 
-    #[cold]
     #[inline(never)]
     pub fn on_spare<R>(work: impl FnOnce() -> R) -> R {
         let mut segment = take_segment();
         let _restore = Restore(BASE.replace(segment.base().get()));
-        let result = corosensei::on_stack(&mut segment, work);
-        POOL.with_borrow_mut(|pool| {
-            if pool.len() < POOLED {
-                pool.push(segment);
-            }
-        });
+        let result = corosensei::on_stack(&mut *segment, work);
+        // It goes first, and pushes the others along until one finds an empty place.
+        POOL.with(|pool| pool.iter().try_fold(segment, |moved, place| place.replace(Some(moved))));
         result
     }
 }

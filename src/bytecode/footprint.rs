@@ -40,13 +40,13 @@ fn function_bytes(function: &Function) -> usize {
 }
 
 impl Constant {
-pub fn allocated_bytes(&self) -> usize {
-    match self {
-        Constant::Number(_) => 0,
-        Constant::String(text) => text.allocated_bytes(),
-        Constant::BigInt(number) => number.bits().div_ceil(8) as usize,
-        Constant::Names(names) => vec_bytes(names),
-        Constant::Template(parts) => vec_bytes(parts),
+    pub fn allocated_bytes(&self) -> usize {
+        match self {
+            Constant::Number(_) => 0,
+            Constant::String(text) => text.allocated_bytes(),
+            Constant::BigInt(number) => number.bits().div_ceil(8) as usize,
+            Constant::Names(names) => vec_bytes(names),
+            Constant::Template(parts) => vec_bytes(parts),
+        }
     }
-}
 }

@@ -4,9 +4,9 @@
 //! is stored only where it changes along the code, so a question costs one binary search for each
 //! group, and a function with many locals pays little for the code that does not touch them.
 
-use crate::budget;
 use super::flow::{Access, Block, Flow, accesses, successors};
 use super::{Function, Handler, Label, Reg};
+use crate::budget;
 use smallvec::SmallVec;
 
 /// One bit for each register of a group.

@@ -32,21 +32,36 @@ impl Context {
     }
 
     /// Every public method that touches the heap goes through here. It is a handle scope too.
-    #[inline]
+    #[inline(always)]
     pub(super) fn enter<T>(&mut self, work: impl FnOnce(&mut Runtime) -> Result<T>) -> Result<T> {
+        // Filled in place: copying a whole `Result` between stacks would cost as much as the call.
+        let (mut work, mut value, mut error) = (Some(work), None, None);
+        self.enter_with(&mut error, &mut |rt, error| match work.take().map(|work| work(rt)) {
+            Some(Ok(result)) => value = Some(result),
+            failure => *error = failure.and_then(Result::err),
+        });
+        error.map_or_else(|| Ok(value.expect("work that has no error has a value")), Err)
+    }
+
+    #[inline(always)]
+    fn enter_with(
+        &mut self,
+        error: &mut Option<Error>,
+        work: &mut impl FnMut(&mut Runtime, &mut Option<Error>),
+    ) {
         let (rt, _credits) = (self.runtime_mut(), CreditScope::open());
         if rt.limits.is_poisoned {
-            return Err(Error::Poisoned);
+            return *error = Some(Error::Poisoned);
         }
         let is_outermost = rt.begin_call();
         let height = rt.enter(|cx| cx.handles.height());
         let poison = Poison(rt);
-        let mut result = native_stack::ensure(|| work(poison.0));
+        native_stack::ensure(&mut || work(poison.0, error));
         std::mem::forget(poison);
         rt.enter(|cx| cx.handles.truncate(height));
         if rt.limits.stop.is_some() {
             // The host may have ignored the error of an inner call.
-            result = Err(Error::caught(rt, runtime::Abort));
+            *error = Some(Error::caught(rt, runtime::Abort));
             if is_outermost {
                 abandon_pending(rt);
             }
@@ -58,7 +73,6 @@ impl Context {
                 std::panic::resume_unwind(panic);
             }
         }
-        result
     }
 
     /// [`enter`](Self::enter), for work whose only failure is the script's.

@@ -3,27 +3,29 @@
 use super::entry::lift;
 use super::vm::Local;
 use super::{Context, Function, HostFunction, Limit, Reply, Result, Value};
-use crate::heap::{Attrs, Native, constructor, function};
+use crate::heap::{Attrs, Native, OpaqueData, constructor, function};
 use crate::runtime::{self, Abort, Call, Descriptor, Handle, Key, Runtime};
 use std::panic::{self, AssertUnwindSafe};
 
-pub(super) type Body = Box<dyn Fn(&mut Runtime, Call) -> Result<Handle> + Send>;
+pub(super) type Body = Box<dyn Fn(&mut Runtime, &Call) -> runtime::Result<Handle> + Send>;
 
 /// The first slot of each holds its [`Body`].
 pub(super) static FUNCTION: Native = function("", 0, call_body);
 pub(super) static CONSTRUCTOR: Native = constructor("", 0, call_body);
 
 fn call_body(rt: &mut Runtime, call: Call) -> runtime::Result<Handle> {
-    let body = rt.with_opaque(rt.internal(call.callee, 0), |body: &mut Local<Body>| body.share());
+    let body = rt.enter(|cx| {
+        let data = &cx.object(call.callee).internal(0).node::<OpaqueData>().data().data;
+        data.borrow().downcast_ref().map(Local::<Body>::share)
+    });
     let body = body.expect("a host function holds its body");
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| body(rt, call)));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| body(rt, &call)));
     if rt.limits.is_poisoned {
         panic::resume_unwind(outcome.err().unwrap_or_else(|| Box::new("the VM is poisoned")));
     }
     match outcome {
-        Ok(Ok(value)) if rt.limits.stop.is_none() => Ok(value),
-        Ok(Ok(_)) => Err(Abort),
-        Ok(Err(error)) => Err(error.throw(rt)),
+        Ok(result) if rt.limits.stop.is_none() => result,
+        Ok(_) => Err(Abort),
         // The frames are unwound as for any stop, and the panic goes on from the host's call.
         Err(panic) => {
             rt.host.panic.get_or_insert(panic);
@@ -33,7 +35,16 @@ fn call_body(rt: &mut Runtime, call: Call) -> runtime::Result<Handle> {
 }
 
 pub(super) fn body<F: HostFunction<S, Output: Reply<R>>, S, R>(function: F) -> Body {
-    Box::new(move |rt, call| function.invoke(rt, call)?.reply(rt))
+    throwing(move |rt, call| function.invoke(rt, call)?.reply(rt))
+}
+
+/// A body that throws the errors of `work` to the script.
+pub(super) fn throwing(
+    work: impl Fn(&mut Runtime, Call) -> Result<Handle> + Send + 'static,
+) -> Body {
+    Box::new(move |rt, call| {
+        work(rt, *call).map_err(|error| if rt.limits.is_poisoned { Abort } else { error.throw(rt) })
+    })
 }
 
 pub(super) fn new_function(

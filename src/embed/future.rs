@@ -2,7 +2,7 @@
 
 use super::entry::lift;
 use super::event_loop::Turn;
-use super::function::Body;
+use super::function::{Body, throwing};
 use super::{Context, Error, Function, HostFunction, Reply, Result, Value, Vm};
 use crate::heap::Charge;
 use crate::runtime::{Handle, Runtime};
@@ -42,7 +42,7 @@ fn body<F, S, R>(function: F) -> Body
 where
     F: HostFunction<S, Output: Future<Output: Reply<R> + Send> + Send + 'static>,
 {
-    Box::new(move |rt, call| {
+    throwing(move |rt, call| {
         let future = function.invoke(rt, call)?;
         let (promise, bytes) = (rt.new_promise(), (CALL_BYTES + size_of_val(&future)) as isize);
         let held = Value::new(rt, promise);

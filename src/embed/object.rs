@@ -69,15 +69,13 @@ impl Context {
     /// assert_eq!(vm.call::<i32>(&next, (3,))?, 5);
     /// # Ok::<(), upvale::Error>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn call<T: DeserializeOwned>(
         &mut self,
         function: &Function,
         args: impl Arguments,
     ) -> Result<T> {
-        self.apply(&function.0, args, |rt, function, args| {
-            rt.call(function, Handle::UNDEFINED, args)
-        })
+        self.apply(&function.0, args, |rt, function, args| rt.call_closure_first(function, args))
     }
 
     /// `object[name](...args)`
@@ -124,7 +122,7 @@ impl Context {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply<T: DeserializeOwned>(
         &mut self,
         subject: &Value,

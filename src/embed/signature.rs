@@ -83,7 +83,7 @@ pub trait Parameter: Sized {
 }
 
 impl<T: DeserializeOwned> Parameter for T {
-    #[inline]
+    #[inline(always)]
     fn take(rt: &mut Runtime, call: Call, next: &mut usize) -> Result<Self> {
         *next += 1;
         read(rt, call.arg(*next - 1)).map_err(|error| error.within(format_args!("argument {next}")))
@@ -144,7 +144,7 @@ macro_rules! arities {
         });
 
         impl<$($type: Serialize),*> Arguments for ($($type,)*) {
-            #[inline]
+            #[inline(always)]
             fn write(self, _rt: &mut Runtime, _list: &mut List) -> Result<()> {
                 let ($($name,)*) = self;
                 $(_list.push(write(_rt, &$name)?);)*

@@ -146,7 +146,7 @@ impl<'gc> Ctx<'gc> {
     pub fn grow_stack(self, words: usize) -> Result<(), NoRoom> {
         let stack = &self.stack;
         if stack.frames().nth(MAX_FRAMES).is_some() {
-            self.meter.spend(MAX_FRAMES / 256);
+            self.meter.spend(MAX_FRAMES / 64);
             return Err(NoRoom::TooDeep);
         }
         let needed = stack.words_in_use() + words + SLACK;

@@ -1,6 +1,5 @@
 //! Tree to program. Each node is emitted once, so the program's size is linear in the pattern's.
 
-use crate::budget;
 use super::Flags;
 use super::char_set::CharSet;
 use super::error::{PatternError, Result};
@@ -12,6 +11,7 @@ use super::program::{
 use super::summary::Summaries;
 use super::tree::{Node, NodeId, Repeat, Tree, UNBOUNDED};
 use super::unicode::{Folding, SURROGATES};
+use crate::budget;
 use crate::native_stack;
 use foldhash::fast::FixedState;
 use std::collections::HashMap;

@@ -116,6 +116,19 @@ impl Runtime {
         self.try_leaf(callee, this, args).map_or_else(|| self.call(callee, this, args), Ok)
     }
 
+    /// `callee(...args)`, for a callee that is likely to be a closure.
+    pub fn call_closure_first(&mut self, callee: Handle, args: &[Handle]) -> Result<Handle> {
+        let (this, new_target) = (Handle::UNDEFINED, Handle::UNDEFINED);
+        if !self.is_instance(callee, Class::Closure) {
+            return self.call(callee, this, args);
+        }
+        self.spend(1)?;
+        self.nested(
+            #[inline(always)]
+            |rt| rt.run_closure(Call { callee, this, new_target, args }),
+        )
+    }
+
     /// `base[key](...args)`
     pub fn invoke(&mut self, base: Handle, key: impl ToKey, args: &[Handle]) -> Result<Handle> {
         let method = self.get(base, key)?;

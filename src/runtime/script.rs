@@ -97,9 +97,11 @@ impl Runtime {
         body: Handle,
     ) -> Result<Handle> {
         self.prepare_to_compile(self.string_length(parameters) + self.string_length(body))?;
-        let compile = |rt: &Self| rt.enter(|cx| {
-            compile::js::dynamic_function(kind, cx.units(parameters), cx.units(body), rt.policy)
-        });
+        let compile = |rt: &Self| {
+            rt.enter(|cx| {
+                compile::js::dynamic_function(kind, cx.units(parameters), cx.units(body), rt.policy)
+            })
+        };
         match self.run_compiler(compile)? {
             Ok(unit) => self.run_dynamic(Arc::new(unit), &[]),
             Err(error) => Err(self.syntax_error(error.message)),

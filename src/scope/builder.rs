@@ -4,12 +4,12 @@
 //! Put what may be skipped or left early between [`Builder::begin_branch`] and its end, and what
 //! may repeat between [`Builder::begin_loop`] and its end.
 
-use crate::budget;
 use super::timeline::{FunctionTimes, History, NEVER, Region, ScopeTimes, TICK, Time, Timeline};
 use super::{
     Binding, BindingId, BindingKind, Function, FunctionId, Hoisted, Plan, Policy, Reason, Scope,
     ScopeId, ScopeKind, Storage, placement,
 };
+use crate::budget;
 use crate::syntax::{Atom, Span, SyntaxError};
 
 // What each is taken to cost until the unit is made, in the plan and beside it.

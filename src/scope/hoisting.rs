@@ -3,9 +3,9 @@
 //! Nothing can tell when a closure was made until something uses it. Made late, and after the
 //! functions that it names, it finds more of its variables settled, and can copy them.
 
-use crate::budget;
 use super::timeline::{NEVER, Time, Timeline};
 use super::{BindingId, FunctionId, Hoisted, Plan, ScopeId};
+use crate::budget;
 use crate::native_stack;
 
 pub fn schedule(plan: &mut Plan, timeline: &mut Timeline, may_defer: bool) {

@@ -1,8 +1,8 @@
 //! Lambda lifting: a function that is only ever called takes its free variables as arguments.
 
-use crate::budget;
 use super::timeline::Timeline;
 use super::{BindingId, FunctionId, Plan, Reason, ScopeKind, Storage};
+use crate::budget;
 use std::collections::VecDeque;
 
 /// Past this, passing the variables on each call costs more than making one closure.

@@ -1,8 +1,8 @@
 //! Decides where each variable lives, once the whole program is known.
 
-use crate::budget;
 use super::timeline::{NEVER, Timeline};
 use super::{BindingId, BindingKind, FunctionId, Plan, Policy, Reason, Storage, hoisting, lifting};
+use crate::budget;
 use crate::syntax::{Span, SyntaxError};
 
 /// The most slots in an environment, and the most captures in a closure.

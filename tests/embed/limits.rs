@@ -1,6 +1,6 @@
 //! Stops, and what is left after one.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use upvale::{Function, Limit, Result, Schedule, Vm};
 
 #[test]
@@ -25,6 +25,53 @@ fn each_call_has_its_own_allowance() -> Result<()> {
     vm.set_timeout(Duration::from_millis(20));
     assert_eq!(vm.call::<()>(&spin, (-1,)).unwrap_err().limit(), Some(Limit::Timeout));
     vm.call(&spin, (10,))
+}
+
+#[test]
+fn work_that_grows_with_the_data_is_paid_for() -> Result<()> {
+    let chain = "let last = new Error; for (let i = 0; i < 2e4; i++) last = Object.create(last);";
+    for (setup, work) in [
+        (chain, "Object.setPrototypeOf({}, last)"),
+        (chain, "Reflect.set(last, 'a', 1, {})"),
+        (chain, "last.stack"),
+        ("const key = 'a'.repeat(1e6), object = {}", "object[key]"),
+        (
+            "const list = []; for (let i = 1; i < 1e4; i++) list[i * 5e3] = 1; list.length = 1e9",
+            "list.length = 1e8",
+        ),
+        ("const make = eval(' '.repeat(1e6) + '() => new Error')", "make().stack"),
+        ("var x = 1; const long = Function('x *= x;'.repeat(3e4))", "long()"),
+        ("const source = '{'.repeat(500) + 'Map;'.repeat(100) + '}'.repeat(500)", "eval(source)"),
+        ("const source = '\\\\p{L}'.repeat(100) + '('", "try { RegExp(source, 'u') } catch {}"),
+    ] {
+        let mut vm = Vm::new();
+        let work: Function = vm.eval(&format!("{setup}; () => {{ {work} }}"))?;
+        vm.set_fuel(300);
+        assert_eq!(
+            vm.call::<()>(&work, ()).err().and_then(|it| it.limit()),
+            Some(Limit::Fuel),
+            "{setup}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_timeout_reaches_into_one_long_text() -> Result<()> {
+    for (text, work) in [
+        ("'x = 1;'.repeat(1e6)", "Function(text)"),
+        ("'[\\\\p{L}--\\\\p{Lu}]'.repeat(1e3)", "RegExp(text, 'iv')"),
+        ("`\"${'\\\\n'.repeat(2e7)}\"`", "JSON.parse(text)"),
+    ] {
+        let mut vm = Vm::new();
+        let run: Function = vm.eval(&format!("const text = {text}; text.at(0); () => {work}"))?;
+        vm.set_timeout(Duration::from_millis(20));
+        let start = Instant::now();
+        assert_eq!(vm.call::<()>(&run, ()).unwrap_err().limit(), Some(Limit::Timeout), "{work}");
+        // Generous, for a busy machine. The benchmark has the real figures.
+        assert!(start.elapsed() < Duration::from_secs(1), "{work}");
+    }
+    Ok(())
 }
 
 #[test]

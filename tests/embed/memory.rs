@@ -55,6 +55,32 @@ fn every_hoard_is_stopped_near_the_limit() {
 }
 
 #[test]
+fn compiling_and_code_with_no_loop_are_bounded() {
+    let helpers = "const names = count => Array.from({ length: count }, (_, i) => 'v' + i);";
+    for source in [
+        "eval(';'.repeat(2e5))",
+        "eval('{}'.repeat(4e4))",
+        "eval('a => a;'.repeat(1e4))",
+        "eval('(class {});'.repeat(7e3))",
+        "eval(`async function* f() { ${'yield* a;'.repeat(8e3)} }`)",
+        "eval('with ({})'.repeat(500) + `{ ${'a;'.repeat(1e3)} }`)",
+        "eval(`() => { ${'for (a of a)'.repeat(500)} { ${'if (a) return;'.repeat(1e3)} } }`)",
+        "eval(`{ let ${names(1e3)}; ${'() =>'.repeat(500)} [${names(1e3)}] }`)",
+        "eval(`/${'a'.repeat(2e5)}/`)",
+        "eval(`(function f(n) { return n && [f(n - 1), ${'{},'.repeat(30)}] })(1e4)`)",
+        "eval(`(function f() { try { f() } finally { all = [all, ${'{},'.repeat(30)}] } })(); var all`)",
+        "var s = 'a'.repeat(7e3); eval(`[${'{ [s + (n += s[0])]: 0 },'.repeat(1e3)}]; var n`)",
+    ] {
+        let allocated = measure(|| {
+            let stopped =
+                Vm::builder().max_memory(LIMIT).build().eval::<()>(&format!("{helpers} {source}"));
+            assert_eq!(stopped.unwrap_err().limit(), Some(Limit::Memory), "{source}");
+        });
+        assert!(allocated.bytes_max < 2 * LIMIT as u64, "{source}: {}", allocated.bytes_max);
+    }
+}
+
+#[test]
 fn printing_is_bounded() {
     for source in [
         "let dag = []; for (let i = 0; i < 60; i++) dag = [dag, dag]; console.dir(dag, { depth: null })",

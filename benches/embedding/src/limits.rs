@@ -1,4 +1,4 @@
-//! How soon a timeout stops hostile scripts, and how long the collector pauses.
+//! How soon a timeout stops hostile scripts, how long the collector pauses, and what VMs leave behind.
 
 use std::time::{Duration, Instant};
 use upvale::{Limit, Vm};
@@ -18,22 +18,28 @@ const HOSTILE: &[&str] = &[
     "let dag = []; for (let i = 0; i < 60; i++) dag = [dag, dag]; JSON.stringify(dag)",
     "for (const map = new Map(); ; ) map.set(map.size, 0)",
     "for (;;) new Function('x = 1;'.repeat(1e4))",
+    "Function('x = 1;'.repeat(5e6))",
+    "for (let i = 0; ; i++) new RegExp('[\\\\p{L}--\\\\p{Lu}]'.repeat(300) + i, 'iv')",
+    "for (const text = `\"${'\\\\n'.repeat(1e7)}\"`; ; ) JSON.parse(text)",
+    "var x = 1; for (const long = Function('x = x * 3 % 7;'.repeat(1e4)); ; ) long()",
+    "for (let last = {}; ; ) last = Object.setPrototypeOf({}, last)",
+    "for (let buffer = new ArrayBuffer(1e8); ; ) buffer = buffer.transfer(buffer.byteLength + 1)",
     "(async () => { for (;;) await 0 })()",
     "for (;;) 3n ** 600000n",
 ];
 
 pub fn stops() {
-    println!("| script | ms past the timeout, median of 5 |\n| --- | --- |");
+    println!("| script | ms past the timeout, worst of 5 |\n| --- | --- |");
     for source in HOSTILE {
-        let mut late = [(); 5].map(|()| {
+        let late = [(); 5].map(|()| {
             let mut vm = Vm::builder().timeout(TIMEOUT).build();
             let start = Instant::now();
             let stopped = vm.batch(|vm| vm.eval::<()>(source).and_then(|()| vm.run_jobs()));
             assert_eq!(stopped.unwrap_err().limit(), Some(Limit::Timeout), "{source}");
             start.elapsed() - TIMEOUT
         });
-        late.sort();
-        println!("| `{source}` | {:.1} |", late[2].as_secs_f64() * 1e3);
+        let worst = late.into_iter().max().unwrap_or_default();
+        println!("| `{source}` | {:.1} |", worst.as_secs_f64() * 1e3);
     }
 }
 
@@ -57,4 +63,21 @@ pub fn pauses() {
         after.longest_pause,
         after.peak_bytes >> 20,
     );
+}
+
+pub fn leaks() {
+    let resident = || {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let size = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+        size.unwrap_or("unknown").trim().to_owned()
+    };
+    let make = |count| {
+        for _ in 0..count {
+            let mut vm = Vm::new();
+            vm.define("echo", |value: upvale::Value| value).unwrap();
+            vm.eval::<()>("const it = echo({}); it.self = () => it").unwrap();
+        }
+        resident()
+    };
+    println!("resident after 1,000 VMs: {}; after 100,000 more: {}", make(1_000), make(100_000));
 }

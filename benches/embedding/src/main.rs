@@ -1,14 +1,18 @@
 //! What embedding costs, beside rquickjs, and how closely the limits hold.
 //!
-//! `cargo run --release --manifest-path benches/embedding/Cargo.toml [calls|stops|pauses]`
+//! `cargo run --release --manifest-path benches/embedding/Cargo.toml [calls|leaks|stops|pauses]`
 
 mod calls;
 mod limits;
 
 fn main() {
     let wanted = std::env::args().nth(1);
-    let parts: [(_, fn()); 3] =
-        [("calls", calls::compare), ("stops", limits::stops), ("pauses", limits::pauses)];
+    let parts: [(_, fn()); 4] = [
+        ("calls", calls::compare),
+        ("leaks", limits::leaks),
+        ("stops", limits::stops),
+        ("pauses", limits::pauses),
+    ];
     for (name, run) in parts {
         if wanted.as_ref().is_none_or(|wanted| wanted == name) {
             run();

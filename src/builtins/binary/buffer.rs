@@ -224,7 +224,8 @@ fn set_size(rt: &mut Runtime, buffer: Buffer, size: u64, maximum: Option<usize>)
         let charge = Charge::default();
         rt.recharge(&charge, capacity)?;
         // Fresh zeroed pages cost nothing until they are touched.
-        let (mut larger, old) = (vec![0; capacity], Region { buffer: buffer.object, range: 0..buffer.size });
+        let (mut larger, old) =
+            (vec![0; capacity], Region { buffer: buffer.object, range: 0..buffer.size });
         in_blocks(rt, old.len(), |rt, block| {
             old.part(block.clone()).read(rt, |bytes| larger[block].copy_from_slice(bytes));
         })?;

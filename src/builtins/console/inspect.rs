@@ -255,7 +255,10 @@ impl Inspector<'_> {
         let (inert, has_proxy) = self.rt.enter(|cx| {
             let object = cx.object(object);
             let inert = object.get_inert(cx, cx.key(key)).map(|value| cx.root(value));
-            (inert, inert.is_none() && object.paid_chain(cx).any(|link| link.class() == Class::Proxy))
+            (
+                inert,
+                inert.is_none() && object.paid_chain(cx).any(|link| link.class() == Class::Proxy),
+            )
         });
         match inert {
             None if self.style.runs_script && !has_proxy => self.rt.get(object, key),

@@ -66,35 +66,37 @@ pub fn parse(rt: &mut Runtime, text: Handle, mut sources: Option<&mut Sources>) 
             sources.make_room(rt, BATCH.min(rt.string_length(text) - at))?;
         }
         let start = at;
-        let mut run_batch = |rt: &Runtime| rt.enter(|cx| {
-            let open = match cx.read(saved).as_object() {
-                Some(list) => {
-                    list.dense(0..list.dense_count()).filter_map(Value::as_object).collect()
-                }
-                None => SmallVec::from_slice(&[cx.object(whole)]),
-            };
-            with_units!(cx.units(text), |text| {
-                let (scanner, sources) = (Scanner { text, at }, sources.as_deref_mut());
-                let mut batch = Batch {
-                    cx,
-                    scanner,
-                    open,
-                    granted,
-                    transitions: [None; _],
-                    sizes: [[4; 2]; _],
-                    sources,
+        let mut run_batch = |rt: &Runtime| {
+            rt.enter(|cx| {
+                let open = match cx.read(saved).as_object() {
+                    Some(list) => {
+                        list.dense(0..list.dense_count()).filter_map(Value::as_object).collect()
+                    }
+                    None => SmallVec::from_slice(&[cx.object(whole)]),
                 };
-                let outcome = batch.run();
-                if !matches!(outcome, Ok(true)) {
-                    cx.assign(
-                        saved,
-                        Object::array(cx, batch.open.iter().map(|&open| open.into())).into(),
-                    );
-                }
-                at = batch.scanner.at;
-                outcome
+                with_units!(cx.units(text), |text| {
+                    let (scanner, sources) = (Scanner { text, at }, sources.as_deref_mut());
+                    let mut batch = Batch {
+                        cx,
+                        scanner,
+                        open,
+                        granted,
+                        transitions: [None; _],
+                        sizes: [[4; 2]; _],
+                        sources,
+                    };
+                    let outcome = batch.run();
+                    if !matches!(outcome, Ok(true)) {
+                        cx.assign(
+                            saved,
+                            Object::array(cx, batch.open.iter().map(|&open| open.into())).into(),
+                        );
+                    }
+                    at = batch.scanner.at;
+                    outcome
+                })
             })
-        });
+        };
         // One string full of escapes can be much longer than a batch.
         let is_long = rt.string_length(text) - start > 16 * BATCH;
         let outcome = if is_long { rt.until_stopped(run_batch)? } else { run_batch(rt) };

@@ -1,7 +1,7 @@
 //! The constants of a unit, each stored once.
 
-use crate::budget;
 use super::Emitter;
+use crate::budget;
 use crate::bytecode::{ConstId, Constant, ErrorKind, Instr, Name, Src};
 use crate::syntax::Atom;
 use foldhash::HashMap;

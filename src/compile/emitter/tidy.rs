@@ -1,7 +1,7 @@
 //! Finishes a function: shortens its jumps, drops what cannot run, and turns labels into places.
 
-use crate::budget;
 use super::{Frame, Line};
+use crate::budget;
 use crate::bytecode::{Handler, Instr, Label, Operand};
 
 /// Bounds the work on a long chain, or a cycle, of jumps.

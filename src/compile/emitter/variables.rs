@@ -1,8 +1,8 @@
 //! Reading, writing and capturing variables, wherever the plan has put them.
 
-use crate::budget;
 use super::scopes::starts_at_declaration;
 use super::{Emitter, Role};
+use crate::budget;
 use crate::bytecode::{Capture, Instr, Reg, Src};
 use crate::scope::{BindingId, FunctionId, ScopeId, ScopeKind, Storage};
 use crate::syntax::Span;

@@ -14,7 +14,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Unexp
 /// Rust drops nested data by recursion, on the host's own stack.
 const MAX_DEPTH: usize = 1_000;
 
-#[inline]
+#[inline(always)]
 pub fn read<T: DeserializeOwned>(rt: &mut Runtime, value: Handle) -> Result<T> {
     T::deserialize(Reader { copy: &mut Copying { rt, bytes: 0, depth: 0 }, value, is_name: false })
 }
@@ -67,7 +67,16 @@ impl<'a, 'b> Reader<'a, 'b> {
         de::Error::invalid_type(Unexpected::Other(&self.copy.rt.describe(self.value)), expected)
     }
 
-    #[inline]
+    /// An int32 is by far the most common, and needs no call.
+    #[inline(always)]
+    fn integer<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.value.as_int() {
+            Some(int) => visitor.visit_i32(int),
+            None => self.number(visitor),
+        }
+    }
+
+    #[inline(never)]
     fn number<'de, V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
         if self.is_name {
             self.value = Handle::number(lift(self.copy.rt, |rt| rt.to_number(self.value))?);
@@ -208,7 +217,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
 
 macro_rules! forward {
     ($target:ident: $($method:ident)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
             self.$target(visitor)
         }
@@ -219,8 +228,8 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
     type Error = Error;
 
     serde::forward_to_deserialize_any!(bool char str string identifier unit_struct seq tuple tuple_struct map struct);
-    forward!(number: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128);
-    forward!(number: deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128);
+    forward!(integer: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128);
+    forward!(integer: deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128);
     forward!(deserialize_f64: deserialize_f32);
     forward!(deserialize_bytes: deserialize_byte_buf);
     forward!(deserialize_unit: deserialize_ignored_any);

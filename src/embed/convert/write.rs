@@ -97,10 +97,10 @@ impl Filling<'_> {
 }
 
 macro_rules! numbers {
-    ($($method:ident: $type:ty),*) => {$(
+    ($make:ident; $($method:ident: $type:ty),*) => {$(
         #[inline]
         fn $method(self, number: $type) -> Result<Handle> {
-            Ok(Handle::number(number.into()))
+            Ok(Handle::$make(number.into()))
         }
     )*};
 }
@@ -131,8 +131,9 @@ impl<'a> ser::Serializer for Writer<'a> {
     type SerializeStruct = Filling<'a>;
     type SerializeStructVariant = Filling<'a>;
 
-    numbers!(serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_f32: f32);
-    numbers!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_f64: f64);
+    numbers!(int; serialize_i8: i8, serialize_i16: i16, serialize_i32: i32);
+    numbers!(int; serialize_u8: u8, serialize_u16: u16);
+    numbers!(number; serialize_u32: u32, serialize_f32: f32, serialize_f64: f64);
     wide_integers!(serialize_i64: i64, serialize_u64: u64, serialize_i128: i128, serialize_u128: u128);
 
     #[inline]

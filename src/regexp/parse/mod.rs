@@ -5,12 +5,12 @@ mod class;
 mod escape;
 mod group;
 
-use crate::budget;
 use super::Flags;
 use super::char_set::CharSet;
 use super::error::{PatternError, Result};
 use super::tree::{Assertion, List, Node, NodeId, Repeat, Tree, UNBOUNDED};
 use super::unicode::Folding;
+use crate::budget;
 use crate::native_stack;
 use crate::text::Units;
 use group::Names;

@@ -3,9 +3,9 @@
 //! A `finally` is emitted once. Each way into it first puts a number in a register, by which its
 //! end picks the way out. Closing an iterator is short, and is emitted at each exit.
 
-use crate::budget;
 use super::Lowering;
 use super::patterns::Mode;
+use crate::budget;
 use crate::bytecode::{ErrorKind, FunctionKind, Instr, Label, Reg, Src, Test};
 use crate::compile::emitter::Catcher;
 use crate::syntax::js::ast::{Block, Catch, Try};

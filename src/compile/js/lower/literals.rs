@@ -2,10 +2,10 @@
 //!
 //! <https://tc39.es/ecma262/#sec-object-initializer>
 
-use crate::budget;
 use super::Lowering;
 use super::functions::{Naming, member_of};
 use super::places::Key;
+use crate::budget;
 use crate::bytecode::{BinaryOp, Constant, Instr, Member, Reg, Src, UnaryOp};
 use crate::syntax::js::ast::{Expr, ExprKind, Function, Property, PropertyKey, Template};
 use crate::syntax::{Atom, Span};

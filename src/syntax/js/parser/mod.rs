@@ -16,12 +16,12 @@ mod primary;
 mod program;
 mod statement;
 
-use crate::budget;
 use super::ast::{Expr, ExprKind, NodeId};
 use super::declared::Declared;
 use super::lexer::{Lexeme, Lexer, Token};
 use super::private_names::UnresolvedUses;
 use super::{Goal, MAX_CHAIN, MAX_DEPTH, Options, Parsed, fail};
+use crate::budget;
 use crate::native_stack;
 use crate::syntax::{Atom, Atoms, Source, Span, TOKEN_BYTES};
 use bumpalo::Bump;

@@ -8,9 +8,9 @@ mod expression;
 mod locals;
 mod statement;
 
-use crate::budget;
 use super::ast::{Function, Name, Role};
 use super::scanner::{Kind, Scanner, Token};
+use crate::budget;
 use crate::native_stack;
 use crate::syntax::{Atom, Atoms, Source, Span, SyntaxError};
 use bumpalo::Bump;
