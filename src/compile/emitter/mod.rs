@@ -139,7 +139,15 @@ impl<'p> Emitter<'p> {
         }
         let functions = self.functions.into_iter().map(|it| it.expect("it was emitted")).collect();
         let constants = self.constants.list;
-        let unit = Unit { source, language, functions, constants, eval_sites, strict_spans: self.strict_spans, interface: None };
+        let unit = Unit {
+            source,
+            language,
+            functions,
+            constants,
+            eval_sites,
+            strict_spans: self.strict_spans,
+            interface: None,
+        };
         // Linking cannot be stopped, so its costly part is tried here, where it can.
         for (id, function) in (0..).zip(&unit.functions) {
             if function.code.len().saturating_mul(function.registers.into()) > QUICK_LIVENESS {
