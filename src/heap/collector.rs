@@ -189,6 +189,7 @@ impl Heap {
     /// Marks to a fixpoint, clears the weak pointers, and starts the sweep, with no script between.
     fn end_marking(&mut self) {
         const MARKED: &str = "marking has just been finished";
+        let is_audited = cfg!(debug_assertions) && matches!(self.schedule, Schedule::Random(_));
         let mut is_first = true;
         loop {
             let has_news =
@@ -210,6 +211,9 @@ impl Heap {
         self.arena.finish_marking().expect(MARKED).finalize(|finalization, state| {
             state.marking.set(false);
             prune(Ctx(state), |value| is_dead(finalization, value));
+            if is_audited {
+                audit::audit(Ctx(state), |value| is_dead(finalization, value));
+            }
         });
         self.arena.finish_marking().expect(MARKED).start_sweeping();
     }

@@ -1,5 +1,6 @@
 //! Everything that lives in the arena. Nothing here runs script, throws or collects by itself.
 
+mod audit;
 mod bigint;
 mod bytes;
 mod cache;

@@ -1,0 +1,31 @@
+//! A check of the collector's work, which debug builds make under a random schedule.
+
+use super::{Ctx, Edge, Value, Visitor};
+
+struct Reached<'gc> {
+    seen: foldhash::HashSet<Value<'gc>>,
+    pending: Vec<(Edge, Value<'gc>)>,
+}
+
+impl<'gc> Visitor<'gc> for Reached<'gc> {
+    fn edge(&mut self, edge: Edge, target: Value<'gc>) {
+        if target.is_pointer() && self.seen.insert(target) {
+            self.pending.push((edge, target));
+        }
+    }
+}
+
+/// Panics if the coming sweep would free something reachable, as after a missing barrier, or if an
+/// upvalue is open on a frame that has gone.
+pub(super) fn audit<'gc>(cx: Ctx<'gc>, is_dead: impl Fn(Value<'gc>) -> bool) {
+    let end = cx.stack.frames().next().map(|(top, _)| top.address(top.code().registers));
+    for upvalue in cx.open_upvalues.borrow().iter() {
+        assert!(Some(upvalue.slot().address()) < end, "an upvalue is open above the stack");
+    }
+    let mut reached = Reached { seen: Default::default(), pending: Vec::new() };
+    cx.edges(&mut reached);
+    while let Some((edge, value)) = reached.pending.pop() {
+        assert!(!is_dead(value), "a value that is reachable by {edge:?} was not marked");
+        value.inspect(&mut reached);
+    }
+}
