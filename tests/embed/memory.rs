@@ -76,7 +76,8 @@ fn compiling_and_code_with_no_loop_are_bounded() {
                 Vm::builder().max_memory(LIMIT).build().eval::<()>(&format!("{helpers} {source}"));
             assert_eq!(stopped.unwrap_err().limit(), Some(Limit::Memory), "{source}");
         });
-        assert!(allocated.bytes_max < 2 * LIMIT as u64, "{source}: {}", allocated.bytes_max);
+        // A list that doubles is held twice while this allocator copies it.
+        assert!(allocated.bytes_max < 3 * LIMIT as u64, "{source}: {}", allocated.bytes_max);
     }
 }
 
