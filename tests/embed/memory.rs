@@ -49,8 +49,8 @@ fn every_hoard_is_stopped_near_the_limit() {
     for hoard in HOARDS {
         let stopped = || hoarding(LIMIT, hoard, "").1.unwrap_err().limit();
         let allocated = measure(|| assert_eq!(stopped(), Some(Limit::Memory), "{hoard}"));
-        // This allocator grows a buffer by copying it.
-        assert!(allocated.bytes_max < 2 * LIMIT as u64, "{hoard}");
+        // This allocator grows a buffer by copying it, and naming what filled the heap takes room.
+        assert!(allocated.bytes_max < 3 * LIMIT as u64, "{hoard}: {}", allocated.bytes_max);
     }
 }
 
