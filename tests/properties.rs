@@ -11,7 +11,7 @@ use std::panic::catch_unwind;
 use upvale::Policy;
 use upvale::testing::{Alive, Capture, Case, Language, Prediction, bytes_from_seed, shrink};
 
-const QUICK_CASES: u32 = 128;
+const QUICK_CASES: u32 = 256;
 const SAMPLE: u64 = 300;
 
 /// The first policy under which the program in `bytes` departs from the model, and how.

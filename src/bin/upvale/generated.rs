@@ -3,7 +3,8 @@
 use crate::failure::Failure;
 use crate::options::Language;
 use crate::output;
-use crate::stress::{progress_bar, write_file};
+use crate::progress::ProgressBar;
+use crate::stress::write_file;
 use clap::ValueEnum;
 use std::panic::catch_unwind;
 use std::path::Path;
@@ -27,9 +28,12 @@ pub fn generate(count: u64, first_seed: u64, language: Option<Language>) -> Resu
         Ok(checked) => checked.err().map(|mismatch| mismatch.to_string()),
         Err(_) => Some("the VM panicked".to_owned()),
     };
-    let seeds = (0..count).map(|index| first_seed.wrapping_add(index));
-    let failed = (progress_bar(count).wrap_iter(seeds))
-        .find_map(|seed| Some((seed, fault(&bytes_from_seed(seed))?)));
+    let bar = ProgressBar::default();
+    let mut seeds = (0..count)
+        .inspect(|&done| bar.show(done, count))
+        .map(|index| first_seed.wrapping_add(index));
+    let failed = seeds.find_map(|seed| Some((seed, fault(&bytes_from_seed(seed))?)));
+    drop(bar);
     let Some((seed, first_fault)) = failed else {
         return print(&format!("{count} generated programs agree with the reference model."));
     };

@@ -14,6 +14,7 @@ mod lox;
 mod options;
 mod output;
 mod program;
+mod progress;
 mod run;
 mod stress;
 

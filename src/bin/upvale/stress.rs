@@ -3,10 +3,10 @@
 use crate::failure::Failure;
 use crate::generated::{self, Target};
 use crate::options::RunOptions;
+use crate::progress::ProgressBar;
 use crate::run::Job;
 use crate::{input, output};
 use clap::{Args, ValueEnum};
-use indicatif::{ProgressBar, ProgressFinish};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -51,12 +51,9 @@ pub fn stress(options: &StressOptions) -> Result<(), Failure> {
     if let Some(artifact) = &options.replay {
         return generated::replay(artifact, options.target);
     }
-    let (job, bar) = (Job::read(&options.run)?, progress_bar(1));
+    let (job, bar) = (Job::read(&options.run)?, ProgressBar::default());
     let stress = Stress::new(arguments(&options.run)).seed(seed).schedules(options.schedules);
-    let stress = stress.progress(move |done, runs| {
-        bar.set_length(runs);
-        bar.set_position(done);
-    });
+    let stress = stress.progress(move |done, runs| bar.show(done, runs));
     let (stdin, limit) = (Arc::new(OnceLock::<String>::new()), options.run.vm.max_memory);
     let outcome = stress.run(
         || job.builder(),
@@ -82,11 +79,6 @@ pub fn stress(options: &StressOptions) -> Result<(), Failure> {
     }
     let thrown = outcome.error.filter(|error| error.limit().is_none());
     thrown.map_or(Ok(()), |error| Err(Failure::of(error, job.program.language)))
-}
-
-/// It draws nothing unless standard error is a terminal.
-pub fn progress_bar(length: u64) -> ProgressBar {
-    ProgressBar::new(length).with_finish(ProgressFinish::AndClear)
 }
 
 pub fn write_file(path: &Path, text: &str) -> Result<(), Failure> {

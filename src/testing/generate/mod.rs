@@ -2,6 +2,7 @@
 //! of the input, selects.
 
 mod expressions;
+mod hazards;
 mod scopes;
 mod statements;
 
@@ -91,11 +92,17 @@ impl Generator<'_, '_> {
     }
 
     fn function(&mut self, kind: Type) -> Function {
+        self.function_with(kind, |_| {})
+    }
+
+    /// A function whose body starts with what `opening` adds.
+    fn function_with(&mut self, kind: Type, opening: impl FnOnce(&mut Self)) -> Function {
         let inner = Context { function: kind, in_loop: false, will_catch: false };
         let outer = std::mem::replace(&mut self.context, inner);
         self.scopes.open_function();
         let (parameter, body) = self.scoped(|this| {
             let parameter = this.declare(kind.parameter(), Binding::Let);
+            opening(this);
             this.statements();
             let result = this.result(kind.result());
             this.block.push(Statement::Return(result));

@@ -49,6 +49,7 @@ impl Generator<'_, '_> {
             18 if nests => self.branch(),
             19 if nests => Statement::Block(self.body(false)),
             20 | 21 if nests && self.is_javascript() => self.attempt(),
+            22 if nests && self.is_javascript() => self.hazard(),
             0 | 19.. if self.context.function == Type::Producer => {
                 Statement::Yield(self.operand(Type::Int))
             }
