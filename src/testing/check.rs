@@ -10,7 +10,7 @@ use std::sync::mpsc;
 
 /// Far more than any generated program needs, so that a fault cannot hang a campaign.
 const FUEL: u64 = 50_000_000;
-const RUNS_TO_SETTLE: usize = 3;
+const RUNS_TO_SETTLE: usize = 12;
 
 /// A program, with the closure policy and collection schedule to run it under.
 ///
@@ -104,7 +104,7 @@ impl Case {
             Ok(vm.stats())
         };
         // The first run makes the builtins and globals that it uses, which rightly stay. Tables may
-        // then take a run or two to reach their size, but a leak grows every time.
+        // then take a few runs to reach their size, but a leak grows every time.
         let (mut before, mut after) = (run()?, run()?);
         for _ in 0..RUNS_TO_SETTLE {
             if growth(before, after).is_some() {

@@ -10,34 +10,43 @@ impl Generator<'_, '_> {
         if self.one_in(2) { self.escape_and_throw() } else { self.suspend_after_block() }
     }
 
-    /// A function lets a closure over its variables escape, and is then left by an exception.
+    /// A block or a function lets a closure over its variables escape, and is left by an exception.
     fn escape_and_throw(&mut self) -> Statement {
         let ((), body) = self.scoped(|this| {
-            let call = this.call_of(Type::Action, |this| {
-                let kept = this.new_item();
-                let closure = this.function_with(Type::Action, |this| {
-                    this.scopes.note_use(kept);
-                    let link =
-                        Expression::Assign(this.target(Type::Item), Expression::Read(kept).into());
-                    this.block.push(Statement::Evaluate(link));
-                });
-                let escape = Expression::Assign(
-                    this.target(Type::Action),
-                    Expression::Closure(closure.into()).into(),
-                );
-                let thrown = this.leaf(Type::Item);
-                this.block.extend([Statement::Evaluate(escape), Statement::Throw(thrown)]);
-            });
+            if this.one_in(2) {
+                return this.escape_then_throw();
+            }
+            let call = this.call_of(Type::Action, Self::escape_then_throw);
             this.block.push(Statement::Print(call));
         });
-        let catch = self.scoped(|this| this.declare(Type::Item, Binding::Let));
+        let catch = self.scoped(|this| {
+            let caught = this.declare(Type::Item, Binding::Let);
+            this.new_items();
+            caught
+        });
         Statement::Try(Try { body, catch: Some(catch), finally: None })
+    }
+
+    fn escape_then_throw(&mut self) {
+        let [_, _, kept] = self.new_items();
+        let closure = self.function_with(Type::Action, |this| {
+            this.scopes.note_use(kept);
+            let link = Expression::Assign(this.target(Type::Item), Expression::Read(kept).into());
+            let shown = this.leaf(Type::Int);
+            this.block.extend([Statement::Evaluate(link), Statement::Print(shown)]);
+        });
+        let (holder, update) = (self.target(Type::Action), self.update());
+        let escape = Expression::Assign(holder, Expression::Closure(closure.into()).into());
+        let call = Expression::Call(Expression::Read(holder).into(), self.leaf(Type::Int).into());
+        let thrown = self.leaf(Type::Item);
+        self.block.extend([escape, update, call].map(Statement::Evaluate));
+        self.block.push(Statement::Throw(thrown));
     }
 
     /// A generator stays suspended after leaving a block, whose items are still in its registers.
     fn suspend_after_block(&mut self) -> Statement {
         let call = self.call_of(Type::Producer, |this| {
-            let (_, block) = this.scoped(|this| [(); 3].map(|()| this.new_item()));
+            let (_, block) = this.scoped(Self::new_items);
             this.block
                 .extend([Statement::Block(block), Statement::Yield(Expression::Blank(Type::Int))]);
         });
@@ -45,10 +54,12 @@ impl Generator<'_, '_> {
         Statement::Print(Expression::Resume(stored.into(), Resumption::Next))
     }
 
-    fn new_item(&mut self) -> VariableId {
-        let item = self.scopes.declare(Type::Item, Binding::Let, None);
-        self.block.push(Statement::Declare(item, Expression::Blank(Type::Item)));
-        item
+    fn new_items(&mut self) -> [VariableId; 3] {
+        [(); 3].map(|()| {
+            let item = self.scopes.declare(Type::Item, Binding::Let, None);
+            self.block.push(Statement::Declare(item, Expression::Blank(Type::Item)));
+            item
+        })
     }
 
     /// Defines a function that starts with what `opening` adds, and gives a call of it.
