@@ -2,7 +2,7 @@
 
 use super::Generator;
 use crate::testing::tree::{
-    Binding, Expression, Resumption, Statement, Style, Try, Type, VariableId,
+    Binding, Expression, Field, Resumption, Statement, Style, Try, Type, VariableId,
 };
 
 impl Generator<'_, '_> {
@@ -54,12 +54,17 @@ impl Generator<'_, '_> {
         Statement::Print(Expression::Resume(stored.into(), Resumption::Next))
     }
 
+    /// Each is read after the last is made, so that each needs a register of its own.
     fn new_items(&mut self) -> [VariableId; 3] {
-        [(); 3].map(|()| {
+        let items = [(); 3].map(|()| {
             let item = self.scopes.declare(Type::Item, Binding::Let, None);
             self.block.push(Statement::Declare(item, Expression::Blank(Type::Item)));
             item
-        })
+        });
+        let read = |item| Box::new(Expression::Read(item));
+        let link = |item| Statement::Evaluate(Expression::Set(read(item), Field::Link, read(item)));
+        self.block.extend(items.map(link));
+        items
     }
 
     /// Defines a function that starts with what `opening` adds, and gives a call of it.
