@@ -33,9 +33,12 @@ pub struct EvalSite {
     pub in_field_initializer: bool,
 }
 
+/// A language that the VM runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
+    /// ECMAScript
     JavaScript,
+    /// The language of *Crafting Interpreters*
     Lox,
 }
 

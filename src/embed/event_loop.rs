@@ -49,6 +49,18 @@ impl Context {
         })
     }
 
+    /// As [`run_ready`](Self::run_ready), but runs one timer at most, so that it returns even if
+    /// timers fall due faster than they run. The time is zero if another may be due.
+    pub fn run_once(&mut self) -> Result<Option<Duration>> {
+        self.batch(|vm| {
+            vm.run_jobs()?;
+            match vm.turn()? {
+                Turn::Idle(wait) => Ok(wait),
+                Turn::Worked => vm.run_jobs().map(|()| Some(Duration::ZERO)),
+            }
+        })
+    }
+
     /// Waits on the VM's clock. The timeout and interrupts cut it short.
     pub fn sleep(&mut self, time: Duration) -> Result<()> {
         self.attempt(|rt| {
@@ -106,7 +118,7 @@ impl Context {
         self.enter(|rt| {
             let mut value = promise.handle(rt)?;
             if rt.is_instance(value, Class::Promise) {
-                rt.mark_handled(value);
+                lift(rt, |rt| rt.take_charge_of(value))?;
                 Context::of(rt).run_jobs()?;
                 value = match rt.promise_state(value) {
                     (PromiseState::Pending, _) => return Ok(None),

@@ -7,7 +7,7 @@ use crate::scope::Policy;
 use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;
 
-type FrontEnd = fn(Arc<Source>, Policy) -> std::result::Result<Compiled, SyntaxError>;
+pub(super) type FrontEnd = fn(Arc<Source>, Policy) -> std::result::Result<Compiled, SyntaxError>;
 
 impl Context {
     /// Says where each variable of a script lives under this VM's closure policy, and why. It runs
@@ -36,7 +36,11 @@ impl Context {
         self.explain_with(compile::lox::compile_with_plan, Source::new(name, source))
     }
 
-    fn explain_with(&mut self, front_end: FrontEnd, source: Source) -> Result<Explanation> {
+    pub(super) fn explain_with(
+        &mut self,
+        front_end: FrontEnd,
+        source: Source,
+    ) -> Result<Explanation> {
         self.attempt(|rt| {
             let Compiled { unit, plan, atoms } = rt.run_front_end(source, front_end)?;
             Ok(explain(Arc::new(unit), &plan, &atoms, rt.policy))

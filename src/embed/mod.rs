@@ -15,6 +15,7 @@ mod heap;
 mod lox;
 mod module;
 mod object;
+pub mod repl;
 mod script;
 mod signature;
 mod stats;

@@ -218,6 +218,17 @@ impl Runtime {
         self.with_unhandled(|cx, table| table.remove(cx, cx.value(promise)).is_some());
     }
 
+    /// As [`mark_handled`](Self::mark_handled), for a promise that may not have settled yet.
+    pub fn take_charge_of(&mut self, promise: Handle) -> Result<()> {
+        let is_pending = self.promise_state(promise).0 == PromiseState::Pending;
+        if is_pending && self.internal(promise, REACTIONS).is_undefined() {
+            let no_reactions = self.new_array(&[])?;
+            self.set_internal(promise, REACTIONS, no_reactions);
+        }
+        self.mark_handled(promise);
+        Ok(())
+    }
+
     /// The reason of the oldest rejection that has no handler, which is then forgotten.
     pub fn take_unhandled_rejection(&self) -> Option<Handle> {
         self.with_unhandled(|cx, table| {

@@ -1,11 +1,13 @@
 //! Text to tree, with spans and early errors.
 
 mod atoms;
+mod highlight;
 pub mod js;
 pub mod lox;
 mod source;
 
 pub use atoms::{Atom, Atoms};
+pub use highlight::{Token, TokenKind};
 pub use source::{Source, Span, SyntaxError};
 
 /// What a token is taken to add to the tree, and to the lists that are collected for it.

@@ -1,7 +1,7 @@
 use upvale::{Builder, Error, Limit, LoadError, Loader, ModuleKind, Value, Vm};
 
 /// Makes the source of each module from its name.
-struct Generated<F>(F);
+pub struct Generated<F>(pub F);
 
 impl<F: Fn(&str) -> String + Send + 'static> Loader for Generated<F> {
     fn resolve(&mut self, specifier: &str, _: &str) -> Result<String, LoadError> {

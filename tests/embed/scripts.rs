@@ -42,6 +42,13 @@ fn check(path: &Path) {
 }
 
 #[test]
+fn a_promise_that_the_host_waits_for_is_handled() {
+    let mut vm = Vm::new();
+    let promise: upvale::Value = vm.eval("(async () => { await 0; throw 1 })()").unwrap();
+    assert!(matches!(vm.wait_for::<()>(&promise), Err(upvale::Error::Exception(_))));
+}
+
+#[test]
 fn limits_hold_on_a_small_stack() {
     let paths =
         std::fs::read_dir("tests/scripts/limits").unwrap().map(|entry| entry.unwrap().path());

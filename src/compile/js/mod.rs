@@ -32,6 +32,12 @@ pub fn program_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled
     compile_with_plan(source, Goal::ScriptOrModule, policy, &EvalSite::default())
 }
 
+/// Compiles what is typed at a prompt. If it awaits, function 0 is async, and its promise gives an
+/// array of the completion value, which may itself be a promise.
+pub fn entry_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled, SyntaxError> {
+    compile_with_plan(source, Goal::Entry, policy, &EvalSite::default())
+}
+
 pub fn module(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> {
     compile(source, Goal::Module, policy, &EvalSite::default())
 }

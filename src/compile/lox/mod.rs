@@ -19,8 +19,18 @@ pub fn compile(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError>
 }
 
 pub fn compile_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled, SyntaxError> {
+    compile_as(lox::Goal::Program, source, policy).map(|(compiled, _)| compiled)
+}
+
+/// Also says whether function 0 returns a value, as it does for an entry that ends in a bare
+/// expression.
+pub fn compile_as(
+    goal: lox::Goal,
+    source: Arc<Source>,
+    policy: Policy,
+) -> Result<(Compiled, bool), SyntaxError> {
     let (arena, mut atoms) = (Bump::new(), Atoms::new());
-    let script = lox::parse(&source, &arena, &mut atoms)?;
+    let script = lox::parse(&source, &arena, &mut atoms, goal)?;
     let in_lox_form = |SyntaxError { message, span }| {
         let line = source.position(span.start).line;
         SyntaxError { message: format!("[line {line}] Error: {message}."), span }
@@ -30,7 +40,8 @@ pub fn compile_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled
     let mut compiler = Compiler { out, resolution, scopes: 0.., functions: 0.., receiver: None };
     compiler.function(&script);
     let unit = compiler.out.finish(source.clone(), Language::Lox, Vec::new());
-    Ok(Compiled { unit: unit.map_err(in_lox_form)?, plan, atoms })
+    let has_value = matches!(script.body.last(), Some(lox::ast::Stmt::Return(_)));
+    Ok((Compiled { unit: unit.map_err(in_lox_form)?, plan, atoms }, has_value))
 }
 
 struct Compiler<'p> {

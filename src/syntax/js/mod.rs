@@ -5,6 +5,7 @@
 
 pub mod ast;
 mod declared;
+mod highlight;
 mod lexer;
 mod options;
 mod parser;
@@ -12,6 +13,7 @@ mod private_names;
 #[cfg(test)]
 mod tests;
 
+pub use highlight::highlight;
 pub use options::{Goal, Options, function_source};
 
 use super::{Atoms, Source, Span, SyntaxError};
@@ -38,6 +40,9 @@ pub fn parse<'a>(
         let message = "the source is larger than the limit of 1 GiB".into();
         return Err(SyntaxError { message, span: Span::default() });
     }
+    if options.goal == Goal::Entry {
+        return entry(arena, source, atoms, *options).map_err(|error| *error);
+    }
     let mut attempt = |goal| {
         let mut parser = Parser::new(arena, source, atoms, Options { goal, ..*options });
         let program = crate::native_stack::ensure(|| parser.program());
@@ -52,6 +57,25 @@ pub fn parse<'a>(
         (module, saw_declaration) if saw_declaration || stopped_at_declaration => module,
         _ => Err(error),
     })
+}
+
+/// If it is neither an object nor statements, the error is that of the reading that got further.
+fn entry<'a>(
+    arena: &'a Bump,
+    source: &Source,
+    atoms: &mut Atoms,
+    options: Options<'_>,
+) -> Parsed<Program<'a>> {
+    let mut parser = Parser::new(arena, source, atoms, options);
+    parser.wants_expression = parser.is_at_brace();
+    match crate::native_stack::ensure(|| parser.program()) {
+        Err(first) if parser.wants_expression => {
+            let mut parser = Parser::new(arena, source, atoms, options);
+            crate::native_stack::ensure(|| parser.program())
+                .map_err(|second| std::cmp::max_by_key(first, second, |error| error.span.end))
+        }
+        parsed => parsed,
+    }
 }
 
 /// The error is boxed to keep the results of the recursive descent small.

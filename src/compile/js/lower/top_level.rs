@@ -15,10 +15,14 @@ use crate::syntax::js::ast::{Function, Identifier, Program, Stmt, StmtKind};
 impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn program(&mut self, program: &Program<'a>, goal: Goal) {
         self.out.begin_function(FunctionId(0), 0);
+        if program.has_top_level_await {
+            self.state.kind = FunctionKind::Async;
+            self.out.emit(Instr::Start {});
+        }
         self.enter_program_scope(program);
         match self.facts.outside.object {
             Some(object) => self.declare_in_caller(object),
-            None => self.declare_globals(goal == Goal::Eval),
+            None => self.declare_globals(matches!(goal, Goal::Eval | Goal::Entry)),
         }
 
         let result = self.out.reserve();
@@ -28,10 +32,14 @@ impl<'a> Lowering<'a, '_, '_> {
             }
             _ => self.completing(program.body, result),
         }
+        if program.has_top_level_await {
+            let values = self.out.list(&[result]);
+            self.out.emit(Instr::NewArray { dst: result, values });
+        }
         self.out.emit(Instr::Return { value: Src::Reg(result) });
         self.out.end_function(Signature {
             name: Atom::EMPTY,
-            kind: FunctionKind::Method,
+            kind: self.state.kind,
             strict: program.is_strict,
             length: 0,
             span: program.span,

@@ -8,12 +8,16 @@ const BYTES_PER_UNIT: usize = 3;
 
 impl Runtime {
     pub(super) fn print(&mut self, value: Handle) -> Result<()> {
+        let line = self.lox_text(value)?;
+        (self.host.console)(Stream::Output, &line).map_err(|error| self.type_error(error))
+    }
+
+    pub fn lox_text(&mut self, value: Handle) -> Result<String> {
         if value.is_string() {
             self.read_whole(value)?;
             self.reserve(self.string_length(value) * BYTES_PER_UNIT)?;
         }
-        let line = self.enter(|cx| show(cx, cx.value(value)));
-        (self.host.console)(Stream::Output, &line).map_err(|error| self.type_error(error))
+        Ok(self.enter(|cx| show(cx, cx.value(value))))
     }
 }
 

@@ -3,9 +3,9 @@
 use super::trivia::is_line_terminator;
 use super::word::is_word_part;
 use super::{Lexeme, Lexer, Token};
+use crate::syntax::Atom;
+use crate::syntax::js::Parsed;
 use crate::syntax::js::ast::TemplatePiece;
-use crate::syntax::js::{Parsed, fail};
-use crate::syntax::{Atom, Span};
 
 /// What followed a backslash.
 enum Escape {
@@ -62,12 +62,7 @@ impl Lexer<'_> {
             if !self.eat(b'\\') {
                 match self.next_normalized() {
                     Some(code_point) => self.push(code_point),
-                    None => {
-                        return fail(
-                            Span { start: from - 1, end: from },
-                            "this template has no closing backtick",
-                        );
-                    }
+                    None => return self.fail(start - 1, "this template has no closing backtick"),
                 }
                 continue;
             }

@@ -62,7 +62,8 @@ impl Lexer<'_> {
         let rest = &self.bytes[self.offset..];
         let Some(slash) = memchr::memchr_iter(b'/', rest).find(|&at| rest[..at].ends_with(b"*"))
         else {
-            return self.fail(self.offset - 2, "this comment has no closing `*/`");
+            let start = std::mem::replace(&mut self.offset, self.bytes.len()) - 2;
+            return self.fail(start, "this comment has no closing `*/`");
         };
         self.offset += slash + 1;
         Ok(find_line_end(&rest[..slash]).is_some())

@@ -75,6 +75,8 @@ pub struct Parser<'a, 's> {
     exports: module::Exports,
     /// Whether a top-level `import` or `export` was reached, be it allowed or not.
     pub saw_module_declaration: bool,
+    /// Whether the whole program is to be one expression.
+    pub wants_expression: bool,
 }
 
 impl<'a, 's> Parser<'a, 's> {
@@ -98,7 +100,7 @@ impl<'a, 's> Parser<'a, 's> {
             chain: 0,
             context: Context {
                 is_strict: options.is_strict || is_module,
-                allows_await: is_module,
+                allows_await: is_module || options.goal == Goal::Entry,
                 allows_new_target: options.allows_new_target,
                 allows_super_property: options.allows_super_property,
                 allows_super_call: options.allows_super_call,
@@ -111,7 +113,12 @@ impl<'a, 's> Parser<'a, 's> {
             private_uses: UnresolvedUses::default(),
             exports: Default::default(),
             saw_module_declaration: false,
+            wants_expression: false,
         }
+    }
+
+    pub fn is_at_brace(&self) -> bool {
+        self.at(Token::LeftBrace)
     }
 
     fn is_module(&self) -> bool {

@@ -10,7 +10,7 @@ use crate::syntax::js::ast::{
 };
 use crate::syntax::js::declared::Declaration;
 use crate::syntax::js::lexer::{Lexeme, Token};
-use crate::syntax::js::{Parsed, fail};
+use crate::syntax::js::{Goal, Parsed, fail};
 use crate::syntax::{Atom, Span};
 use foldhash::HashSet;
 
@@ -29,6 +29,12 @@ impl<'a> Parser<'a, '_> {
             return self.fail_on(keyword, span, "must be at the top level of a module");
         }
         self.saw_module_declaration = true;
+        if self.options.goal == Goal::Entry && keyword == Atom::IMPORT {
+            return fail(
+                span,
+                "`import` declarations need a module; here, use `await import(...)`",
+            );
+        }
         if !self.is_module() {
             return self.fail_on(keyword, span, "declarations can be used only in a module");
         }

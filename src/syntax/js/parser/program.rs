@@ -1,5 +1,6 @@
 //! Whole programs, and the directives that open them and function bodies.
 
+use super::expression::In;
 use super::statement::Place;
 use super::{List, Parser};
 use crate::syntax::Span;
@@ -13,6 +14,7 @@ impl<'a> Parser<'a, '_> {
         self.declared.enter_function();
         let body = match self.options.goal {
             Goal::Function { parameters_end } => self.lone_function(parameters_end)?,
+            _ if self.wants_expression => self.lone_expression()?,
             _ => self.body(Token::End, true)?,
         };
         if let Some(name) = self.private_uses.first_undeclared(self.options.private_names) {
@@ -38,6 +40,14 @@ impl<'a> Parser<'a, '_> {
             return fail(brace, "this `}` closes nothing in the function's body");
         }
         let expr = self.alloc(self.expr_from(start, ExprKind::Function(function)));
+        Ok(self.slice(&[Stmt { kind: StmtKind::Expr(expr), span: expr.span }]))
+    }
+
+    fn lone_expression(&mut self) -> Parsed<&'a [Stmt<'a>]> {
+        let expr = self.expression(In::Allowed)?;
+        if !self.at(Token::End) {
+            return self.expected("the end of the input");
+        }
         Ok(self.slice(&[Stmt { kind: StmtKind::Expr(expr), span: expr.span }]))
     }
 

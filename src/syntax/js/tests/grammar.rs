@@ -53,9 +53,9 @@ const MODULES: &[&str] = &[
 /// The program, with `«` and `»` around what the error points at, and a part of the message.
 const BAD_SCRIPTS: &[(&str, &str)] = &[
     ("a «@»", "unexpected character `@`"),
-    ("«/*» a", "no closing `*/`"),
+    ("«/* a»", "no closing `*/`"),
     ("«'a»\n'", "no closing quote"),
-    ("«`»a\\", "no closing backtick"),
+    ("«`a\\»", "no closing backtick"),
     ("«/a[/»\n]/", "no closing `/`"),
     ("a = «/(/g»", "regular expression"),
     ("'«\\x4»'", "two hexadecimal digits"),

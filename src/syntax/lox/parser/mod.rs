@@ -22,17 +22,28 @@ const MAX_DEPTH: u32 = 2_500;
 const MAX_ARGUMENTS: usize = 255;
 const MAX_ERRORS: usize = 100;
 
+/// What a text is parsed as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Program,
+    /// What is typed at a prompt. Its last semicolon may be left out, and if that is an
+    /// expression's, the program returns the value.
+    Entry,
+}
+
 /// The program as a function. An error's message has a line for each mistake.
 pub fn parse<'a>(
     source: &Source,
     arena: &'a Bump,
     atoms: &mut Atoms,
+    goal: Goal,
 ) -> Result<Function<'a>, SyntaxError> {
     let start = Token { kind: Kind::End, span: Span::default(), line: 1 };
     let mut parser = Parser {
         source,
         arena,
         atoms,
+        goal,
         scanner: Scanner::new(source.bytes()),
         last: start,
         next: start,
@@ -59,6 +70,7 @@ struct Parser<'s, 'a> {
     source: &'s Source,
     arena: &'a Bump,
     atoms: &'s mut Atoms,
+    goal: Goal,
     scanner: Scanner<'s>,
     last: Token,
     next: Token,
@@ -94,9 +106,14 @@ impl<'s> Parser<'s, '_> {
         self.sees(spelling).then(|| self.advance()).is_some()
     }
 
+    fn is_at_end_of_entry(&self) -> bool {
+        self.goal == Goal::Entry && self.next.kind == Kind::End
+    }
+
     /// `place` completes the message, such as "after value".
     fn expect(&mut self, spelling: &'static str, place: &str) {
-        if !self.eat(spelling) {
+        let is_optional = spelling == ";" && self.is_at_end_of_entry();
+        if !self.eat(spelling) && !is_optional {
             self.complain(self.next, &format!("Expect '{spelling}' {place}."));
         }
     }

@@ -21,7 +21,10 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn expression_statement(&mut self) -> Stmt<'a> {
-        Stmt::Expression(self.terminated("after expression"))
+        let value = self.terminated("after expression");
+        let is_bare =
+            self.depth == 1 && self.is_at_end_of_entry() && self.last.kind != Kind::Fixed(";");
+        if is_bare { Stmt::Return(Some(value)) } else { Stmt::Expression(value) }
     }
 
     /// An expression and its semicolon.
