@@ -23,7 +23,8 @@ fn choose_dispatch() {
     let setting = |name| env::var(name).unwrap_or_default();
     let is_optimised = matches!(setting("OPT_LEVEL").as_str(), "2" | "3");
     let is_known = matches!(setting("CARGO_CFG_TARGET_ARCH").as_str(), "x86_64" | "aarch64")
-        && setting("CARGO_CFG_TARGET_FAMILY") == "unix";
+        && setting("CARGO_CFG_TARGET_FAMILY") == "unix"
+        || setting("CARGO_CFG_TARGET_FEATURE").split(',').any(|feature| feature == "tail-call");
     let is_instrumented = ["DEBUG_ASSERTIONS", "SANITIZE", "FUZZING"]
         .iter()
         .any(|name| env::var_os(format!("CARGO_CFG_{name}")).is_some())

@@ -4,11 +4,11 @@
 //! error path of its own, and must change nothing that outlives it. In a build with
 //! `panic = "abort"` it runs to its end.
 
+use crate::clock::Instant;
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 /// The steps between two looks at the clock. A step takes some tens of nanoseconds.
 const SLICE: i64 = 4096;

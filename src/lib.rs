@@ -1,6 +1,8 @@
 //! An embeddable JavaScript VM whose closures, environments and cells live in a gc-arena heap.
 
 // The layers, from the top: each imports only from those listed before it.
+mod clock;
+
 mod budget;
 mod native_stack;
 mod text;
@@ -36,6 +38,13 @@ pub use inspect::explain;
 pub use inspect::heap as memory;
 pub use runtime::{LoadError, Loader, ModuleKind, Stream};
 pub use scope::Policy;
+
+/// What a WebAssembly host tells the library before it makes a VM.
+#[cfg(target_family = "wasm")]
+pub mod wasm {
+    pub use crate::clock::set_clock;
+    pub use crate::native_stack::set_stack_bytes;
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

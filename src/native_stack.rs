@@ -3,9 +3,22 @@
 //! The size of the host's stack is unknown, so the first call of [`ensure`] always moves to a
 //! pooled segment, and later ones move again when that runs low. Callers still count their own
 //! depth: this module prevents a crash, and does not bound memory.
+//!
+//! WebAssembly runs on its engine's stack, which it can neither see nor leave. There [`ensure`] only
+//! counts levels, and whatever can refuse its input does so when [`levels_left`] is zero.
 
 #[cfg(not(target_family = "wasm"))]
 pub use segments::FiberStack;
+
+#[cfg(target_family = "wasm")]
+pub use levels::{levels_left, set_stack_bytes};
+
+/// How many more calls of [`ensure`] can lie within one another.
+#[cfg(not(target_family = "wasm"))]
+#[inline(always)]
+pub const fn levels_left() -> u32 {
+    u32::MAX
+}
 
 /// Runs `work` with room for any non-recursive routine. Call it once in every recursive cycle.
 #[inline(always)]
@@ -15,7 +28,56 @@ pub fn ensure<R>(work: impl FnOnce() -> R) -> R {
         std::hint::cold_path();
         return segments::on_spare(work);
     }
+    #[cfg(target_family = "wasm")]
+    let _level = levels::Level::enter();
     work()
+}
+
+#[cfg(target_family = "wasm")]
+mod levels {
+    use std::cell::Cell;
+
+    /// The most that a level takes of the engine's stack, in any later pass over the same input.
+    const LEVEL_BYTES: usize = 1024;
+    /// For all that does not recurse.
+    const RESERVE: usize = 64 << 10;
+
+    thread_local! {
+        static DEPTH: Cell<u32> = const { Cell::new(0) };
+        static LIMIT: Cell<u32> = const { Cell::new(levels_in(256 << 10)) };
+    }
+
+    const fn levels_in(bytes: usize) -> u32 {
+        (bytes.saturating_sub(RESERVE) / LEVEL_BYTES) as u32
+    }
+
+    /// Says how much of the engine's own stack is free for the VM. The default is 256 KiB. Link with
+    /// a stack in linear memory that is four times as large (`-zstack-size`).
+    pub fn set_stack_bytes(bytes: usize) {
+        LIMIT.set(levels_in(bytes));
+    }
+
+    #[inline(always)]
+    pub fn levels_left() -> u32 {
+        LIMIT.get().saturating_sub(DEPTH.get())
+    }
+
+    pub struct Level(());
+
+    impl Level {
+        #[inline(always)]
+        pub fn enter() -> Self {
+            DEPTH.set(DEPTH.get() + 1);
+            Level(())
+        }
+    }
+
+    impl Drop for Level {
+        #[inline(always)]
+        fn drop(&mut self) {
+            DEPTH.set(DEPTH.get() - 1);
+        }
+    }
 }
 
 #[cfg(not(target_family = "wasm"))]

@@ -4,6 +4,7 @@ use super::entry::lift;
 use super::event_loop::Turn;
 use super::function::{Body, throwing};
 use super::{Context, Error, Function, HostFunction, Reply, Result, Value, Vm};
+use crate::clock::Instant;
 use crate::heap::Charge;
 use crate::runtime::{Handle, Runtime};
 use futures_timer::Delay;
@@ -12,7 +13,7 @@ use futures_util::stream::FuturesUnordered;
 use serde::de::DeserializeOwned;
 use std::pin::Pin;
 use std::task::{self, Poll};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// What a call in flight takes besides its future.
 const CALL_BYTES: usize = 256;

@@ -1,13 +1,14 @@
 //! What a script can learn of the world, and tell it: the clock, chance and the console.
 
 use super::Runtime;
+use crate::clock::{self, Instant};
 use crate::heap::Anchor;
 use std::any::Any;
 use std::hash::BuildHasher;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 /// Where `console` sends a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +53,8 @@ impl Default for Host {
             clock: None,
             started: Instant::now(),
             simulated: None,
-            random: std::hash::RandomState::new().hash_one(0),
+            // On WebAssembly the hasher is the same in every run.
+            random: std::hash::RandomState::new().hash_one(clock::since_1970()),
         }
     }
 }
@@ -103,7 +105,7 @@ impl Host {
         }
         match self.simulated {
             Some(_) => SEEDED_DATE + self.elapsed().as_millis() as f64,
-            None => SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as f64,
+            None => clock::since_1970().as_millis() as f64,
         }
     }
 
@@ -113,7 +115,7 @@ impl Host {
         if self.is_simulated() {
             self.simulated = self.simulated.max(Some(until));
         } else {
-            std::thread::sleep(until.saturating_sub(self.elapsed()).min(longest));
+            clock::sleep(until.saturating_sub(self.elapsed()).min(longest));
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use super::{Abort, Event, Result, Runtime};
 use crate::budget::{self, Budget, Lack};
+use crate::clock::Instant;
 use crate::heap::{Charge, Meter, SMALL_ALLOCATION, Schedule};
 use crate::native_stack;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The fuel between two looks at the clock: well under a millisecond of work.
 const FUEL_SLICE: i64 = 4096;
@@ -127,6 +128,7 @@ impl Runtime {
     }
 
     /// Starts a task's first slice.
+    #[cfg(not(target_family = "wasm"))]
     pub fn set_pause(&mut self, pause: Pause) {
         self.limits.pause = Some(pause);
         self.enter(|cx| cx.meter.request_poll());
@@ -294,7 +296,7 @@ impl Runtime {
     /// One level of native recursion: it is counted, and has room on the native stack.
     #[inline(always)]
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.limits.nesting >= MAX_NESTING {
+        if self.limits.nesting >= MAX_NESTING || native_stack::levels_left() == 0 {
             return Err(self.stack_overflow());
         }
         self.limits.nesting += 1;

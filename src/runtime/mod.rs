@@ -35,7 +35,9 @@ pub use error::{Abort, Result};
 pub use event::{Event, Observer};
 pub use host::{Dropped, Host, Stream};
 pub use iterate::Iterator;
-pub use limits::{Limits, Pause, Stop};
+#[cfg(not(target_family = "wasm"))]
+pub use limits::Pause;
+pub use limits::{Limits, Stop};
 pub use module::{LoadError, Loader, ModuleId, ModuleKind};
 pub use promise::{Capability, PromiseState};
 pub use text_builder::TextBuilder;

@@ -14,8 +14,11 @@ const MAX_TIME: f64 = 8.64e15;
 const CYCLE_DAYS: i64 = 146_097;
 const CYCLE: i64 = CYCLE_DAYS * WHOLE_DAY as i64;
 
-static LOCAL_ZONE: LazyLock<TimeZone> =
-    LazyLock::new(|| TimeZone::try_system().unwrap_or(TimeZone::UTC));
+static LOCAL_ZONE: LazyLock<TimeZone> = LazyLock::new(|| {
+    // WebAssembly has no zone to find, and looking would link the whole database.
+    let found = if cfg!(target_family = "wasm") { None } else { TimeZone::try_system().ok() };
+    found.unwrap_or(TimeZone::UTC)
+});
 
 // The places in `Fields`. Months count from 0, and days of the month from 1.
 pub const YEAR: usize = 0;

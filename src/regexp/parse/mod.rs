@@ -237,7 +237,7 @@ impl<'a> Parser<'a> {
     }
 
     fn nested<T>(&mut self, read: fn(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth == MAX_DEPTH {
+        if self.depth == MAX_DEPTH || native_stack::levels_left() == 0 {
             return Err(PatternError::TooDeep);
         }
         self.depth += 1;

@@ -250,8 +250,8 @@ impl<'a, 's> Parser<'a, 's> {
     /// Runs a rule one level down. Every recursive cycle of rules passes through here.
     #[inline(always)]
     fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth == MAX_DEPTH {
-            return self.past_limit("the code is nested too deeply", MAX_DEPTH);
+        if self.depth == MAX_DEPTH || native_stack::levels_left() == 0 {
+            return self.past_limit("the code is nested too deeply", self.depth);
         }
         self.depth += 1;
         let siblings = std::mem::take(&mut self.chain);
@@ -265,8 +265,9 @@ impl<'a, 's> Parser<'a, 's> {
     #[inline(always)]
     fn add_link(&mut self) -> Parsed<()> {
         self.chain += 1;
-        if self.chain > MAX_CHAIN {
-            return self.past_limit("this chain is too long", MAX_CHAIN);
+        let limit = MAX_CHAIN.min(native_stack::levels_left());
+        if self.chain > limit {
+            return self.past_limit("this chain is too long", limit);
         }
         Ok(())
     }

@@ -150,9 +150,9 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
-        if self.depth == MAX_DEPTH {
+        if self.depth == MAX_DEPTH || native_stack::levels_left() == 0 {
             self.is_lost = false;
-            self.complain(self.next, &format!("Can't nest more than {MAX_DEPTH} levels deep."));
+            self.complain(self.next, &format!("Can't nest more than {} levels deep.", self.depth));
             self.give_up();
         }
         self.depth += 1;
