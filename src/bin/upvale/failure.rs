@@ -3,7 +3,7 @@
 use crate::options::Language;
 use crate::{lox, output};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::PathBuf;
 use upvale::{Error, Exception, Frame, Limit, Stream};
 
@@ -37,14 +37,17 @@ impl Failure {
         }
     }
 
-    pub fn report(&self) -> u8 {
-        let text = match self {
+    pub fn describe(&self) -> String {
+        match self {
             Failure::Script(error) => describe(error),
             Failure::Lox(thrown) => lox::describe(thrown),
             _ => render(&self.to_string(), None, None),
-        };
+        }
+    }
+
+    pub fn report(&self) -> u8 {
         // There is nowhere left to report a failure of this.
-        _ = output::print(Stream::Error, &text);
+        _ = output::print(Stream::Error, &self.describe());
         match self {
             Failure::Unreadable(..)
             | Failure::Unwritable(..)
@@ -106,6 +109,6 @@ fn render(title: &str, site: Option<&Frame>, help: Option<&str>) -> String {
         group = group.element(snippet.annotation(AnnotationKind::Primary.span(covered.start..end)));
     }
     let group = group.elements(help.map(|help| Level::HELP.message(help)));
-    let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let has_colour = output::has_colour(io::stderr());
     if has_colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
 }

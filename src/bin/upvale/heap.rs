@@ -50,7 +50,7 @@ pub fn heap(options: &HeapOptions) -> Result<(), Failure> {
         write(&mut out, &snapshot, options).and_then(|found| out.flush().map(|()| found));
     match (is_found.inspect_err(output::exit_if_closed).map_err(Failure::Output)?, &options.why) {
         (false, Some(name)) => {
-            let note = format!("nothing alive goes by the name {name:?}");
+            let note = nothing_named(name);
             let stream =
                 if options.format == Format::Text { Stream::Output } else { Stream::Error };
             output::print(stream, &note).and_then(|()| output::flush()).map_err(Failure::Output)?;
@@ -58,6 +58,10 @@ pub fn heap(options: &HeapOptions) -> Result<(), Failure> {
         }
         _ => outcome,
     }
+}
+
+pub fn nothing_named(name: &str) -> String {
+    format!("nothing alive goes by the name {name:?}")
 }
 
 /// Says whether there was anything to show.

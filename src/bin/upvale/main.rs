@@ -15,6 +15,7 @@ mod options;
 mod output;
 mod program;
 mod progress;
+mod repl;
 mod run;
 mod stress;
 
@@ -36,6 +37,7 @@ fn exit_code() -> u8 {
         Some(Command::Explain(options)) => explain::explain(options),
         Some(Command::Heap(options)) => heap::heap(options),
         Some(Command::Stress(options)) => stress::stress(options),
+        None if repl::is_wanted(&cli.run) => repl::repl(&cli.run),
         None => run::run(&cli.run),
     };
     let outcome = outcome.and(output::flush().map_err(failure::Failure::Output));

@@ -26,6 +26,12 @@ pub fn flush() -> io::Result<()> {
     buffer().flush().inspect_err(exit_if_closed)
 }
 
+/// <https://no-color.org>
+pub fn has_colour(stream: impl IsTerminal) -> bool {
+    let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    stream.is_terminal() && !is_refused && std::env::var_os("TERM").is_none_or(|it| it != "dumb")
+}
+
 /// A reader such as `head` has all that it wants.
 pub fn exit_if_closed(error: &io::Error) {
     if error.kind() == ErrorKind::BrokenPipe {

@@ -38,7 +38,7 @@ impl<'a> Job<'a> {
         let limit = self.options.vm.max_memory;
         let result = vm.batch(|vm| self.execute(vm, move |vm| input::read_text(vm, limit)));
         if self.options.stats {
-            output::print(Stream::Error, &describe(vm.stats())).map_err(Failure::Output)?;
+            print_stats(vm)?;
         }
         result.map_err(|error| Failure::of(error, self.program.language))
     }
@@ -96,11 +96,13 @@ fn run_event_loop(vm: &mut Context) -> upvale::Result<()> {
     Ok(())
 }
 
-fn describe(stats: Stats) -> String {
+pub fn print_stats(vm: &Context) -> Result<(), Failure> {
+    let stats = vm.stats();
     let Stats { bytes, peak_bytes, objects, collections, .. } = stats;
     let pause = stats.longest_pause.as_secs_f64() * 1e3;
-    format!(
+    let lines = format!(
         "bytes: {bytes}\npeak bytes: {peak_bytes}\nobjects: {objects}\n\
          collections: {collections}\nlongest pause: {pause:.3} ms"
-    )
+    );
+    output::print(Stream::Error, &lines).map_err(Failure::Output)
 }

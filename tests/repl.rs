@@ -1,0 +1,275 @@
+//! The REPL, through a pseudo-terminal. Each step waits for output, and none for a time to pass.
+#![cfg(unix)]
+
+use pty_process::blocking::{Command, Pty};
+use std::fs;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::Child;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+use tempfile::tempdir;
+
+/// The editor turns bracketed paste on as it takes the terminal, and off as it gives it back.
+const EDITING: &str = "\x1b[?2004h";
+const RUNNING: &str = "\x1b[?2004l";
+const CTRL_C: &str = "\x03";
+const CTRL_D: &str = "\x04";
+const UP: &str = "\x1b[A";
+/// Only a test that fails waits this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Terminal {
+    child: Child,
+    pty: Arc<Pty>,
+    output: Receiver<Vec<u8>>,
+    unread: Vec<u8>,
+}
+
+impl Terminal {
+    fn open(flags: &[&str]) -> Self {
+        Self::with(|command| command.args(flags).env("NO_COLOR", "1").env("UPVALE_HISTORY", ""))
+    }
+
+    fn at_home(home: &Path) -> Self {
+        Self::with(|command| command.current_dir(home).env("HOME", home))
+    }
+
+    fn with(configure: impl FnOnce(Command) -> Command) -> Self {
+        let (pty, pts) = pty_process::blocking::open().unwrap();
+        let command = Command::new(env!("CARGO_BIN_EXE_upvale")).env_clear().env("TERM", "xterm");
+        let child = configure(command).spawn(pts).unwrap();
+        let (pty, (sender, output)) = (Arc::new(pty), mpsc::channel());
+        let (reader, mut buffer) = (pty.clone(), [0; 4096]);
+        std::thread::spawn(move || {
+            while let Ok(count @ 1..) = (&*reader).read(&mut buffer) {
+                _ = sender.send(buffer[..count].to_vec());
+            }
+        });
+        let mut terminal = Terminal { child, pty, output, unread: Vec::new() };
+        assert!(terminal.until(EDITING).contains(".help"));
+        terminal
+    }
+
+    fn send(&mut self, keys: impl AsRef<[u8]>) -> &mut Self {
+        (&*self.pty).write_all(keys.as_ref()).unwrap();
+        self
+    }
+
+    /// Reads past `mark`, and gives what came before it.
+    fn until(&mut self, mark: &str) -> String {
+        let (deadline, mut searched) = (Instant::now() + PATIENCE, 0);
+        loop {
+            if let Some(at) = memchr::memmem::find(&self.unread[searched..], mark.as_bytes()) {
+                let before =
+                    String::from_utf8_lossy(&self.unread[..searched + at]).replace('\r', "");
+                self.unread.drain(..searched + at + mark.len());
+                return before;
+            }
+            searched = self.unread.len().saturating_sub(mark.len());
+            match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(bytes) => self.unread.extend(bytes),
+                Err(_) => panic!("no {mark:?} in {:?}", String::from_utf8_lossy(&self.unread)),
+            }
+        }
+    }
+
+    /// Sends keys that end a line, and gives what is printed before the next prompt.
+    fn press(&mut self, keys: &str) -> String {
+        self.send(keys).until(RUNNING);
+        self.until(EDITING).trim().to_owned()
+    }
+
+    fn enter(&mut self, line: &str) -> String {
+        self.press(&format!("{line}\r"))
+    }
+
+    #[track_caller]
+    fn expect(&mut self, line: &str, part: &str) {
+        let printed = self.enter(line);
+        assert!(printed.contains(part), "{line} printed {printed}");
+    }
+
+    fn leave(mut self, keys: &str) {
+        self.send(keys).until(RUNNING);
+        assert_eq!(self.child.wait().unwrap().code(), Some(0));
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+#[test]
+fn entries_span_lines_and_await() {
+    let mut terminal = Terminal::open(&[]);
+    assert_eq!(terminal.enter("const point = {"), "");
+    terminal.until("... ");
+    assert_eq!(terminal.enter("x: await new Promise(done => setTimeout(done, 1, 'é')),"), "");
+    assert_eq!(terminal.enter("}"), "undefined");
+    assert_eq!(terminal.enter("point"), "{ x: 'é' }");
+    assert_eq!(terminal.enter("queueMicrotask(() => print('job')); .5"), "0.5\njob");
+    assert_eq!(terminal.enter(".5 + _"), "1");
+    terminal.leave(CTRL_D);
+}
+
+#[test]
+fn ctrl_c_stops_a_script_and_keeps_the_variables() {
+    let mut terminal = Terminal::open(&[]);
+    terminal.enter("let kept = 42");
+    for endless in [
+        "for (;;);",
+        "/(a*)*\\1b/.test('a'.repeat(99)); for (;;);",
+        "await new Promise(done => setTimeout(done, 1e9))",
+        "queueMicrotask(function again() { queueMicrotask(again) })",
+    ] {
+        terminal.send(format!("print('be' + 'gun'); {endless}\r")).until("begun");
+        assert!(terminal.send(CTRL_C).until(EDITING).contains("interrupted"), "{endless}");
+        assert_eq!(terminal.enter("kept"), "42");
+    }
+    terminal.leave(".exit\r");
+}
+
+#[test]
+fn ctrl_c_at_the_prompt_drops_the_entry() {
+    let mut terminal = Terminal::open(&[]);
+    terminal.enter("[1,");
+    assert_eq!(terminal.press(&format!("2{CTRL_C}")), "");
+    assert!(terminal.press(CTRL_C).contains("Ctrl-D"));
+    assert!(terminal.send(b"\xff").until(EDITING).contains("not UTF-8"));
+    assert_eq!(terminal.enter("3"), "3");
+}
+
+#[test]
+fn timers_run_at_the_prompt() {
+    for flags in [&[][..], &["--seed", "1"]] {
+        let mut terminal = Terminal::open(flags);
+        terminal.enter("let hot = false; setInterval(() => { for (let i = 0; i < 1e5; i++); })");
+        terminal.enter("setTimeout(() => { print('ti' + 'ck'); throw Error('la' + 'te') }, 20)");
+        terminal.until("tick");
+        terminal.until("Error: late");
+        assert_eq!(terminal.enter("hot"), "false");
+        terminal.leave(CTRL_D);
+    }
+}
+
+#[test]
+fn ctrl_c_stops_a_timer_that_never_returns() {
+    let mut terminal = Terminal::open(&[]);
+    terminal.enter("var kept = 1; setTimeout(() => { for (;;) print('be' + 'gun') })");
+    terminal.until("begun");
+    terminal.send(CTRL_C).until("interrupted");
+    terminal.until(EDITING);
+    assert_eq!(terminal.enter("kept"), "1");
+}
+
+#[test]
+fn errors_and_limits_do_not_end_it() {
+    let mut terminal = Terminal::open(&["--fuel", "1000000", "--max-memory", "4M"]);
+    terminal.expect("let list = null; list.size", "<repl-1>:1:18");
+    terminal.expect("1 + )", "SyntaxError");
+    terminal.expect("Promise.reject(7)", "Unhandled promise rejection: 7");
+    terminal.expect("(function again() { again() })()", "error");
+    terminal.expect("for (;;);", "out of fuel");
+    terminal.expect("for (;;) list = { list }", "memory limit");
+    terminal.expect("list = null", "null");
+    for _ in 0..3 {
+        assert_eq!(terminal.enter("for (let i = 0; i < 6e5; i++); 'done'"), "'done'");
+    }
+    Terminal::open(&["--timeout", "50ms"]).expect("for (;;);", "timeout");
+}
+
+#[test]
+fn commands_inspect_the_heap() {
+    let mut terminal = Terminal::open(&["--closures", "boxed"]);
+    terminal.enter("function make() { let rows = Array(1e4).fill(0); return () => rows }");
+    terminal.expect(".explain", "cell");
+    terminal.enter("let keeper = make()");
+    terminal.expect(".explain make", "rows");
+    terminal.expect(".explain (other) => () => other", "other");
+    terminal.expect(".heap", "keeper");
+    terminal.expect(".why rows", "<repl-1>:1");
+    terminal.enter("keeper = null");
+    let freed = terminal.enter(".gc");
+    assert!(freed.split(' ').nth(1).unwrap().parse::<u32>().unwrap() > 80_000, "{freed}");
+    terminal.expect(".why rows", "nothing alive");
+    terminal.expect(".why", "usage: .why NAME");
+    terminal.expect(".help", ".load FILE");
+    terminal.expect(".nope", "no command .nope");
+}
+
+#[test]
+fn files_are_loaded_and_imported() {
+    let home = tempdir().unwrap();
+    let wide = "\u{feff}#!/usr/bin/env upvale\r\nconst one = await 1\r\nmissing\r\n".encode_utf16();
+    let save = |name, bytes: &[u8]| fs::write(home.path().join(name), bytes).unwrap();
+    save("wide script.js", &wide.flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    save("two.mjs", b"export const two = 2");
+    save("latin.js", b"\n'\xe9'");
+    let mut terminal = Terminal::at_home(home.path());
+    terminal.expect(".load 'wide script.js'", "wide script.js:3:1");
+    terminal.expect(".load tw\t", "two: 2");
+    assert_eq!(terminal.enter("one + two + (await import('./two.mjs')).two"), "5");
+    terminal.expect(".load latin.js", "line 2 is not valid UTF-8");
+    terminal.expect(".load absent.js", "cannot read absent.js");
+}
+
+#[test]
+fn tab_completes_and_keys_edit() {
+    let mut terminal = Terminal::open(&[]);
+    terminal.enter("const basket = { apples: 3 }");
+    assert_eq!(terminal.enter("Math.sq\t(bask\t.ap\t * 3)"), "3");
+    assert_eq!(terminal.enter("2 + 9\x7f3\x01-"), "1");
+    terminal.expect(".hel\t", ".load FILE");
+}
+
+#[test]
+fn history_outlasts_the_process() {
+    let home = tempdir().unwrap();
+    let mut first = Terminal::at_home(home.path());
+    first.enter("[6,");
+    first.enter("7].join('')");
+    first.leave(CTRL_D);
+    assert!(home.path().join(".local/state/upvale/js_history").exists());
+    assert_eq!(Terminal::at_home(home.path()).enter(UP), "'67'");
+}
+
+#[test]
+fn code_is_coloured_unless_that_is_refused() {
+    let (home, line) = (tempdir().unwrap(), "if (1) 'a'\r");
+    let coloured = Terminal::at_home(home.path()).send(line).until(RUNNING);
+    assert!(
+        coloured.contains("\x1b[35mif\x1b[39m (\x1b[33m1\x1b[39m) \x1b[32m'a'"),
+        "{coloured:?}"
+    );
+    assert!(!Terminal::open(&[]).send(line).until(RUNNING).contains("\x1b[3"));
+}
+
+#[test]
+fn a_long_paste_is_one_entry() {
+    let rows = (0..3_000).map(|n| format!("\t{{ n: {n} }},\r"));
+    let paste = format!("[\r{}].length * 111", rows.collect::<String>());
+    let mut terminal = Terminal::open(&[]);
+    assert_eq!(terminal.enter(&format!("\x1b[200~{paste}\x1b[201~")), "333000");
+    // A terminal that does not mark a paste sends it as if it were typed.
+    terminal.send(paste + "\r").until("\n333000");
+}
+
+#[test]
+fn lox_has_a_repl_too() {
+    let mut terminal = Terminal::open(&["--lang", "lox"]);
+    terminal.enter("fun counter() {");
+    terminal.enter("var count = 0; fun next() { return count = count + 1; } return next; }");
+    assert_eq!(terminal.enter("var tick = coun\t();"), "");
+    assert_eq!(terminal.enter("print tick();"), "1");
+    assert_eq!(terminal.enter("missing"), "Undefined variable 'missing'.\n[line 1] in script");
+    terminal.send("print \"be\" + \"gun\"; while (true) {}\r").until("begun");
+    terminal.send(CTRL_C).until(EDITING);
+    assert_eq!(terminal.enter("tick()"), "2");
+    terminal.expect(".why count", "tick");
+    terminal.expect(".explain counter", "count");
+}
