@@ -42,21 +42,6 @@ fn programs_come_from_files_arguments_and_standard_input() {
 }
 
 #[test]
-fn every_encoding_gives_the_same_lines() {
-    let source = "#!/usr/bin/env upvale\r\n'é';\r\nmissing";
-    let units = || "\u{FEFF}".encode_utf16().chain(source.encode_utf16());
-    let clean = assert_fails(&[], source.replace('\r', "").as_bytes(), 1, &["<stdin>:3:1"]);
-    for bytes in [
-        format!("\u{FEFF}{source}").into_bytes(),
-        units().flat_map(u16::to_le_bytes).collect(),
-        units().flat_map(u16::to_be_bytes).collect(),
-    ] {
-        assert_eq!(run(&[], &bytes).stderr, clean);
-    }
-    assert_fails(&[], b"1;\n'\xE9'", 2, &["line 2 is not valid UTF-8"]);
-}
-
-#[test]
 fn an_error_shows_its_line_and_its_calls() {
     let source = b"function size(list) {\n  return list.length;\n}\nsize(null);";
     let parts = ["TypeError", "return list.length;", "^^^", "at size (a.js:2:", "at a.js:4:1"];

@@ -133,9 +133,12 @@ impl Source {
 
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let ends = memchr::memchr2_iter(b'\n', b'\r', &self.bytes)
-                .filter(|&end| !self.bytes[end..].starts_with(b"\r\n"));
-            std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).collect()
+            std::iter::once(0).chain(line_ends(&self.bytes).map(|end| end as u32 + 1)).collect()
         })
     }
+}
+
+/// The last byte of each LF, CRLF and lone CR.
+pub(super) fn line_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&end| !bytes[end..].starts_with(b"\r\n"))
 }

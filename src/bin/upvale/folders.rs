@@ -101,7 +101,7 @@ impl FileSystem for Folders {
     }
 
     fn read_to_string(&self, path: &Path) -> io::Result<String> {
-        String::from_utf8(self.read(path)?).map_err(io::Error::other)
+        crate::program::decode(&self.read(path)?)
     }
 
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {

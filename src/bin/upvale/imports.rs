@@ -2,7 +2,7 @@
 
 use crate::folders::Folders;
 use crate::options::RunOptions;
-use crate::program::decode;
+use crate::program::{decode, has_extension};
 use oxc_resolver::{ModuleType, ResolveError, ResolveOptions, ResolverGeneric};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use std::cell::OnceCell;
@@ -112,7 +112,7 @@ impl Files {
         let is_in_package = || path.iter().any(|part| part == "node_modules");
         match found.ok().and_then(|found| found.module_type()) {
             Some(ModuleType::Module) => false,
-            _ if path.extension().is_some_and(|extension| extension == "cjs") => true,
+            _ if has_extension(path, "cjs") => true,
             _ => (is_in_package() || text.contains("module.exports")) && !upvale::is_module(text),
         }
     }
@@ -142,7 +142,7 @@ impl Loader for Imports {
     fn load(&mut self, name: &str, kind: ModuleKind) -> Result<String, LoadError> {
         let (files, path) = (self.files(), self.path_of(name));
         let text = decode(&files.folders.read_file(&path, self.max_bytes)?)?;
-        let is_json = path.extension().is_some_and(|extension| extension == "json");
+        let is_json = has_extension(&path, "json");
         match kind {
             ModuleKind::JavaScript if is_json => Err("JSON needs `with { type: \"json\" }`".into()),
             ModuleKind::JavaScript if files.is_commonjs(&path, &text) => {

@@ -52,23 +52,32 @@ impl Program {
     }
 
     fn new(path: &Path, text: String) -> Self {
-        let language = match path.extension() {
-            Some(extension) if extension.eq_ignore_ascii_case("lox") => Some(Language::Lox),
-            Some(extension) if extension.eq_ignore_ascii_case("mjs") => Some(Language::Module),
+        let language = match path {
+            _ if has_extension(path, "lox") => Some(Language::Lox),
+            _ if has_extension(path, "mjs") => Some(Language::Module),
             _ => None,
         };
         Program { name: path.display().to_string(), text, language }
     }
 }
 
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
 /// UTF-8, or what a byte-order mark says.
 pub fn decode(bytes: &[u8]) -> io::Result<String> {
     let (text, encoding, is_malformed) = UTF_8.decode(bytes);
-    if !is_malformed {
+    let cause = if text.chars().take(4).filter(|&letter| letter == '\0').count() >= 2 {
+        "it is binary, UTF-32, or UTF-16 with no byte-order mark".to_owned()
+    } else if is_malformed {
+        // The file may hold U+FFFD of its own, so the first one need not mark the place.
+        let mut valid = String::with_capacity(text.len() + 4);
+        _ = UTF_8.new_decoder().decode_to_string_without_replacement(bytes, &mut valid, true);
+        let line = valid.replace("\r\n", "\n").matches(['\n', '\r']).count() + 1;
+        format!("line {line} is not valid {}", encoding.name())
+    } else {
         return Ok(text.into_owned());
-    }
-    let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-    let (line, encoding) = (before.matches('\n').count() + 1, encoding.name());
-    let cause = format!("line {line} is not valid {encoding}; save the file as UTF-8");
-    Err(io::Error::new(io::ErrorKind::InvalidData, cause))
+    };
+    Err(io::Error::new(io::ErrorKind::InvalidData, cause + "; save the file as UTF-8"))
 }

@@ -1,6 +1,7 @@
 //! Text to tokens.
 
 use crate::syntax::Span;
+use crate::syntax::source::line_ends;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -46,8 +47,8 @@ impl<'s> Scanner<'s> {
 
     pub fn token(&mut self) -> Token {
         self.skip_while(|byte| byte.is_ascii_whitespace());
-        while self.rest().starts_with(b"//") {
-            self.skip_while(|byte| byte != b'\n');
+        while self.rest().starts_with(b"//") || (self.offset == 0 && self.text.starts_with(b"#!")) {
+            self.skip_while(|byte| !matches!(byte, b'\n' | b'\r'));
             self.skip_while(|byte| byte.is_ascii_whitespace());
         }
         let start = self.offset as u32;
@@ -73,7 +74,7 @@ impl<'s> Scanner<'s> {
         let rest = self.rest();
         let skipped = &rest[..rest.iter().take_while(|&&byte| is_skipped(byte)).count()];
         self.offset += skipped.len();
-        self.line += memchr::memchr_iter(b'\n', skipped).count() as u32;
+        self.line += line_ends(skipped).count() as u32;
         skipped
     }
 

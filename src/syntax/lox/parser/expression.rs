@@ -131,7 +131,11 @@ impl<'a> Parser<'_, 'a> {
             Kind::Fixed(word @ ("true" | "false")) => ExprKind::Bool(word == "true"),
             Kind::Number => ExprKind::Number(self.text(span).parse().expect("digits are a number")),
             Kind::String => {
-                ExprKind::String(self.atom(Span { start: span.start + 1, end: span.end - 1 }))
+                let mut text = self.text(Span { start: span.start + 1, end: span.end - 1 });
+                if text.contains('\r') {
+                    text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+                }
+                ExprKind::String(self.atoms.intern_str(&text))
             }
             Kind::Identifier => {
                 let atom = self.atom(span);
