@@ -3,9 +3,13 @@
 //! Such work only reports what it uses. When the budget runs out it is unwound, so it needs no
 //! error path of its own, and must change nothing that outlives it. In a build with
 //! `panic = "abort"` it runs to its end.
+//!
+//! A pass over a string, an array or a table reports through [`pieces`], [`scan`] or [`pace`]. They
+//! cost a short one a comparison, and do nothing outside a budget.
 
 use crate::clock::Instant;
 use std::cell::{Cell, RefCell};
+use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,6 +17,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// The steps between two looks at the clock. A step takes some tens of nanoseconds.
 const SLICE: i64 = 4096;
 const ENDLESS: i64 = i64::MAX / 2;
+/// The items of a pass between two looks at the clock.
+pub const PIECE: usize = 1 << 15;
+/// A pass over more items than this is made within a budget, so a fast path declines it.
+pub const LONG: usize = 8 * PIECE;
 
 pub struct Budget {
     pub bytes: usize,
@@ -51,6 +59,54 @@ pub fn within<T>(mut budget: Budget, work: impl FnOnce() -> T) -> Result<(T, u64
         Ok(lack) => *lack,
         Err(other) => panic::resume_unwind(other),
     })
+}
+
+/// Gives up on `work` once it has passed over [`LONG`] items.
+pub fn attempt<T>(work: impl FnOnce() -> T) -> Option<T> {
+    let steps = (LONG / PIECE) as u64 * SLICE as u64;
+    let budget = Budget { bytes: usize::MAX, steps, deadline: None, interrupt: None };
+    within(budget, work).ok().map(|(result, _)| result)
+}
+
+#[cold]
+#[inline(never)]
+fn finish_piece() {
+    steps(SLICE as usize);
+}
+
+/// Reports that a pass has reached this index.
+#[inline(always)]
+pub fn pace(index: usize) {
+    if index % PIECE == PIECE - 1 {
+        finish_piece();
+    }
+}
+
+/// The parts of `0..len`, in order, with a report between each two.
+#[inline(always)]
+pub fn pieces(len: usize) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let end = (start < len).then(|| len.min(start + PIECE))?;
+        if start > 0 {
+            finish_piece();
+        }
+        Some(std::mem::replace(&mut start, end)..end)
+    })
+}
+
+/// How many of `len` items are passed over. `skip` says how many at the start of a part are.
+#[inline(always)]
+pub fn scan(len: usize, mut skip: impl FnMut(Range<usize>) -> usize) -> usize {
+    let mut start = 0;
+    loop {
+        let skipped = skip(start..len.min(start + PIECE));
+        start += skipped;
+        if skipped < PIECE {
+            return start;
+        }
+        finish_piece();
+    }
 }
 
 /// Reports one step.

@@ -7,6 +7,8 @@ mod budget;
 mod native_stack;
 mod text;
 
+mod integer;
+
 mod regexp;
 
 mod syntax;

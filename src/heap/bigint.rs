@@ -1,29 +1,39 @@
 //! BigInt values.
 
-use super::{Charge, Contents, Ctx, Ref};
+use super::{Contents, Ctx, Ref, credit};
+use crate::integer::Integer;
 
 /// The stated limit on a BigInt's size.
 pub const MAX_BIGINT_BITS: u64 = 1 << 20;
 
 pub struct BigIntData {
-    pub value: num_bigint::BigInt,
-    charge: Charge,
+    pub value: Integer,
 }
 
 pub type BigInt<'gc> = Ref<'gc, BigIntData>;
 
 impl<'gc> BigInt<'gc> {
     #[inline(always)]
-    pub fn new(cx: Ctx<'gc>, value: impl Into<num_bigint::BigInt>) -> Self {
+    pub fn new(cx: Ctx<'gc>, value: impl Into<Integer>) -> Self {
         let value = value.into();
-        let charge = Charge::new(&cx.meter, value.iter_u64_digits().len() * 8);
-        Ref::allocate(cx, BigIntData { value, charge })
+        if value.allocated_bytes() > 0 {
+            cx.meter.charge(value.allocated_bytes());
+        }
+        Ref::allocate(cx, BigIntData { value })
     }
 
     /// The value modulo 2^64.
     pub fn low_bits(self) -> u64 {
-        let low = self.value.iter_u64_digits().next().unwrap_or(0);
-        if self.value.sign() == num_bigint::Sign::Minus { low.wrapping_neg() } else { low }
+        self.value.low_bits()
+    }
+}
+
+impl Drop for BigIntData {
+    #[inline]
+    fn drop(&mut self) {
+        if self.buffer_bytes() > 0 {
+            credit(self.buffer_bytes());
+        }
     }
 }
 
@@ -31,6 +41,6 @@ impl Contents<'_> for BigIntData {
     const HAS_EDGES: bool = false;
 
     fn buffer_bytes(&self) -> usize {
-        self.charge.bytes()
+        self.value.allocated_bytes()
     }
 }

@@ -55,7 +55,7 @@ impl<'gc> Program<'gc> {
         self.constants[id as usize].get_or_make(cx, || match &self.unit.constants[id as usize] {
             Constant::Number(number) => Value::number(*number),
             Constant::String(text) => Str::interned(cx, text.units()).into(),
-            Constant::BigInt(big) => BigInt::new(cx, big.clone()).into(),
+            Constant::BigInt(big) => BigInt::new(cx, big).into(),
             other => unreachable!("the verifier lets {other:?} be no value"),
         })
     }

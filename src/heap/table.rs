@@ -62,7 +62,7 @@ fn normalize<'gc>(cx: Ctx<'gc>, key: Value<'gc>) -> (Value<'gc>, u32) {
     let hash = match (key.as_string(), key.as_bigint()) {
         (Some(string), _) => string.hash(cx),
         (_, Some(big)) => {
-            big.value.iter_u64_digits().fold(0, |hash, digit| cx.hash_bits(hash ^ digit))
+            big.value.digits().iter().fold(0, |hash, digit| cx.hash_bits(hash ^ digit))
         }
         _ => cx.hash_bits(key.bits()),
     };

@@ -353,7 +353,7 @@ impl<'gc> Value<'gc> {
             || match self.unpack() {
                 Unpacked::Number(number) => number.abs() > 0.0,
                 Unpacked::String(string) => !string.is_empty(),
-                Unpacked::BigInt(big) => big.value.sign() != num_bigint::Sign::NoSign,
+                Unpacked::BigInt(big) => !big.value.is_zero(),
                 _ => true,
             }
     }

@@ -1,6 +1,6 @@
 //! Operators on numbers, and the joining of strings.
 
-use super::bigint::small_bigint_op;
+use super::bigint::{bigint_unary_form, middling_bigint_op, quick_bigint_op};
 use super::dispatch::*;
 use crate::bytecode::{BinaryOp, Language, Reg, UnaryOp};
 use crate::heap::{Ctx, Key, Str, Value, wrap_to_i32};
@@ -138,10 +138,7 @@ impl<'gc, const OP: usize, S: Source<'gc>> Op<'gc> for Binary<OP, S> {
             return at.go_with::<Self>(self.dst, join(at, a, b)?);
         }
         if let (Some(a), Some(b)) = (a.as_bigint(), b.as_bigint()) {
-            return at.go_with::<Self>(
-                self.dst,
-                small_bigint_op(at.cx, BINARY_OPS[OP], &a.value, &b.value)?,
-            );
+            return at.go_with::<Self>(self.dst, quick_bigint_op::<OP>(at.cx, &a.value, &b.value)?);
         }
         let (a, b) = loose_number(a).zip(loose_number(b)).filter(|_| converts(at))?;
         at.go_with::<Self>(self.dst, Value::number(number_op(BINARY_OPS[OP], a, b)))
@@ -200,9 +197,19 @@ impl<'gc, const OP: usize> Op<'gc> for Unary<OP> {
         let a = at.get(self.a);
         let result = match UNARY_OPS[OP] {
             UnaryOp::ToNumeric if a.is_bigint() => a,
-            UnaryOp::Increment | UnaryOp::Decrement if let Some(big) = a.as_bigint() => {
-                let step = if UNARY_OPS[OP] == UnaryOp::Increment { 1 } else { -1 };
-                small_bigint_op(at.cx, BinaryOp::Add, &big.value, &step.into())?.into()
+            op if let Some(big) = a.as_bigint()
+                && let Some((op, b)) = bigint_unary_form(op) =>
+            {
+                match op {
+                    BinaryOp::Sub => {
+                        quick_bigint_op::<{ BinaryOp::Sub as usize }>(at.cx, &big.value, &b)
+                    }
+                    BinaryOp::Add => {
+                        quick_bigint_op::<{ BinaryOp::Add as usize }>(at.cx, &big.value, &b)
+                    }
+                    _ => middling_bigint_op(at.cx, op, &big.value, &b),
+                }?
+                .into()
             }
             UnaryOp::Increment => Value::number(a.as_number()? + 1.0),
             UnaryOp::Decrement => Value::number(a.as_number()? - 1.0),

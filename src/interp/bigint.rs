@@ -1,82 +1,149 @@
 //! Operators on BigInts.
 
-use crate::bytecode::BinaryOp;
-use crate::heap::{BigInt, Ctx, MAX_BIGINT_BITS};
-use num_bigint::Sign;
-use num_traits::{One, Signed, ToPrimitive, Zero};
-
-type Big = num_bigint::BigInt;
+use super::arithmetic::BINARY_OPS;
+use crate::bytecode::{BinaryOp, UnaryOp};
+use crate::heap::{BigInt, Ctx, MAX_BIGINT_BITS, SMALL_ALLOCATION};
+use crate::integer::Integer;
 
 pub const BIGINT_TOO_LARGE: &str = "Maximum BigInt size exceeded";
 
+/// A shift count or an exponent, without its sign.
+fn count(b: &Integer) -> u64 {
+    b.narrow_magnitude().and_then(|count| count.try_into().ok()).unwrap_or(u64::MAX)
+}
+
+fn shifts_left(op: BinaryOp, b: &Integer) -> bool {
+    (op == BinaryOp::Shl) != b.is_negative()
+}
+
+/// A bound on the bits of the result, and the fuel that it takes. A bound of twice the limit
+/// means that the result is past the limit.
+#[inline]
+pub fn bigint_cost(op: BinaryOp, a: &Integer, b: &Integer) -> (u64, usize) {
+    let product = |a: u64, b: u64| (a.max(b) / 64 * (a.min(b) / 64 + 1).isqrt() / 8) as usize;
+    let (a_bits, b_bits, capped) = (a.bits(), b.bits(), |bits: u64| bits.min(2 * MAX_BIGINT_BITS));
+    let bits = match op {
+        BinaryOp::Mul => return (a_bits + b_bits, product(a_bits, b_bits)),
+        BinaryOp::Div | BinaryOp::Rem => {
+            return (
+                a_bits,
+                a_bits as usize / 512 + product(a_bits.saturating_sub(b_bits), b_bits),
+            );
+        }
+        BinaryOp::Pow if a_bits <= 1 => 1,
+        BinaryOp::Pow => {
+            let bits = capped(a_bits.saturating_mul(count(b)));
+            return (bits, product(bits / 2, bits / 2));
+        }
+        BinaryOp::Shl | BinaryOp::Shr if a_bits > 0 && shifts_left(op, b) => {
+            capped(a_bits.saturating_add(count(b)))
+        }
+        _ => a_bits.max(b_bits) + 1,
+    };
+    (bits, bits as usize / 512)
+}
+
 /// The result, or the message of a `RangeError`. Nothing far past the limit is computed.
-pub fn bigint_op(op: BinaryOp, a: &Big, b: &Big) -> Result<Big, &'static str> {
+#[inline]
+pub fn bigint_op(op: BinaryOp, a: &Integer, b: &Integer) -> Result<Integer, &'static str> {
     let fitting =
         |bits: u64| if bits <= MAX_BIGINT_BITS + 1 { Ok(()) } else { Err(BIGINT_TOO_LARGE) };
-    let count = || b.magnitude().to_u64().unwrap_or(u64::MAX);
     Ok(match op {
-        BinaryOp::Add => a + b,
-        BinaryOp::Sub => a - b,
-        BinaryOp::Mul => fitting(a.bits() + b.bits()).map(|()| a * b)?,
+        BinaryOp::Add | BinaryOp::Sub => a.add(b, op == BinaryOp::Sub),
+        BinaryOp::Mul => fitting(a.bits() + b.bits()).map(|()| a.multiply(b))?,
         BinaryOp::Div | BinaryOp::Rem if b.is_zero() => return Err("Division by zero"),
-        BinaryOp::Div => a / b,
-        BinaryOp::Rem => a % b,
+        BinaryOp::Div | BinaryOp::Rem => a.divide(b, op == BinaryOp::Div),
         BinaryOp::Pow if b.is_negative() => return Err("Exponent must be non-negative"),
-        BinaryOp::Pow if b.is_zero() => Big::one(),
-        BinaryOp::Pow if a.bits() <= 1 => a.pow(2 - u32::from(b.bit(0))),
+        BinaryOp::Pow if b.is_zero() => 1.into(),
+        BinaryOp::Pow if a.bits() <= 1 => a.power(2 - (b.low_bits() & 1) as u32),
         BinaryOp::Pow => {
-            fitting((a.bits() - 1).saturating_mul(count())).map(|()| a.pow(count() as u32))?
+            let (top, below) =
+                (a.shift_right(a.bits().saturating_sub(64)), a.bits().saturating_sub(64));
+            let log = libm::log2(top.to_f64().abs()) + below as f64;
+            fitting((log * count(b) as f64) as u64).map(|()| a.power(count(b) as u32))?
         }
-        BinaryOp::And => a & b,
-        BinaryOp::Or => a | b,
-        BinaryOp::Xor => a ^ b,
-        _ if a.is_zero() => Big::zero(),
-        _ if (op == BinaryOp::Shl) == (b.sign() != Sign::Minus) => {
-            fitting(a.bits().saturating_add(count())).map(|()| a << count())?
+        BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => {
+            a.bitwise(b, op != BinaryOp::Xor, op != BinaryOp::And)
         }
-        _ => a >> count().min(a.bits() + 1),
+        _ if a.is_zero() => Integer::default(),
+        _ if shifts_left(op, b) => {
+            fitting(a.bits().saturating_add(count(b))).map(|()| a.shift_left(count(b)))?
+        }
+        _ => a.shift_right(count(b)),
     })
 }
 
-/// The result, if the work is too little to be worth counting.
-#[inline(never)]
-pub fn small_bigint_op<'gc>(cx: Ctx<'gc>, op: BinaryOp, a: &Big, b: &Big) -> Option<BigInt<'gc>> {
-    const SMALL_BITS: u64 = 1024;
-    if let Some(result) = narrow(a).zip(narrow(b)).and_then(|(a, b)| narrow_op(op, a, b)) {
-        return Some(BigInt::new(cx, result));
-    }
-    let is_small = match op {
-        BinaryOp::Pow | BinaryOp::UShr => false,
-        BinaryOp::Shl | BinaryOp::Shr => {
-            a.bits() <= SMALL_BITS && b.bits() <= SMALL_BITS.ilog2().into()
-        }
-        _ => a.bits().max(b.bits()) <= SMALL_BITS,
+/// An operator that changes a BigInt, as a binary one with the BigInt on the left.
+#[inline(always)]
+pub fn bigint_unary_form(op: UnaryOp) -> Option<(BinaryOp, Integer)> {
+    let op = match op {
+        UnaryOp::Negate => BinaryOp::Mul,
+        UnaryOp::BitNot => BinaryOp::Xor,
+        UnaryOp::Increment => BinaryOp::Sub,
+        UnaryOp::Decrement => BinaryOp::Add,
+        _ => return None,
     };
-    is_small.then(|| bigint_op(op, a, b).ok())?.map(|result| BigInt::new(cx, result))
+    Some((op, Integer::from(-1)))
 }
 
-#[inline(always)]
-fn narrow(big: &Big) -> Option<i128> {
-    let mut digits = big.iter_u64_digits();
-    let (low, high) = (digits.next().unwrap_or(0), digits.next().unwrap_or(0));
-    let magnitude = i128::from(i64::try_from(high).ok()?) << 64 | i128::from(low);
-    digits.next().is_none().then(|| if big.is_negative() { -magnitude } else { magnitude })
-}
-
-#[inline(always)]
-fn narrow_op(op: BinaryOp, a: i128, b: i128) -> Option<i128> {
-    let count = u32::try_from(b).ok();
-    match op {
-        BinaryOp::Add => a.checked_add(b),
-        BinaryOp::Sub => a.checked_sub(b),
-        BinaryOp::Mul => a.checked_mul(b),
-        BinaryOp::Div => a.checked_div(b),
-        BinaryOp::Rem => a.checked_rem(b),
-        BinaryOp::And => Some(a & b),
-        BinaryOp::Or => Some(a | b),
-        BinaryOp::Xor => Some(a ^ b),
-        BinaryOp::Shl => a.checked_shl(count?).filter(|shifted| shifted >> b == a),
-        BinaryOp::Shr => a.checked_shr(count?),
-        BinaryOp::Pow | BinaryOp::UShr => None,
+/// The result, paid for, unless it is an error or needs a chance to collect or stop first.
+#[inline(never)]
+pub fn quick_bigint_op<'gc, const OP: usize>(
+    cx: Ctx<'gc>,
+    a: &Integer,
+    b: &Integer,
+) -> Option<BigInt<'gc>> {
+    match narrow_op(BINARY_OPS[OP], a, b) {
+        Some((is_negative, magnitude)) => Some(narrow_bigint(cx, is_negative, magnitude)),
+        None => middling_bigint_op(cx, BINARY_OPS[OP], a, b),
     }
+}
+
+#[inline(never)]
+fn narrow_bigint(cx: Ctx<'_>, is_negative: bool, magnitude: u128) -> BigInt<'_> {
+    BigInt::new(cx, Integer::from_parts(is_negative, magnitude))
+}
+
+#[inline(never)]
+pub fn middling_bigint_op<'gc>(
+    cx: Ctx<'gc>,
+    op: BinaryOp,
+    a: &Integer,
+    b: &Integer,
+) -> Option<BigInt<'gc>> {
+    let (bits, fuel) = bigint_cost(op, a, b);
+    if op == BinaryOp::UShr || bits >= 8 * SMALL_ALLOCATION as u64 || fuel > 1024 {
+        return None;
+    }
+    let result = bigint_op(op, a, b).ok()?;
+    cx.meter.spend(fuel);
+    Some(BigInt::new(cx, result))
+}
+
+/// The sign and magnitude of the result, if machine words are enough to find them.
+#[inline(always)]
+fn narrow_op(op: BinaryOp, a: &Integer, b: &Integer) -> Option<(bool, u128)> {
+    let (x, y) = (a.narrow_magnitude()?, b.narrow_magnitude()?);
+    let (sign, signs_differ) = (a.is_negative(), a.is_negative() != b.is_negative());
+    let count = || u32::try_from(y).ok().filter(|_| !b.is_negative());
+    let words = u64::try_from(x).ok().zip(u64::try_from(y).ok());
+    Some(match op {
+        BinaryOp::Add | BinaryOp::Sub if signs_differ == (op == BinaryOp::Sub) => {
+            (sign, x.checked_add(y)?)
+        }
+        BinaryOp::Add | BinaryOp::Sub => (sign != (x < y), x.abs_diff(y)),
+        BinaryOp::Mul => (signs_differ, words.map(|(x, y)| u128::from(x) * u128::from(y))?),
+        BinaryOp::Div if let Some((x, y)) = words => (signs_differ, x.checked_div(y)?.into()),
+        BinaryOp::Rem if let Some((x, y)) = words => (sign, x.checked_rem(y)?.into()),
+        BinaryOp::Div => (signs_differ, x.checked_div(y)?),
+        BinaryOp::Rem => (sign, x.checked_rem(y)?),
+        BinaryOp::Pow => (sign && y % 2 == 1, x.checked_pow(count()?)?),
+        BinaryOp::Shl => (sign, x.checked_shl(count().filter(|&by| by <= x.leading_zeros())?)?),
+        BinaryOp::And if !b.is_negative() => (false, (if sign { x.wrapping_neg() } else { x }) & y),
+        _ if sign || signs_differ => return None,
+        BinaryOp::Or => (false, x | y),
+        BinaryOp::Xor => (false, x ^ y),
+        BinaryOp::Shr => (false, x.checked_shr(count()?)?),
+        BinaryOp::And | BinaryOp::UShr => return None,
+    })
 }

@@ -102,6 +102,9 @@ impl<'gc, const WHICH: usize, S: Source<'gc>> Question<'gc> for Order<WHICH, S> 
             at.cx.meter.spend(a.value.bits() as usize / 512);
             return Some(Self::holds(&a.value, &b.value));
         }
+        if let (Some(a), Some(b)) = (at.get(self.0).as_bigint(), self.1.read(at).as_number()) {
+            return Some(Self::holds(a.value.compare_to_f64(b)?, std::cmp::Ordering::Equal));
+        }
         let (a, b) = (at.get(self.0).as_string()?.flat()?, self.1.read(at).as_string()?.flat()?);
         at.cx.meter.spend(a.len().min(b.len()) / 64);
         converts(at).then(|| Self::holds(a, b))
@@ -142,8 +145,11 @@ impl<'gc, const LOOSE: bool, S: Source<'gc>> Question<'gc> for Equal<LOOSE, S> {
             at.cx.meter.spend(a.len() / 64);
             return (a.can_flatten(at.cx) && b.can_flatten(at.cx)).then(|| a.equals(at.cx, b));
         }
-        (!LOOSE || (a.as_bool().is_some() && b.as_bool().is_some()))
-            .then(|| a.strict_equals(at.cx, b))
+        if let (Some(a), Some(b)) = (a.as_bigint(), b.as_bigint()) {
+            at.cx.meter.spend(a.value.digits().len() / 8);
+            return Some(a.value == b.value);
+        }
+        (!LOOSE || (a.as_bool().is_some() && b.as_bool().is_some())).then_some(a == b)
     }
 }
 

@@ -27,7 +27,7 @@ mod returns;
 mod variables;
 
 pub use arithmetic::number_op;
-pub use bigint::{BIGINT_TOO_LARGE, bigint_op};
+pub use bigint::{BIGINT_TOO_LARGE, bigint_cost, bigint_op, bigint_unary_form};
 pub use dispatch::{Exit, run};
 pub use invoke::start;
 pub use link::unlinked_entry;

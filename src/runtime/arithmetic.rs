@@ -2,25 +2,24 @@
 
 use super::{Handle, Hint, Key, Result, Runtime};
 use crate::bytecode::{BinaryOp, UnaryOp};
-use crate::heap::{BigInt, MAX_BIGINT_BITS, wrap_to_i32};
-use crate::interp::{BIGINT_TOO_LARGE, bigint_op, number_op};
-
-type Big = num_bigint::BigInt;
+use crate::heap::{BigInt, MAX_BIGINT_BITS, Str, wrap_to_i32};
+use crate::integer::Integer;
+use crate::interp::{BIGINT_TOO_LARGE, bigint_cost, bigint_op, bigint_unary_form, number_op};
 
 impl Runtime {
     /// A BigInt, if it is within the limit on size.
-    pub fn bigint(&mut self, value: Big) -> Result<Handle> {
+    pub fn bigint(&mut self, value: Integer) -> Result<Handle> {
         if value.bits() > MAX_BIGINT_BITS {
             return Err(self.range_error(BIGINT_TOO_LARGE));
         }
-        let words = value.bits() as usize / 64;
+        let fuel = value.digits().len() / 8;
         let handle = self.enter(|cx| cx.root(BigInt::new(cx, value)));
-        self.spend(words)?;
+        self.spend(fuel)?;
         Ok(handle)
     }
 
     /// Lends out the value behind a handle that is known to be a BigInt.
-    pub fn with_bigint<R>(&self, big: Handle, read: impl FnOnce(&Big) -> R) -> R {
+    pub fn with_bigint<R>(&self, big: Handle, read: impl FnOnce(&Integer) -> R) -> R {
         self.enter(|cx| read(&cx.value(big).as_bigint().expect("a handle to a BigInt").value))
     }
 
@@ -46,14 +45,11 @@ impl Runtime {
                 Err(self.type_error("BigInts have no unsigned right shift"))
             }
             (None, None) => {
-                let (result, words) = self.with_bigint(a, |a| {
-                    self.with_bigint(b, |b| {
-                        (bigint_op(op, a, b), (a.bits() + b.bits()) as usize / 64)
-                    })
-                });
-                let is_costly =
-                    matches!(op, BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem | BinaryOp::Pow);
-                self.spend(if is_costly { words * words.isqrt() / 8 } else { words / 8 })?;
+                let (bits, fuel) =
+                    self.with_bigint(a, |a| self.with_bigint(b, |b| bigint_cost(op, a, b)));
+                self.spend(fuel)?;
+                self.reserve(bits as usize / 8)?;
+                let result = self.with_bigint(a, |a| self.with_bigint(b, |b| bigint_op(op, a, b)));
                 match result {
                     Ok(value) => self.bigint(value),
                     Err(message) => Err(self.range_error(message)),
@@ -66,8 +62,7 @@ impl Runtime {
     }
 
     pub fn unary(&mut self, op: UnaryOp, a: Handle) -> Result<Handle> {
-        type Forms = (fn(f64) -> f64, fn(&Big) -> Big);
-        let (on_number, on_bigint): Forms = match op {
+        let on_number: fn(f64) -> f64 = match op {
             UnaryOp::Not => return Ok(Handle::bool(!self.is_truthy(a))),
             UnaryOp::TypeOf => {
                 return Ok(Key::type_name(self.enter(|cx| cx.value(a).type_name())).handle());
@@ -77,15 +72,27 @@ impl Runtime {
             UnaryOp::ToString => return self.to_rope(a),
             UnaryOp::ToKey => return self.to_primitive(a, Hint::String),
             UnaryOp::ToObject => return self.to_object(a),
-            UnaryOp::Negate => (|a| -a, |a| -a),
-            UnaryOp::BitNot => (|a| (!wrap_to_i32(a)).into(), |a| !a),
-            UnaryOp::Increment => (|a| a + 1.0, |a| a + 1),
-            UnaryOp::Decrement => (|a| a - 1.0, |a| a - 1),
+            UnaryOp::Negate => |a| -a,
+            UnaryOp::BitNot => |a| (!wrap_to_i32(a)).into(),
+            UnaryOp::Increment => |a| a + 1.0,
+            UnaryOp::Decrement => |a| a - 1.0,
         };
         let a = self.to_numeric(a)?;
-        match a.as_number() {
-            Some(number) => Ok(Handle::number(on_number(number))),
-            None => self.bigint(self.with_bigint(a, on_bigint)),
+        if let Some(number) = a.as_number() {
+            return Ok(Handle::number(on_number(number)));
         }
+        let (op, b) = bigint_unary_form(op).expect("the other operators have returned");
+        let b = self.bigint(b)?;
+        self.binary(op, a, b)
+    }
+
+    /// The text of a BigInt.
+    pub fn bigint_text(&mut self, big: Handle, radix: u32) -> Result<Handle> {
+        let bits = self.with_bigint(big, Integer::bits) as usize;
+        self.spend(bits / 8)?;
+        self.reserve(bits / radix.ilog2() as usize)?;
+        Ok(self.with_bigint(big, |big| {
+            big.with_text(radix, |text| self.enter(|cx| cx.root(Str::new(cx, text))))
+        }))
     }
 }

@@ -3,15 +3,8 @@
 use super::{Handle, Hint, Key, Result, Runtime, parse_bigint};
 use crate::bytecode::Relation;
 use crate::heap::{Class, Unpacked};
-use num_traits::FromPrimitive;
-use std::cmp::Ordering;
 
-fn order_mixed(big: &num_bigint::BigInt, number: f64) -> Option<Ordering> {
-    let Some(whole) = num_bigint::BigInt::from_f64(number.trunc()) else {
-        return 0.0.partial_cmp(&number);
-    };
-    Some(big.cmp(&whole).then(0.0.partial_cmp(&number.fract())?))
-}
+use std::cmp::Ordering;
 
 impl Runtime {
     pub fn relate(&mut self, relation: Relation, a: Handle, b: Handle) -> Result<bool> {
@@ -90,9 +83,9 @@ impl Runtime {
             (Unpacked::String(a), Unpacked::String(b)) => Some(a.units(cx).cmp(&b.units(cx))),
             (Unpacked::Number(a), Unpacked::Number(b)) => a.partial_cmp(&b),
             (Unpacked::BigInt(a), Unpacked::BigInt(b)) => Some(a.value.cmp(&b.value)),
-            (Unpacked::BigInt(a), Unpacked::Number(b)) => order_mixed(&a.value, b),
+            (Unpacked::BigInt(a), Unpacked::Number(b)) => a.value.compare_to_f64(b),
             (Unpacked::Number(a), Unpacked::BigInt(b)) => {
-                order_mixed(&b.value, a).map(Ordering::reverse)
+                b.value.compare_to_f64(a).map(Ordering::reverse)
             }
             (Unpacked::BigInt(a), Unpacked::String(b)) => {
                 Some(a.value.cmp(&parse_bigint(b.units(cx))?))

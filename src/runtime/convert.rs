@@ -1,9 +1,9 @@
 //! Conversions between types: <https://tc39.es/ecma262/#sec-type-conversion>
 
-use super::{Handle, Key, Result, Runtime};
+use super::{Handle, Key, Result, Runtime, parse_bigint, parse_number};
 use crate::heap::{MAX_BIGINT_BITS, Object, PropertyKey, Str, Unpacked, Value, wrap_to_i32};
+use crate::integer::Integer;
 use crate::text::Units;
-use num_traits::ToPrimitive;
 
 pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
@@ -12,69 +12,6 @@ pub enum Hint {
     Default,
     Number,
     String,
-}
-
-/// White space or a line terminator.
-pub fn is_whitespace(unit: u16) -> bool {
-    matches!(
-        unit,
-        9..=13 | 32 | 0xA0 | 0x1680 | 0x2000..=0x200A | 0x2028 | 0x2029 | 0x202F | 0x205F | 0x3000 | 0xFEFF
-    )
-}
-
-pub fn trim(units: Units<'_>) -> Units<'_> {
-    let start = units.iter().position(|unit| !is_whitespace(unit)).unwrap_or(units.len());
-    let end = units.iter().rposition(|unit| !is_whitespace(unit)).map_or(start, |last| last + 1);
-    units.slice(start..end)
-}
-
-/// The radix that a `0x`, `0o` or `0b` prefix gives, and the digits after it.
-fn split_radix(text: &str) -> Option<(u32, &str)> {
-    let radix = match text.get(..2)? {
-        "0x" | "0X" => 16,
-        "0o" | "0O" => 8,
-        "0b" | "0B" => 2,
-        _ => return None,
-    };
-    Some((radix, &text[2..]))
-}
-
-fn parse_digits(digits: &str, radix: u32) -> Option<num_bigint::BigUint> {
-    let is_valid = digits.chars().all(|digit| digit.is_digit(radix));
-    num_bigint::BigUint::parse_bytes(digits.as_bytes(), radix).filter(|_| is_valid)
-}
-
-/// `Number(text)`
-pub fn parse_number(units: Units<'_>) -> f64 {
-    if let Some(index) = units.array_index() {
-        return index.into();
-    }
-    let text = trim(units).to_string();
-    if let Some((radix, digits)) = split_radix(&text) {
-        return parse_digits(digits, radix).and_then(|big| big.to_f64()).unwrap_or(f64::NAN);
-    }
-    // Rust also takes "inf" and "nan", in any letter case.
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
-    let is_number =
-        unsigned == "Infinity" || unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.');
-    if text.is_empty() { 0.0 } else { text.parse().ok().filter(|_| is_number).unwrap_or(f64::NAN) }
-}
-
-/// `BigInt(text)`, unless the text is malformed or far past the limit on size.
-pub fn parse_bigint(units: Units<'_>) -> Option<num_bigint::BigInt> {
-    let text = trim(units).to_string();
-    let (radix, digits) =
-        split_radix(&text).unwrap_or((10, text.strip_prefix(['+', '-']).unwrap_or(&text)));
-    if digits.trim_start_matches('0').len() as u64 * u64::from(radix.ilog2()) > MAX_BIGINT_BITS + 4
-    {
-        return None;
-    }
-    let magnitude = if text.is_empty() {
-        0.into()
-    } else {
-        num_bigint::BigInt::from(parse_digits(digits, radix)?)
-    };
-    Some(if text.starts_with('-') { -magnitude } else { magnitude })
 }
 
 #[expect(clippy::wrong_self_convention, reason = "they convert their argument, and may run script")]
@@ -146,13 +83,15 @@ impl Runtime {
 
     fn convert_to_number(&mut self, value: Handle) -> Result<f64> {
         let primitive = self.to_primitive(value, Hint::Number)?;
-        self.read_whole(primitive)?;
+        if primitive.is_string() {
+            return self.pass_over(primitive, parse_number);
+        }
         let number = self.enter(|cx| match cx.value(primitive).unpack() {
             Unpacked::Number(number) => Ok(number),
-            Unpacked::Undefined | Unpacked::Object(_) => Ok(f64::NAN),
+            Unpacked::Undefined | Unpacked::Object(_) | Unpacked::String(_) => Ok(f64::NAN),
             Unpacked::Null => Ok(0.0),
             Unpacked::Bool(value) => Ok(u8::from(value).into()),
-            Unpacked::String(string) => Ok(parse_number(string.units(cx))),
+
             Unpacked::Symbol(_) => Err("Symbol"),
             Unpacked::BigInt(_) => Err("BigInt"),
         });
@@ -207,11 +146,9 @@ impl Runtime {
     pub fn to_bigint(&mut self, value: Handle) -> Result<Handle> {
         let primitive = self.to_primitive(value, Hint::Number)?;
         if let Some(flag) = primitive.as_bool() {
-            return self.bigint(u8::from(flag).into());
+            return self.bigint(i32::from(flag).into());
         }
-        self.read_whole(primitive)?;
-        let parsed =
-            primitive.is_string().then(|| self.enter(|cx| parse_bigint(cx.units(primitive))));
+        let parsed = primitive.is_string().then(|| self.read_bigint(primitive)).transpose()?;
         let message = |rt: &Self| format!("Cannot convert {} to a BigInt", rt.describe(primitive));
         match parsed {
             None if primitive.is_bigint() => Ok(primitive),
@@ -219,6 +156,12 @@ impl Runtime {
             Some(None) => Err(self.syntax_error(message(self))),
             Some(Some(big)) => self.bigint(big),
         }
+    }
+
+    /// The BigInt that a string spells, if it does.
+    pub(super) fn read_bigint(&mut self, string: Handle) -> Result<Option<Integer>> {
+        self.spend(self.string_length(string).min(MAX_BIGINT_BITS as usize) / 4)?;
+        self.pass_over(string, parse_bigint)
     }
 
     /// A flat string, whose units can be read without further allocation.
@@ -237,9 +180,9 @@ impl Runtime {
 
     fn convert_to_string(&mut self, value: Handle) -> Result<Handle> {
         let primitive = self.to_primitive(value, Hint::String)?;
-        let bits =
-            self.enter(|cx| cx.value(primitive).as_bigint().map_or(0, |big| big.value.bits()));
-        self.spend(bits as usize / 8)?;
+        if primitive.is_bigint() {
+            return self.bigint_text(primitive, 10);
+        }
         let string = self.enter(|cx| {
             Some(cx.root(match cx.value(primitive).unpack() {
                 Unpacked::String(string) => string,
@@ -247,8 +190,7 @@ impl Runtime {
                 Unpacked::Undefined => cx.string(Key::UNDEFINED.handle()),
                 Unpacked::Null => Str::from_utf8(cx, "null"),
                 Unpacked::Bool(flag) => Str::from_utf8(cx, if flag { "true" } else { "false" }),
-                Unpacked::BigInt(big) => Str::from_utf8(cx, &big.value.to_string()),
-                Unpacked::Symbol(_) | Unpacked::Object(_) => return None,
+                Unpacked::BigInt(_) | Unpacked::Symbol(_) | Unpacked::Object(_) => return None,
             }))
         });
         string.ok_or_else(|| self.type_error("Cannot convert a Symbol value to a string"))
@@ -275,6 +217,13 @@ impl Runtime {
             self.flatten(value)?;
         }
         Ok(())
+    }
+
+    /// Makes one pass over a string, which is paid for and can be stopped.
+    #[inline]
+    pub fn pass_over<T>(&mut self, string: Handle, read: impl FnOnce(Units<'_>) -> T) -> Result<T> {
+        self.read_whole(string)?;
+        self.lengthy(self.string_length(string), |rt| rt.with_units(string, read))
     }
 
     pub fn to_key(&mut self, value: Handle) -> Result<Key> {

@@ -288,6 +288,24 @@ impl Runtime {
         }
     }
 
+    /// Runs work that passes over about `len` items and reports to [`budget`]. Only if they are many
+    /// can it be stopped part of the way.
+    #[inline(always)]
+    pub fn lengthy<T>(&mut self, len: usize, work: impl FnOnce(&Self) -> T) -> Result<T> {
+        if len <= budget::LONG {
+            return Ok(work(self));
+        }
+        let (mut work, mut result) = (Some(work), None);
+        self.watch(&mut |rt| result = work.take().map(|work| work(rt)))?;
+        result.ok_or(Abort)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn watch(&mut self, work: &mut dyn FnMut(&Self)) -> Result<()> {
+        self.until_stopped(work)
+    }
+
     fn budget(&self, bytes: usize, steps: u64) -> Budget {
         let (deadline, interrupt) = (self.limits.deadline, self.limits.interrupt.clone());
         Budget { bytes, steps, deadline, interrupt }

@@ -1,5 +1,6 @@
 //! JavaScript text: sequences of UTF-16 code units, stored one byte each where they fit.
 
+mod decimal;
 mod owned;
 mod search;
 mod units;

@@ -1,5 +1,6 @@
 //! Borrowed text in either width.
 
+use crate::budget;
 use std::cmp::Ordering;
 use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
@@ -91,13 +92,25 @@ impl<'a> Units<'a> {
         }
     }
 
-    /// The value of a decimal number such as `-1.5e3`, or NaN if this is none.
-    pub fn parse_decimal(self) -> f64 {
-        let parsed = match self {
-            Units::Latin1(bytes) => str::from_utf8(bytes).ok().and_then(|text| text.parse().ok()),
-            Units::Wide(_) => self.to_string().parse().ok(),
-        };
-        parsed.unwrap_or(f64::NAN)
+    /// How many units at the start pass the test.
+    #[inline]
+    pub fn count_while(self, test: impl Fn(u16) -> bool) -> usize {
+        budget::scan(self.len(), |part| {
+            with_units!(self, |all| all[part].iter().take_while(|unit| test(unit.code())).count())
+        })
+    }
+
+    /// The same at the end.
+    #[inline]
+    pub fn count_back_while(self, test: impl Fn(u16) -> bool) -> usize {
+        let len = self.len();
+        budget::scan(len, |part| {
+            self.slice(len - part.end..len - part.start)
+                .iter()
+                .rev()
+                .take_while(|&unit| test(unit))
+                .count()
+        })
     }
 
     /// The index that this text spells, if it is the canonical form of one below 2^32 - 1.

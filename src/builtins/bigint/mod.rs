@@ -3,13 +3,11 @@
 use super::number::{group_thousands, radix_argument};
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
+use crate::integer::Integer;
 use crate::runtime::{Call, Hint, Result, Runtime};
-use num_bigint::BigInt as Big;
-use num_traits::{FromPrimitive, Signed};
 
 pub static BIGINT: Intrinsic = Intrinsic::function(
-    constructor("BigInt", 1, bigint)
-        .leaf(|cx, _, args| Some(BigInt::new(cx, args.first()?.as_int()?).into())),
+    constructor("BigInt", 1, bigint).leaf(bigint_leaf),
     &BIGINT_PROTOTYPE,
     &[
         method("asIntN", 2, |rt, call| wrap(rt, call, true)).leaf(wrap_leaf::<true>),
@@ -34,13 +32,26 @@ fn bigint(rt: &mut Runtime, call: Call) -> Result<Handle> {
     }
     let primitive = rt.to_primitive(call.arg(0), Hint::Number)?;
     let Some(number) = primitive.as_number() else { return rt.to_bigint(primitive) };
-    match Big::from_f64(number).filter(|_| number.fract() == 0.0) {
+    match exactly(number) {
         Some(big) => rt.bigint(big),
         None => Err(rt.range_error(format_args!(
             "The number {} cannot be converted to a BigInt because it is not an integer",
             rt.describe(primitive)
         ))),
     }
+}
+
+fn exactly(number: f64) -> Option<Integer> {
+    Integer::from_f64(number).filter(|_| number.fract() == 0.0)
+}
+
+fn bigint_leaf<'gc>(cx: Ctx<'gc>, _: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
+    let &value = args.first()?;
+    Some(match value.as_int() {
+        Some(int) => BigInt::new(cx, int).into(),
+        None if value.is_bigint() => value,
+        None => BigInt::new(cx, exactly(value.as_number()?)?).into(),
+    })
 }
 
 /// The value modulo a power of two.
@@ -52,9 +63,7 @@ fn wrap(rt: &mut Runtime, call: Call, is_signed: bool) -> Result<Handle> {
     // Any more bits would give a result that is just as much too large.
     let bits = bits.min(MAX_BIGINT_BITS + 2);
     rt.spend(bits as usize / 512)?;
-    let modulus = Big::from(1) << bits;
-    let low: Big = rt.with_bigint(value, |big| big & (&modulus - 1));
-    rt.bigint(if is_signed && bits > 0 && low.bit(bits - 1) { low - modulus } else { low })
+    rt.bigint(rt.with_bigint(value, |big| big.wrapped(bits, is_signed)))
 }
 
 fn wrap_leaf<'gc, const SIGNED: bool>(
@@ -82,20 +91,14 @@ fn value_of(rt: &mut Runtime, call: Call) -> Result<Handle> {
     Ok(rt.internal(wrapper, 0))
 }
 
-fn digits(rt: &mut Runtime, value: Handle, radix: u32) -> Result<String> {
-    let bits = rt.with_bigint(value, Big::bits) as usize;
-    rt.spend(bits / 8)?;
-    rt.reserve(bits / radix.ilog2() as usize)?;
-    Ok(rt.with_bigint(value, |big| big.to_str_radix(radix)))
-}
-
 fn to_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let (value, radix) = (value_of(rt, call)?, radix_argument(rt, call.arg(0))?);
-    digits(rt, value, radix).map(|text| rt.string(&text))
+    rt.bigint_text(value, radix)
 }
 
 fn to_locale_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    let text = value_of(rt, call).and_then(|value| digits(rt, value, 10))?;
+    let text = value_of(rt, call).and_then(|value| rt.bigint_text(value, 10))?;
+    let text = rt.with_units(text, |units| units.to_string());
     let (sign, magnitude) = text.split_at(usize::from(text.starts_with('-')));
     Ok(rt.string(&(sign.to_owned() + &group_thousands(magnitude))))
 }

@@ -89,7 +89,8 @@ impl<'a, U: Unit> Scanner<'a, U> {
             let magnitude = if places == 0 { sum as f64 } else { sum as f64 / POWERS[places] };
             return Some(if is_negative { -magnitude } else { magnitude });
         }
-        Some(self.units(start..self.at).parse_decimal())
+        let (size, _) = self.units(start + usize::from(is_negative)..self.at).leading_decimal()?;
+        Some(if is_negative { -size } else { size })
     }
 
     /// Checks a string whose opening quote has been read.

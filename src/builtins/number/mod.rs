@@ -9,8 +9,8 @@ pub use parse::{PARSE_FLOAT, PARSE_INT};
 use super::object::OBJECT_PROTOTYPE;
 use super::string::readable;
 use crate::heap::*;
+use crate::integer::Integer;
 use crate::runtime::{Call, MAX_SAFE_INTEGER, Result, Runtime, parse_number};
-use num_traits::ToPrimitive;
 
 /// A function that tells whether its argument is a number, and passes the test.
 macro_rules! predicate {
@@ -73,7 +73,7 @@ fn is_integer(number: f64) -> bool {
 fn number(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let mut value = rt.to_numeric(call.args.first().copied().unwrap_or(Handle::int(0)))?;
     if value.is_bigint() {
-        value = Handle::number(rt.with_bigint(value, |big| big.to_f64()).unwrap_or(f64::NAN));
+        value = Handle::number(rt.with_bigint(value, Integer::to_f64));
     }
     if !call.is_new() {
         return Ok(value);
@@ -86,6 +86,8 @@ fn number_leaf<'gc>(cx: Ctx<'gc>, _: Value<'gc>, args: &[Value<'gc>]) -> Option<
     let &value = args.first()?;
     if value.is_number() {
         Some(value)
+    } else if let Some(big) = value.as_bigint() {
+        Some(Value::number(big.value.to_f64()))
     } else {
         Some(Value::number(parse_number(short_text(cx, value)?)))
     }

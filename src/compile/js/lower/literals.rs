@@ -7,9 +7,10 @@ use super::functions::{Naming, member_of};
 use super::places::Key;
 use crate::budget;
 use crate::bytecode::{BinaryOp, Constant, Instr, Member, Reg, Src, UnaryOp};
+use crate::integer::Integer;
 use crate::syntax::js::ast::{Expr, ExprKind, Function, Property, PropertyKey, Template};
 use crate::syntax::{Atom, Span};
-use num_bigint::BigInt;
+use crate::text::Units;
 
 /// How many items of a literal wait in registers, to be stored by the instruction that makes it.
 const MAX_ARRAY_PREFIX: usize = 32;
@@ -24,9 +25,8 @@ impl<'a> Lowering<'a, '_, '_> {
             return Src::Undefined;
         }
         budget::steps(digits.len());
-        let value =
-            BigInt::parse_bytes(digits.as_bytes(), radix).expect("the parser checks digits");
-        Src::Const(self.out.constant(Constant::BigInt(value)))
+        let value = Integer::parse(Units::ascii(digits), radix).expect("the parser checks digits");
+        Src::Const(self.out.constant(Constant::BigInt((&value).into())))
     }
 
     pub(super) fn template(&mut self, template: &'a Template<'a>, dst: Reg) {
