@@ -62,7 +62,8 @@ pub fn within<T>(mut budget: Budget, work: impl FnOnce() -> T) -> Result<(T, u64
 }
 
 /// Gives up on `work` once it has passed over [`LONG`] items.
-pub fn attempt<T>(work: impl FnOnce() -> T) -> Option<T> {
+#[inline(never)]
+pub fn attempt<T>(work: &mut dyn FnMut() -> T) -> Option<T> {
     let steps = (LONG / PIECE) as u64 * SLICE as u64;
     let budget = Budget { bytes: usize::MAX, steps, deadline: None, interrupt: None };
     within(budget, work).ok().map(|(result, _)| result)

@@ -46,7 +46,7 @@ fn symbol(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 fn registered(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let name = rt.to_string(call.arg(0))?;
-    Ok(rt.enter(|cx| cx.root(Symbol::registered(cx, cx.string(name)))))
+    rt.passing(name, |rt| rt.enter(|cx| cx.root(Symbol::registered(cx, cx.string(name)))))
 }
 
 fn key_for(rt: &mut Runtime, call: Call) -> Result<Handle> {

@@ -225,6 +225,7 @@ instructions! {
     /// `object.__proto__ = prototype` in a literal, if that is an object or `null`.
     InitPrototype { object: Reg, prototype: Src }
     /// Defines on `object` the own enumerable properties of `source`, less the keys `except`.
+    /// One array there stands for its elements.
     CopyProperties { object: Reg, source: Reg, except: Regs }
     /// Throws a `TypeError` if `a` is nullish, and so cannot be destructured.
     RequireCoercible { a: Reg }

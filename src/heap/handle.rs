@@ -101,7 +101,8 @@ impl ToKey for u64 {
 #[derive(Default)]
 pub struct HandleStack<'gc> {
     entries: UnsafeCell<Vec<(u64, Value<'gc>)>>,
-    serial: Cell<u16>,
+    /// Only its low half is used. A narrower counter stalls the processor when it is read back.
+    serial: Cell<u32>,
     charge: Charge,
 }
 
@@ -176,7 +177,7 @@ impl<'gc> Ctx<'gc> {
         let handles = &self.handles;
 
         handles.serial.set(handles.serial.get().wrapping_add(1));
-        handles.push(&self.meter, value, handles.serial.get())
+        handles.push(&self.meter, value, handles.serial.get() as u16)
     }
 
     #[inline(always)]

@@ -82,13 +82,13 @@ impl<'gc> PropertyKey<'gc> {
         }
     }
 
-    /// The key for a string, a symbol or a number that is an index.
+    /// The key for a string that is not long, a symbol or a number that is an index.
     #[inline]
     pub fn from_value(cx: Ctx<'gc>, value: Value<'gc>) -> Option<Self> {
         if let Some(string) = value.as_string() {
             // Hashing and comparing it. Whether it is interned already depends on collections.
             cx.meter.spend(string.len() / 256);
-            return string.can_flatten(cx).then(|| Self::from_string(cx, string));
+            return string.can_read_whole(cx).then(|| Self::from_string(cx, string));
         }
         if let Some(number) = value.as_number() {
             let index = number as u32;

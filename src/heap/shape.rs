@@ -274,6 +274,19 @@ impl<'gc> Shape<'gc> {
         entries
     }
 
+    /// Appends the entries that a script can list.
+    pub fn list_public_entries(self, list: &mut Vec<(PropertyKey<'gc>, Attrs)>) {
+        let is_public = |(key, _): &&(PropertyKey, Attrs)| {
+            crate::budget::step();
+            *key != PropertyKey::NONE && !key.is_private()
+        };
+        list.reserve_exact(self.slot_count() as usize);
+        match &*self.table.borrow() {
+            Some(table) => list.extend(table.entries.iter().filter(is_public)),
+            None => list.extend(self.entries().iter().filter(is_public)),
+        }
+    }
+
     /// The keys of a shared shape, in order.
     pub fn keys(self) -> smallvec::SmallVec<[PropertyKey<'gc>; 16]> {
         let count = self.slot_count() as usize;

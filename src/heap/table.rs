@@ -4,6 +4,7 @@
 //! has a serial number, by which an iterator finds its place again after that.
 
 use super::*;
+use crate::budget::{self, LONG};
 use hashbrown::HashTable;
 use std::cell::RefCell;
 
@@ -86,16 +87,37 @@ impl<'gc> Entries<'gc> {
         self.index.find(widen(hash), is_key).map(|&(position, _)| position as usize)
     }
 
+    /// Closes the gaps. It changes nothing until it is done, so it may be unwound.
     fn compact(&mut self) {
-        let moved_to: Vec<u32> = (self.list.iter())
-            .map(|entry| u32::from(!entry.key.is_hole()))
-            .scan(0, |count, is_kept| Some(std::mem::replace(count, *count + is_kept)))
-            .collect();
-        self.index.iter_mut().for_each(|(position, _)| *position = moved_to[*position as usize]);
-        self.list.retain(|entry| !entry.key.is_hole());
-        self.list.shrink_to(self.list.len() * 4);
-        self.index.shrink_to(self.list.len() * 2, |&(_, hash)| widen(hash));
-        self.first = 0;
+        let mut list = Vec::with_capacity(self.index.len() + self.index.len() / 2);
+        let mut moved_to = Vec::with_capacity(self.list.len());
+        for (position, &entry) in self.list.iter().enumerate() {
+            budget::pace(position);
+            moved_to.push(list.len() as u32);
+            list.extend(Some(entry).filter(|entry| !entry.key.is_hole()));
+        }
+        self.reindex(list.capacity(), |position| moved_to[position as usize]);
+        (self.list, self.first) = (list, 0);
+    }
+
+    /// Replaces the index by one with this much room. It too may be unwound.
+    fn reindex(&mut self, capacity: usize, moved: impl Fn(u32) -> u32) {
+        let mut index = HashTable::with_capacity(capacity);
+        for &(position, hash) in &self.index {
+            budget::step();
+            index.insert_unique(widen(hash), (moved(position), hash), |&(_, hash)| widen(hash));
+        }
+        self.index = index;
+    }
+
+    #[inline]
+    fn is_sparse(&self) -> bool {
+        self.list.len() > 2 * self.index.len() + 16
+    }
+
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.index.len() == self.index.capacity()
     }
 
     fn bytes(&self) -> usize {
@@ -103,7 +125,7 @@ impl<'gc> Entries<'gc> {
     }
 }
 
-/// A string key is flattened, so check [`Value::can_flatten`] or reserve first.
+/// A string key is flattened and read, so check [`Str::can_read_whole`] or prepare for that.
 impl<'gc> Table<'gc> {
     pub fn new(cx: Ctx<'gc>) -> Self {
         Ref::allocate(cx, TableData::default())
@@ -118,6 +140,30 @@ impl<'gc> Table<'gc> {
     pub fn get(self, cx: Ctx<'gc>, key: Value<'gc>) -> Option<Value<'gc>> {
         let ((key, hash), entries) = (normalize(cx, key), self.entries.borrow());
         entries.find(cx, key, hash).map(|position| entries.list[position].value)
+    }
+
+    /// Whether it is too long to be rebuilt in passing, and needs [`rebuild`](Self::rebuild) before
+    /// it is changed.
+    #[inline]
+    pub fn is_overdue(self) -> bool {
+        let entries = self.entries.borrow();
+        entries.list.len() > LONG / 4 && (entries.is_full() || entries.is_sparse())
+    }
+
+    /// The most bytes that [`rebuild`](Self::rebuild) allocates.
+    pub fn rebuilding_bytes(self) -> usize {
+        let entries = self.entries.borrow();
+        if entries.is_sparse() { entries.bytes() } else { 2 * entries.index.allocation_size() }
+    }
+
+    pub fn rebuild(self, cx: Ctx<'gc>) {
+        let entries = &mut *self.entries.borrow_mut();
+        if entries.is_sparse() {
+            entries.compact();
+        } else {
+            entries.reindex(entries.index.len() * 3 / 2, |position| position);
+        }
+        self.charge.set(&cx.meter, entries.bytes());
     }
 
     /// The bytes that one more entry may allocate.
@@ -153,7 +199,7 @@ impl<'gc> Table<'gc> {
         while entries.list.get(entries.first).is_some_and(|entry| entry.key.is_hole()) {
             entries.first += 1;
         }
-        if entries.list.len() > 2 * entries.index.len() + 16 {
+        if entries.is_sparse() && entries.list.len() <= LONG / 4 {
             entries.compact();
             self.charge.set(&cx.meter, entries.bytes());
         }

@@ -106,7 +106,8 @@ impl<'gc, const WHICH: usize, S: Source<'gc>> Question<'gc> for Order<WHICH, S> 
             return Some(Self::holds(a.value.compare_to_f64(b)?, std::cmp::Ordering::Equal));
         }
         let (a, b) = (at.get(self.0).as_string()?.flat()?, self.1.read(at).as_string()?.flat()?);
-        at.cx.meter.spend(a.len().min(b.len()) / 64);
+        let len = Some(a.len().min(b.len())).filter(|&len| len <= crate::budget::LONG)?;
+        at.cx.meter.spend(len / 64);
         converts(at).then(|| Self::holds(a, b))
     }
 }
@@ -143,7 +144,8 @@ impl<'gc, const LOOSE: bool, S: Source<'gc>> Question<'gc> for Equal<LOOSE, S> {
         let (a, b) = (at.get(self.0), self.1.read(at));
         if let (Some(a), Some(b)) = (a.as_string(), b.as_string()) {
             at.cx.meter.spend(a.len() / 64);
-            return (a.can_flatten(at.cx) && b.can_flatten(at.cx)).then(|| a.equals(at.cx, b));
+            return (a.can_read_whole(at.cx) && b.can_read_whole(at.cx))
+                .then(|| a.equals(at.cx, b));
         }
         if let (Some(a), Some(b)) = (a.as_bigint(), b.as_bigint()) {
             at.cx.meter.spend(a.value.digits().len() / 8);

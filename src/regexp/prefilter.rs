@@ -1,6 +1,7 @@
 //! Finds the places where a match could start, without running the program.
 
 use super::guard::{FewBytes, Guard};
+use crate::budget;
 use crate::text::{Unit, Units};
 use memchr::memmem::Finder;
 
@@ -31,13 +32,22 @@ impl Prefilter {
     #[inline(always)]
     pub fn next<U: Unit>(&self, subject: &[U], from: usize) -> Option<usize> {
         let rest = subject.get(from..)?;
-        let skipped = match (U::units(rest), &self.prefix, self.few_bytes) {
-            (Units::Latin1(bytes), Some(prefix), _) if rest.len() >= 4 * SHORT_SCAN => {
-                prefix.find(bytes)?
-            }
-            (Units::Latin1(bytes), _, Some(few)) if rest.len() >= SHORT_SCAN => few.find(bytes),
-            _ => rest.iter().position(|&unit| self.later.admits_unit(unit)).unwrap_or(rest.len()),
-        };
+        let skipped = budget::scan(
+            rest.len(),
+            #[inline(always)]
+            |part| {
+                let (text, len) = (&rest[part.clone()], part.len());
+                match (U::units(&rest[part.start..]), &self.prefix, self.few_bytes) {
+                    (Units::Latin1(bytes), Some(prefix), _) if len >= 4 * SHORT_SCAN => prefix
+                        .find(&bytes[..bytes.len().min(len + prefix.needle().len() - 1)])
+                        .unwrap_or(len),
+                    (Units::Latin1(bytes), _, Some(few)) if len >= SHORT_SCAN => {
+                        few.find(&bytes[..len])
+                    }
+                    _ => text.iter().position(|&unit| self.later.admits_unit(unit)).unwrap_or(len),
+                }
+            },
+        );
         self.later.admits(rest, skipped).then_some(from + skipped)
     }
 

@@ -9,6 +9,7 @@ use super::guard::{FewBytes, Guard};
 use super::prefilter::{Prefilter, SHORT_SCAN};
 use super::tree::Assertion;
 use super::unicode::{Folding, SURROGATES};
+use crate::budget;
 use crate::text::{Unit, Units};
 
 pub type Address = u32;
@@ -177,10 +178,22 @@ impl Class {
     /// How many units at the start of `text` are members.
     #[inline(always)]
     pub fn count_units<U: Unit>(&self, text: &[U]) -> usize {
-        match (U::units(text), self.stops) {
-            (Units::Latin1(bytes), Some(stops)) if text.len() >= SHORT_SCAN => stops.find(bytes),
-            _ => text.iter().position(|&unit| !self.contains(unit.into())).unwrap_or(text.len()),
-        }
+        budget::scan(
+            text.len(),
+            #[inline(always)]
+            |part| {
+                let text = &text[part];
+                match (U::units(text), self.stops) {
+                    (Units::Latin1(bytes), Some(stops)) if text.len() >= SHORT_SCAN => {
+                        stops.find(bytes)
+                    }
+                    _ => text
+                        .iter()
+                        .position(|&unit| !self.contains(unit.into()))
+                        .unwrap_or(text.len()),
+                }
+            },
+        )
     }
 }
 

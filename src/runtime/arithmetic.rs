@@ -27,6 +27,16 @@ impl Runtime {
     pub fn concat(&mut self, left: Handle, right: Handle) -> Result<Handle> {
         let joined =
             self.enter(|cx| cx.string(left).concat(cx, cx.string(right)).map(|s| cx.root(s)));
+        joined.map_or_else(|| self.concat_at_length(left, right), Ok)
+    }
+
+    #[cold]
+    fn concat_at_length(&mut self, left: Handle, right: Handle) -> Result<Handle> {
+        let joined = self.lengthy(usize::MAX, |rt| {
+            rt.enter(|cx| {
+                cx.string(left).concat_copying(cx, cx.string(right), usize::MAX).map(|s| cx.root(s))
+            })
+        })?;
         joined.ok_or_else(|| self.string_too_long())
     }
 

@@ -268,6 +268,7 @@ impl Runtime {
         }
         self.spend(length as usize)?;
         self.reserve(length as usize * 40)?;
+        self.count_in_scope(length as usize * 2 * size_of::<Handle>())?;
         (0..length).map(|index| self.get(items, index)).collect()
     }
 }

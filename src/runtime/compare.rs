@@ -1,8 +1,8 @@
 //! Equality, order, `instanceof` and `in`, on any values.
 
-use super::{Handle, Hint, Key, Result, Runtime, parse_bigint};
+use super::{Handle, Hint, Key, Result, Runtime};
 use crate::bytecode::Relation;
-use crate::heap::{Class, Unpacked};
+use crate::heap::{Class, Ctx, Value};
 
 use std::cmp::Ordering;
 
@@ -27,30 +27,33 @@ impl Runtime {
         Ok(self.order(a, b)?.is_some_and(holds))
     }
 
-    /// Flattens and pays for two strings that have to be compared unit by unit.
+    /// Compares two values by `equals`, which reads through strings of one length.
     #[inline]
-    fn prepare_equality(&mut self, a: Handle, b: Handle) -> Result<()> {
-        if a.is_string() && b.is_string() && self.string_length(a) == self.string_length(b) {
-            self.read_whole(a)?;
+    fn compare_by(
+        &mut self,
+        a: Handle,
+        b: Handle,
+        equals: for<'gc> fn(Value<'gc>, Ctx<'gc>, Value<'gc>) -> bool,
+    ) -> Result<bool> {
+        let are_alike =
+            a.is_string() && b.is_string() && self.string_length(a) == self.string_length(b);
+        if are_alike {
             self.flatten(b)?;
         }
-        Ok(())
+        let read = if are_alike || a.is_bigint() { a } else { Handle::UNDEFINED };
+        self.passing(read, |rt| rt.enter(|cx| equals(cx.value(a), cx, cx.value(b))))
     }
 
-    #[inline]
     pub fn strict_equals(&mut self, a: Handle, b: Handle) -> Result<bool> {
-        self.prepare_equality(a, b)?;
-        Ok(self.enter(|cx| cx.value(a).strict_equals(cx, cx.value(b))))
+        self.compare_by(a, b, |a, cx, b| a.strict_equals(cx, b))
     }
 
     pub fn same_value(&mut self, a: Handle, b: Handle) -> Result<bool> {
-        self.prepare_equality(a, b)?;
-        Ok(self.enter(|cx| cx.value(a).same_value(cx, cx.value(b))))
+        self.compare_by(a, b, |a, cx, b| a.same_value(cx, b))
     }
 
     pub fn same_value_zero(&mut self, a: Handle, b: Handle) -> Result<bool> {
-        self.prepare_equality(a, b)?;
-        Ok(self.enter(|cx| cx.value(a).same_value_zero(cx, cx.value(b))))
+        self.compare_by(a, b, |a, cx, b| a.same_value_zero(cx, b))
     }
 
     /// Whether both are the very same object, symbol or immediate.
@@ -72,29 +75,26 @@ impl Runtime {
     }
 
     /// The order of two primitives, if they have one.
-    fn order(&mut self, mut a: Handle, mut b: Handle) -> Result<Option<Ordering>> {
-        self.read_whole(a)?;
-        self.read_whole(b)?;
-        let is_literal = |value: Handle| value.is_string() || value.is_bigint();
-        if !(is_literal(a) && is_literal(b)) {
-            (a, b) = (self.to_numeric(a)?, self.to_numeric(b)?);
+    fn order(&mut self, a: Handle, b: Handle) -> Result<Option<Ordering>> {
+        if a.is_string() && b.is_string() {
+            self.flatten(b)?;
+            return self.passing(a, |rt| Some(rt.enter(|cx| cx.units(a).cmp(&cx.units(b)))));
         }
-        Ok(self.enter(|cx| match (cx.value(a).unpack(), cx.value(b).unpack()) {
-            (Unpacked::String(a), Unpacked::String(b)) => Some(a.units(cx).cmp(&b.units(cx))),
-            (Unpacked::Number(a), Unpacked::Number(b)) => a.partial_cmp(&b),
-            (Unpacked::BigInt(a), Unpacked::BigInt(b)) => Some(a.value.cmp(&b.value)),
-            (Unpacked::BigInt(a), Unpacked::Number(b)) => a.value.compare_to_f64(b),
-            (Unpacked::Number(a), Unpacked::BigInt(b)) => {
-                b.value.compare_to_f64(a).map(Ordering::reverse)
-            }
-            (Unpacked::BigInt(a), Unpacked::String(b)) => {
-                Some(a.value.cmp(&parse_bigint(b.units(cx))?))
-            }
-            (Unpacked::String(a), Unpacked::BigInt(b)) => {
-                Some(parse_bigint(a.units(cx))?.cmp(&b.value))
-            }
-            _ => None,
-        }))
+        if b.is_bigint() && !a.is_bigint() {
+            return Ok(self.order(b, a)?.map(Ordering::reverse));
+        }
+        if !a.is_bigint() {
+            return Ok(self.to_number(a)?.partial_cmp(&self.to_number(b)?));
+        }
+        if b.is_string() {
+            let parsed = self.read_bigint(b)?;
+            return Ok(parsed.map(|b| self.with_bigint(a, |a| a.cmp(&b))));
+        }
+        if b.is_bigint() {
+            return self
+                .passing(a, |rt| Some(rt.with_bigint(a, |a| rt.with_bigint(b, |b| a.cmp(b)))));
+        }
+        self.to_number(b).map(|b| self.with_bigint(a, |a| a.compare_to_f64(b)))
     }
 
     pub fn instance_of(&mut self, value: Handle, class: Handle) -> Result<bool> {

@@ -1,6 +1,7 @@
 //! Conversions between types: <https://tc39.es/ecma262/#sec-type-conversion>
 
 use super::{Handle, Key, Result, Runtime, parse_bigint, parse_number};
+use crate::budget;
 use crate::heap::{MAX_BIGINT_BITS, Object, PropertyKey, Str, Unpacked, Value, wrap_to_i32};
 use crate::integer::Integer;
 use crate::text::Units;
@@ -196,46 +197,65 @@ impl Runtime {
         string.ok_or_else(|| self.type_error("Cannot convert a Symbol value to a string"))
     }
 
-    /// Flattens the value, within the memory limit, if it is a rope.
+    /// Flattens the value, within the limits, if it is a rope.
     #[inline]
     pub fn flatten(&mut self, value: Handle) -> Result<()> {
-        let rope = self.enter(|cx| {
-            cx.value(value).as_string().filter(|s| s.flat().is_none()).map(Str::flat_bytes)
-        });
-        if let Some(bytes) = rope {
-            self.reserve(bytes)?;
-            self.enter(|cx| cx.units(value).len());
-        }
-        Ok(())
+        let is_rope = value.is_string() && self.enter(|cx| cx.string(value).flat().is_none());
+        if is_rope { self.flatten_rope(value) } else { Ok(()) }
     }
 
-    /// If the value is a string, flattens it and pays for one pass over it.
+    #[inline(never)]
+    fn flatten_rope(&mut self, rope: Handle) -> Result<()> {
+        let len = self.string_length(rope);
+        if len > budget::LONG {
+            // It is paid for as it is done, but not begun without the fuel.
+            self.poll(len as i64 / 64)?;
+        }
+        self.reserve(self.enter(|cx| cx.string(rope).flat_bytes()))?;
+        self.lengthy(len, |rt| rt.with_units(rope, |_| ()))
+    }
+
+    /// Runs work that makes one pass over the value, if that is a string or a BigInt. The pass is paid
+    /// for and can be stopped, and a string is flat by then.
     #[inline]
-    pub fn read_whole(&mut self, value: Handle) -> Result<()> {
-        if value.is_string() {
-            self.spend(self.string_length(value) / 64)?;
-            self.flatten(value)?;
-        }
-        Ok(())
+    pub fn passing<T>(&mut self, value: Handle, work: impl FnOnce(&Self) -> T) -> Result<T> {
+        let len =
+            if value.is_string() || value.is_bigint() { self.pay_for_pass(value)? } else { 0 };
+        self.lengthy(len, work)
     }
 
-    /// Makes one pass over a string, which is paid for and can be stopped.
+    fn pay_for_pass(&mut self, value: Handle) -> Result<usize> {
+        let len = if value.is_string() {
+            self.string_length(value)
+        } else {
+            self.with_bigint(value, |big| size_of_val(big.digits()))
+        };
+        self.spend(len / 64)?;
+        self.flatten(value).map(|()| len)
+    }
+
+    /// The same, for work on the text of a string.
     #[inline]
     pub fn pass_over<T>(&mut self, string: Handle, read: impl FnOnce(Units<'_>) -> T) -> Result<T> {
-        self.read_whole(string)?;
-        self.lengthy(self.string_length(string), |rt| rt.with_units(string, read))
+        self.passing(string, |rt| rt.with_units(string, read))
     }
 
+    #[inline(never)]
     pub fn to_key(&mut self, value: Handle) -> Result<Key> {
-        let direct = |rt: &Self, value| {
-            rt.enter(|cx| PropertyKey::from_value(cx, cx.value(value)).map(|key| cx.root_key(key)))
-        };
-        if let Some(key) = direct(self, value) {
-            return Ok(key);
-        }
+        let direct = self
+            .enter(|cx| PropertyKey::from_value(cx, cx.value(value)).map(|key| cx.root_key(key)));
+        direct.map_or_else(|| self.convert_to_key(value), Ok)
+    }
+
+    fn convert_to_key(&mut self, value: Handle) -> Result<Key> {
         let primitive = self.to_primitive(value, Hint::String)?;
-        let name = if primitive.is_symbol() { primitive } else { self.to_string(primitive)? };
-        Ok(direct(self, name).expect("a flat string or a symbol is a key"))
+        if primitive.is_symbol() {
+            return self.to_key(primitive);
+        }
+        let name = self.to_rope(primitive)?;
+        self.passing(name, |rt| {
+            rt.enter(|cx| cx.root_key(PropertyKey::from_string(cx, cx.string(name))))
+        })
     }
 
     /// The string or symbol that a script sees.

@@ -75,6 +75,10 @@ impl Runtime {
                 few.iter_mut().zip(passed).for_each(|(handle, &arg)| *handle = cx.root(arg));
                 few
             } else {
+                if passed.len() >= 64 {
+                    // It counts the list for as long as the call lasts.
+                    cx.root(crate::heap::Opaque::new(cx, (), size_of_val(passed)));
+                }
                 many.extend(passed.iter().map(|&arg| cx.root(arg)));
                 &many
             };

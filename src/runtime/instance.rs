@@ -39,12 +39,19 @@ impl Runtime {
     /// A part of a string that [`to_string`](Self::to_string) gave.
     #[inline]
     pub fn substring(&mut self, string: Handle, range: std::ops::Range<usize>) -> Result<Handle> {
-        self.reserve(
-            range.len()
-                * (self.enter(|cx| cx.string(string).flat_bytes())
-                    / self.string_length(string).max(1)),
-        )?;
-        Ok(self.enter(|cx| cx.root(cx.string(string).substring(cx, range))))
+        let copied = self.enter(|cx| cx.string(string).bytes_to_cut(range.len()));
+        self.reserve(copied)?;
+        self.lengthy(copied, |rt| rt.enter(|cx| cx.root(cx.string(string).substring(cx, range))))
+    }
+
+    /// Counts a builtin's working space, until the present scope has ended and a collection has run.
+    #[inline]
+    pub fn count_in_scope(&mut self, bytes: usize) -> Result<()> {
+        if bytes >= 512 {
+            self.reserve(bytes)?;
+            self.new_opaque((), bytes);
+        }
+        Ok(())
     }
 
     #[inline]

@@ -174,22 +174,23 @@ impl Runtime {
         let dense_count = self.enter(|cx| {
             let source = cx.value(iterable).as_object()?;
             let count = cx.object(array).dense_count() + source.dense_count();
-            (source.iterates_plainly(cx)
-                && source.is_dense_array(cx)
-                && cx.object(array).can_grow_to(cx, count))
-            .then(|| {
-                let array = cx.object(array);
-                debug_assert!(!array.has(Flags::SPARSE));
-                array.reserve_elements(cx, count);
-                source
-                    .dense(0..source.dense_count())
-                    .for_each(|item| array.push_element(cx, item.present().into()));
+            let is_plain = source.iterates_plainly(cx) && source.is_dense_array(cx);
+            (is_plain && cx.object(array).can_grow_to(cx, count)).then(|| {
+                debug_assert!(!cx.object(array).has(Flags::SPARSE));
+                cx.object(array).reserve_elements(cx, count);
                 source.dense_count()
             })
         });
-        match dense_count {
-            Some(count) => self.spend(count / 4),
-            None => self.iterate(iterable, |rt, item| rt.push(array, item)),
+        let Some(count) = dense_count else {
+            return self.iterate(iterable, |rt, item| rt.push(array, item));
+        };
+        for part in crate::budget::pieces(count) {
+            self.spend(part.len() / 4)?;
+            self.enter(|cx| {
+                let (array, items) = (cx.object(array), cx.object(iterable).dense(part));
+                items.for_each(|item| array.push_element(cx, item.present().into()));
+            });
         }
+        Ok(())
     }
 }

@@ -249,7 +249,10 @@ impl Exotic for Proxy {
         trap.check(rt, list.is_object(), "returned no list")?;
         let mut keys = Vec::new();
         for index in 0..rt.length_of(list)? {
-            rt.reserve(keys.len() * 32)?;
+            if index.is_power_of_two() {
+                // The list as it doubles, and the set that is made of it below.
+                rt.count_in_scope(keys.len() * 40)?;
+            }
             keys.push(rt.turn(|rt| {
                 let name = rt.get(list, index)?;
                 trap.check(
@@ -261,7 +264,11 @@ impl Exotic for Proxy {
             })?);
         }
         let identity = |rt: &Runtime, key: Key| rt.enter(|cx| cx.key(key).bits());
-        let mut unmatched: HashSet<u64> = keys.iter().map(|&key| identity(rt, key)).collect();
+        let mut unmatched = HashSet::with_capacity_and_hasher(keys.len(), Default::default());
+        for &key in &keys {
+            rt.spend(1)?;
+            unmatched.insert(identity(rt, key));
+        }
         trap.check(rt, unmatched.len() == keys.len(), "listed a key twice")?;
         let (is_extensible, mut is_complete) = (rt.is_extensible(trap.target)?, true);
         for key in rt.own_keys(trap.target)? {

@@ -1,6 +1,7 @@
 //! Building a string whose length a script chooses.
 
 use super::{Handle, Result, Runtime};
+use crate::budget::PIECE;
 use crate::heap::{Charge, MAX_STRING_LENGTH, Str};
 use crate::text::{Text, Units};
 use std::ops::Range;
@@ -9,8 +10,11 @@ use std::ops::Range;
 #[derive(Default)]
 pub struct TextBuilder {
     text: Text,
-    /// The length up to which pushing is paid for, at the present width.
+    /// The length up to which pushing is paid for. It is never far ahead, so that the limits are
+    /// looked at often.
     room: usize,
+    /// The units that are counted, at the present width.
+    capacity: usize,
     charge: Charge,
 }
 
@@ -34,17 +38,24 @@ impl TextBuilder {
         Ok(&mut self.text)
     }
 
-    #[cold]
+    #[inline(never)]
     fn grow(&mut self, rt: &mut Runtime, more: usize, wide: bool) -> Result<()> {
         let needed = self.len().saturating_add(more);
         if needed > MAX_STRING_LENGTH {
             return Err(rt.string_too_long());
         }
-        let room = needed.max(self.len() + self.len() / 2).clamp(64, MAX_STRING_LENGTH);
+        let ahead = self.len() + (self.len() / 2).clamp(128, PIECE);
+        let room = needed.max(ahead).min(MAX_STRING_LENGTH);
         rt.spend(room.saturating_sub(self.room) / 64)?;
-        let is_wide = wide || matches!(self.text, Text::Wide(_));
-        rt.recharge(&self.charge, room << usize::from(is_wide))?;
-        self.text.reserve_exact(room, is_wide);
+        let is_narrow = matches!(self.text, Text::Latin1(_));
+        let widened = if wide && is_narrow { self.len() } else { 0 };
+        if room > self.capacity || (wide && is_narrow) {
+            let (capacity, is_wide) = (room.max(self.len() + self.len() / 2), wide || !is_narrow);
+            rt.reserve(2 * widened)?;
+            rt.recharge(&self.charge, capacity << usize::from(is_wide))?;
+            rt.lengthy(widened, |_| self.text.reserve_exact(capacity, is_wide))?;
+            self.capacity = capacity;
+        }
         self.room = room;
         Ok(())
     }
@@ -80,11 +91,27 @@ impl TextBuilder {
         string: Handle,
         range: Range<usize>,
     ) -> Result<()> {
-        let widens = matches!(self.text, Text::Latin1(_))
-            && rt.with_units(string, |all| !all.slice(range.clone()).fits_latin1());
+        let is_done = rt.with_units(string, |all| {
+            let is_quick = range.len() <= PIECE
+                && self.len() + range.len() <= self.room
+                && matches!((&self.text, all), (Text::Wide(_), _) | (_, Units::Latin1(_)));
+            is_quick.then(|| self.text.push_units(all.slice(range.clone()))).is_some()
+        });
+        if is_done { Ok(()) } else { self.push_any_part(rt, string, range) }
+    }
+
+    #[inline(never)]
+    fn push_any_part(
+        &mut self,
+        rt: &mut Runtime,
+        string: Handle,
+        range: Range<usize>,
+    ) -> Result<()> {
+        let fits =
+            |rt: &Runtime| rt.with_units(string, |all| all.slice(range.clone()).fits_latin1());
+        let widens = matches!(self.text, Text::Latin1(_)) && !rt.lengthy(range.len(), fits)?;
         let text = self.room(rt, range.len(), widens)?;
-        rt.with_units(string, |all| text.push_units(all.slice(range)));
-        Ok(())
+        rt.lengthy(range.len(), |rt| rt.with_units(string, |all| text.push_units(all.slice(range))))
     }
 
     pub fn finish(self, rt: &Runtime) -> Handle {

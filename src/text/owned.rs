@@ -1,6 +1,7 @@
 //! Owned, growable text.
 
 use super::Units;
+use crate::budget;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
@@ -50,7 +51,8 @@ impl Text {
         let more = capacity.saturating_sub(self.len());
         match self {
             Text::Latin1(bytes) if !wide => bytes.reserve_exact(more),
-            _ => self.widen().reserve_exact(more),
+            Text::Wide(units) => units.reserve_exact(more),
+            Text::Latin1(_) => _ = self.widen_to(capacity),
         }
     }
 
@@ -75,14 +77,26 @@ impl Text {
     #[inline]
     pub fn push_units(&mut self, units: Units<'_>) {
         match (&mut *self, units) {
-            (Text::Latin1(bytes), Units::Latin1(more)) => bytes.extend_from_slice(more),
-            (Text::Wide(wide), Units::Latin1(more)) => {
-                wide.extend(more.iter().map(|&byte| u16::from(byte)));
+            (Text::Latin1(bytes), Units::Latin1(&[only])) => bytes.push(only),
+            (Text::Latin1(bytes), Units::Latin1(more)) if more.len() <= budget::PIECE => {
+                bytes.extend_from_slice(more)
             }
-            (Text::Latin1(bytes), Units::Wide(more)) if units.fits_latin1() => {
-                bytes.extend(more.iter().map(|&unit| unit as u8));
+            _ => self.push_pieces(units),
+        }
+    }
+
+    fn push_pieces(&mut self, units: Units<'_>) {
+        for piece in budget::pieces(units.len()).map(|part| units.slice(part)) {
+            match (&mut *self, piece) {
+                (Text::Latin1(bytes), Units::Latin1(more)) => bytes.extend_from_slice(more),
+                (Text::Wide(wide), Units::Latin1(more)) => {
+                    wide.extend(more.iter().map(|&byte| u16::from(byte)));
+                }
+                (Text::Latin1(bytes), Units::Wide(more)) if piece.fits_latin1() => {
+                    bytes.extend(more.iter().map(|&unit| unit as u8));
+                }
+                (_, Units::Wide(more)) => self.widen().extend_from_slice(more),
             }
-            (_, Units::Wide(more)) => self.widen().extend_from_slice(more),
         }
     }
 
@@ -95,14 +109,23 @@ impl Text {
         }
     }
 
+    #[inline]
     fn widen(&mut self) -> &mut Vec<u16> {
-        if let Text::Latin1(bytes) = self {
-            *self = Text::Wide(bytes.iter().map(|&byte| u16::from(byte)).collect());
-        }
         match self {
             Text::Wide(wide) => wide,
-            Text::Latin1(_) => unreachable!("widened above"),
+            Text::Latin1(bytes) => {
+                let capacity = bytes.capacity();
+                self.widen_to(capacity)
+            }
         }
+    }
+
+    #[cold]
+    fn widen_to(&mut self, capacity: usize) -> &mut Vec<u16> {
+        let mut wide = Text::Wide(Vec::with_capacity(capacity.max(self.len())));
+        wide.push_pieces(self.units());
+        *self = wide;
+        self.widen()
     }
 }
 

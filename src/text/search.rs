@@ -1,18 +1,31 @@
 //! Finding one text in another, in linear time and constant memory.
 
 use super::{Unit, Units, with_units};
+use crate::budget;
 use memchr::memmem;
 use std::hash::BuildHasher;
 
 /// A needle up to this long is compared wherever its first unit is found.
 const SHORT_NEEDLE: usize = 16;
+/// In less text than this, a plain loop beats setting up a vectorised search.
+const SHORT_TEXT: usize = 16;
 
 impl Units<'_> {
     /// Where `needle` first starts.
     #[inline]
     pub fn find(self, needle: Units<'_>) -> Option<usize> {
         match (self, needle) {
-            (Units::Latin1(text), Units::Latin1(&[byte])) => memchr::memchr(byte, text),
+            _ if self.len() > budget::LONG => search_by_pieces(self, needle, false),
+            (Units::Latin1(text), Units::Latin1(&[byte])) if text.len() >= SHORT_TEXT => {
+                memchr::memchr(byte, text)
+            }
+            (Units::Latin1(text), Units::Latin1(&[byte])) => text.iter().position(|&it| it == byte),
+            (Units::Latin1(text), Units::Latin1(needle @ [_, ..]))
+                if text.len() < 4 * SHORT_TEXT =>
+            {
+                text.windows(needle.len())
+                    .position(|window| window[0] == needle[0] && window == needle)
+            }
             (Units::Latin1(text), Units::Latin1(needle)) => memmem::find(text, needle),
             _ => search(self, needle, false),
         }
@@ -21,11 +34,25 @@ impl Units<'_> {
     /// Where `needle` last starts.
     pub fn rfind(self, needle: Units<'_>) -> Option<usize> {
         match (self, needle) {
+            _ if self.len() > budget::LONG => search_by_pieces(self, needle, true),
             (Units::Latin1(text), Units::Latin1(&[byte])) => memchr::memrchr(byte, text),
             (Units::Latin1(text), Units::Latin1(needle)) => memmem::rfind(text, needle),
             _ => search(self, needle, true),
         }
     }
+}
+
+#[cold]
+fn search_by_pieces(text: Units<'_>, needle: Units<'_>, backward: bool) -> Option<usize> {
+    let starts = text.len().checked_sub(needle.len())? + 1;
+    if needle.len() > budget::LONG - budget::PIECE {
+        return search_by_hash(text, needle, backward);
+    }
+    budget::pieces(starts).find_map(|part| {
+        let part = if backward { starts - part.end..starts - part.start } else { part };
+        let window = text.slice(part.start..part.end - 1 + needle.len());
+        Some(part.start + if backward { window.rfind(needle) } else { window.find(needle) }?)
+    })
 }
 
 fn search(text: Units<'_>, needle: Units<'_>, backward: bool) -> Option<usize> {
@@ -69,11 +96,13 @@ fn search_by_hash(text: Units<'_>, needle: Units<'_>, backward: bool) -> Option<
     let (len, last) = (needle.len(), text.len() - needle.len());
     let (mut wanted, mut window, mut power) = (0, 0, 1);
     for step in 0..len {
+        budget::pace(step);
         wanted = (times(wanted, base) + read(needle, step)) % PRIME;
         window = (times(window, base) + read(text, step)) % PRIME;
         power = times(power, base);
     }
     for step in 0..=last {
+        budget::pace(step);
         let at = if backward { last - step } else { step };
         if window == wanted && text.slice(at..at + len) == needle {
             return Some(at);

@@ -88,7 +88,7 @@ impl<'a> Units<'a> {
     pub fn fits_latin1(self) -> bool {
         match self {
             Units::Latin1(_) => true,
-            Units::Wide(wide) => wide.iter().all(|&unit| unit < 256),
+            Units::Wide(_) => self.count_while(|unit| unit < 256) == self.len(),
         }
     }
 
@@ -131,9 +131,9 @@ impl PartialEq for Units<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (*self, *other) {
-            (Units::Latin1(a), Units::Latin1(b)) => a == b,
-            (Units::Wide(a), Units::Wide(b)) => a == b,
-            (a, b) => a.len() == b.len() && a.iter().eq(b.iter()),
+            (a, b) if a.len() != b.len() => false,
+            (Units::Latin1(a), Units::Latin1(b)) if a.len() <= budget::PIECE => a == b,
+            (a, b) => order_by_pieces(a, b).is_eq(),
         }
     }
 }
@@ -141,12 +141,29 @@ impl PartialEq for Units<'_> {
 impl Eq for Units<'_> {}
 
 impl Ord for Units<'_> {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (*self, *other) {
-            (Units::Latin1(a), Units::Latin1(b)) => a.cmp(b),
-            (a, b) => a.iter().cmp(b.iter()),
+            (Units::Latin1(a), Units::Latin1(b)) if a.len() <= budget::PIECE => a.cmp(b),
+            (a, b) => order_by_pieces(a, b),
         }
     }
+}
+
+fn order_by_pieces(a: Units<'_>, b: Units<'_>) -> Ordering {
+    let order = |part: Range<usize>| match (a.slice(part.clone()), b.slice(part)) {
+        (Units::Latin1(a), Units::Latin1(b)) => a.cmp(b),
+        (Units::Wide(a), Units::Wide(b)) => {
+            if a == b {
+                Ordering::Equal
+            } else {
+                a.cmp(b)
+            }
+        }
+        (a, b) => a.iter().cmp(b.iter()),
+    };
+    let mut orders = budget::pieces(a.len().min(b.len())).map(order);
+    orders.find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()))
 }
 
 impl PartialOrd for Units<'_> {
@@ -161,9 +178,15 @@ impl Hash for Units<'_> {
         // Both widths feed the same pieces, so that equal text hashes alike.
         const PIECE: usize = 128;
         match *self {
-            Units::Latin1(bytes) => bytes.chunks(PIECE).for_each(|piece| state.write(piece)),
+            Units::Latin1(bytes) if bytes.len() <= PIECE => state.write(bytes),
+            Units::Latin1(bytes) => bytes.chunks(PIECE).for_each(|piece| {
+                budget::steps(PIECE / 8);
+                state.write(piece);
+            }),
+            Units::Wide([]) => state.write(&[]),
             Units::Wide(wide) => {
                 for piece in wide.chunks(PIECE) {
+                    budget::steps(PIECE / 8);
                     let (mut low, mut high) = ([0; PIECE], [0; PIECE]);
                     for (index, unit) in piece.iter().enumerate() {
                         [low[index], high[index]] = unit.to_le_bytes();
@@ -181,14 +204,18 @@ impl Hash for Units<'_> {
 /// Lone surrogates print as U+FFFD.
 impl fmt::Display for Units<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Units::Latin1(bytes) = self
-            && bytes.is_ascii()
-            && let Ok(text) = str::from_utf8(bytes)
-        {
-            return out.write_str(text);
+        if let Units::Latin1(all) = self {
+            return budget::pieces(all.len()).map(|part| &all[part]).try_for_each(|bytes| {
+                match str::from_utf8(bytes) {
+                    Ok(text) if text.is_ascii() => out.write_str(text),
+                    _ => bytes.iter().try_for_each(|&byte| out.write_char(byte.into())),
+                }
+            });
         }
-        char::decode_utf16(self.iter())
-            .try_for_each(|decoded| out.write_char(decoded.unwrap_or(char::REPLACEMENT_CHARACTER)))
+        char::decode_utf16(self.iter()).enumerate().try_for_each(|(index, decoded)| {
+            budget::pace(index);
+            out.write_char(decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
+        })
     }
 }
 

@@ -127,7 +127,7 @@ fn measure<'gc>(
 ) -> Option<(usize, bool)> {
     let is_short = |units: &usize| *units <= MAX_QUICK_UNITS;
     let mut units = separator.len().checked_mul(bulk::narrow(&range).len()).filter(is_short)?;
-    let mut is_wide = !separator.fits_latin1();
+    let mut is_wide = separator.len() <= MAX_QUICK_UNITS && !separator.fits_latin1();
     for index in range {
         let item = stored(cx, list, index).or(has_gaps.then_some(Value::UNDEFINED))?;
         let more = if let Some(string) = item.as_string() {

@@ -1,27 +1,52 @@
 //! A stable merge sort that takes advantage of the runs in its input. Unlike the standard library's,
 //! its comparison may fail, and one that is no order gives some permutation and never a panic.
 
+use crate::budget::pieces;
 use smallvec::SmallVec;
+use std::ops::Range;
 
 /// A shorter run is lengthened by insertion.
 const MIN_RUN: usize = 32;
 
-/// `precedes(later, earlier)` says whether two items have to change places. It takes up to as much
-/// memory again as `items`. After a failure, they may have lost some of their number.
-pub fn sort<T: Copy, E>(
-    items: &mut [T],
-    mut precedes: impl FnMut(T, T) -> Result<bool, E>,
+pub trait Order<T> {
+    type Error;
+
+    /// Whether two items have to change places.
+    fn precedes(&mut self, later: T, earlier: T) -> Result<bool, Self::Error>;
+
+    /// A chance to fail, while many items are moved without comparing them.
+    fn rest(&mut self) -> Result<(), Self::Error>;
+}
+
+/// Does `work` on each piece of `0..len`.
+#[inline(always)]
+fn in_pieces<T, E>(
+    len: usize,
+    order: &mut impl Order<T, Error = E>,
+    mut work: impl FnMut(Range<usize>),
 ) -> Result<(), E> {
+    pieces(len).try_for_each(|part| {
+        if part.start > 0 {
+            order.rest()?;
+        }
+        work(part);
+        Ok(())
+    })
+}
+
+/// It takes up to as much memory again as `items`. After a failure, they may have lost some of
+/// their number.
+pub fn sort<T: Copy, E>(items: &mut [T], order: &mut impl Order<T, Error = E>) -> Result<(), E> {
     // The start of each run that waits to be merged, and the depth of its end in the tree of merges.
     let mut waiting: SmallVec<[(usize, u32); 16]> = SmallVec::new();
     let mut spare = Vec::new();
-    let (mut start, mut end) = (0, make_run(items, &mut precedes)?);
+    let (mut start, mut end) = (0, make_run(items, order)?);
     loop {
-        let next_end = end + make_run(&mut items[end..], &mut precedes)?;
+        let next_end = end + make_run(&mut items[end..], order)?;
         let depth =
             if end < next_end { boundary_depth(start, end, next_end, items.len()) } else { 0 };
         while let Some(&(earlier, _)) = waiting.last().filter(|run| run.1 >= depth) {
-            merge(&mut items[earlier..end], start - earlier, &mut spare, &mut precedes)?;
+            merge(&mut items[earlier..end], start - earlier, &mut spare, order)?;
             start = earlier;
             waiting.pop();
         }
@@ -42,27 +67,27 @@ fn boundary_depth(start: usize, middle: usize, end: usize, total: usize) -> u32 
 }
 
 /// Puts a first stretch of `items` in order, and gives its length.
-fn make_run<T: Copy, E>(
-    items: &mut [T],
-    precedes: &mut impl FnMut(T, T) -> Result<bool, E>,
-) -> Result<usize, E> {
+fn make_run<T: Copy, E>(items: &mut [T], order: &mut impl Order<T, Error = E>) -> Result<usize, E> {
     if items.len() < 2 {
         return Ok(items.len());
     }
-    let descends = precedes(items[1], items[0])?;
+    let descends = order.precedes(items[1], items[0])?;
     let mut length = 2;
-    while length < items.len() && precedes(items[length], items[length - 1])? == descends {
+    while length < items.len() && order.precedes(items[length], items[length - 1])? == descends {
         length += 1;
     }
     if descends {
-        items[..length].reverse();
+        in_pieces(length / 2, order, |part| part.for_each(|at| items.swap(at, length - 1 - at)))?;
     }
     while length < items.len().min(MIN_RUN) {
         let (item, mut low, mut high) = (items[length], 0, length);
         while low < high {
             let middle = low.midpoint(high);
-            (low, high) =
-                if precedes(item, items[middle])? { (low, middle) } else { (middle + 1, high) };
+            (low, high) = if order.precedes(item, items[middle])? {
+                (low, middle)
+            } else {
+                (middle + 1, high)
+            };
         }
         items.copy_within(low..length, low + 1);
         items[low] = item;
@@ -76,29 +101,41 @@ fn merge<T: Copy, E>(
     items: &mut [T],
     middle: usize,
     spare: &mut Vec<T>,
-    precedes: &mut impl FnMut(T, T) -> Result<bool, E>,
+    order: &mut impl Order<T, Error = E>,
 ) -> Result<(), E> {
-    if !precedes(items[middle], items[middle - 1])? {
+    if !order.precedes(items[middle], items[middle - 1])? {
         return Ok(());
     }
     spare.clear();
     spare.reserve_exact(middle);
-    spare.extend_from_slice(&items[..middle]);
+    in_pieces(middle, order, |part| spare.extend_from_slice(&items[part]))?;
     let (mut left, mut right, mut filled) = (0, middle, 0);
     while left < middle && right < items.len() {
-        let takes_right = precedes(items[right], spare[left])?;
+        let takes_right = order.precedes(items[right], spare[left])?;
         items[filled] = if takes_right { items[right] } else { spare[left] };
         right += usize::from(takes_right);
         left += usize::from(!takes_right);
         filled += 1;
     }
-    items[filled..right].copy_from_slice(&spare[left..]);
-    Ok(())
+    let (gap, rest) = (&mut items[filled..right], &spare[left..]);
+    in_pieces(rest.len(), order, |part| gap[part.clone()].copy_from_slice(&rest[part]))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::sort;
+    use super::{Order, sort};
+
+    impl<T, F: FnMut(T, T) -> Result<bool, ()>> Order<T> for F {
+        type Error = ();
+
+        fn precedes(&mut self, later: T, earlier: T) -> Result<bool, ()> {
+            self(later, earlier)
+        }
+
+        fn rest(&mut self) -> Result<(), ()> {
+            Ok(())
+        }
+    }
 
     fn scrambled(count: usize) -> Vec<(usize, usize)> {
         (0..count).map(|index| (index * 7919 % 101, index)).collect()
@@ -106,10 +143,11 @@ mod tests {
 
     #[test]
     fn keeps_equal_items_in_order() {
-        for count in [0, 1, 2, 31, 32, 33, 65, 1000] {
+        for count in [0, 1, 2, 31, 32, 33, 65, 1000, 100_000] {
             let (mut items, mut expected) = (scrambled(count), scrambled(count));
             expected.sort_unstable();
-            sort(&mut items, |a, b| Ok::<_, ()>(a.0 < b.0)).unwrap();
+            sort(&mut items, &mut |a: (usize, usize), b: (usize, usize)| Ok::<_, ()>(a.0 < b.0))
+                .unwrap();
             assert_eq!(items, expected);
         }
     }
@@ -117,11 +155,11 @@ mod tests {
     #[test]
     fn a_comparison_that_is_no_order_loses_nothing() {
         let (mut items, mut calls) = (scrambled(1000), 0u32);
-        let erratic = |_, _| {
+        let mut erratic = |_, _| {
             calls += 1;
             Ok::<_, ()>(calls.count_ones() % 2 == 1)
         };
-        sort(&mut items, erratic).unwrap();
+        sort(&mut items, &mut erratic).unwrap();
         items.sort_unstable_by_key(|item| item.1);
         assert_eq!(items, scrambled(1000));
     }
@@ -129,11 +167,11 @@ mod tests {
     #[test]
     fn sorted_input_takes_one_pass() {
         let (mut items, mut calls) = ((0..1000).rev().collect::<Vec<_>>(), 0);
-        let counted = |a, b| {
+        let mut counted = |a, b| {
             calls += 1;
             Ok::<_, ()>(a < b)
         };
-        sort(&mut items, counted).unwrap();
+        sort(&mut items, &mut counted).unwrap();
         assert_eq!((calls, items[0]), (999, 0));
     }
 }

@@ -2,8 +2,9 @@
 
 use super::list::{Direction, Family, Holes, List};
 use super::{bulk, create, merge};
+use crate::budget::pieces;
 use crate::heap::*;
-use crate::runtime::{Call, Callee, Result, Runtime};
+use crate::runtime::{Abort, Call, Callee, Result, Runtime};
 use crate::text::Units;
 
 /// The function that orders two elements, if one was given.
@@ -28,7 +29,14 @@ pub fn to_sorted(rt: &mut Runtime, call: Call) -> Result<Handle> {
         return create::with_length(rt, list.length);
     }
     let sorted = Sorted::of(rt, list, Holes::Read, comparator)?;
-    rt.new_array(&sorted.items)
+    let result = create::with_length(rt, list.length)?;
+    for chunk in bulk::chunks(0..list.length, Direction::Forward) {
+        rt.spend(bulk::fuel_for(bulk::narrow(&chunk).len()))?;
+        chunk
+            .into_iter()
+            .try_for_each(|at| bulk::define(rt, result, at, sorted.items[at as usize]))?;
+    }
+    Ok(result)
 }
 
 /// The elements of a list, in order.
@@ -51,11 +59,14 @@ impl Sorted {
         let defined_count = sorted.items.len();
         match comparator {
             _ if defined_count < 2 => {}
-            Some(function) => sort_by_function(rt, &mut sorted.items, function)?,
+            Some(function) => merge::sort(&mut sorted.items, &mut ByFunction(rt, function))?,
             None => sort_as_text(rt, &mut sorted.items)?,
         }
         sorted.make_room(rt, undefined_count, list.length)?;
-        sorted.items.resize(defined_count + undefined_count, Handle::UNDEFINED);
+        for part in pieces(undefined_count) {
+            rt.spend(bulk::fuel_for(part.len()))?;
+            sorted.items.resize(defined_count + part.end, Handle::UNDEFINED);
+        }
         Ok(sorted)
     }
 
@@ -87,13 +98,22 @@ impl Sorted {
     }
 }
 
-fn sort_by_function(rt: &mut Runtime, items: &mut [Handle], function: Callee) -> Result<()> {
-    merge::sort(items, |later, earlier| {
-        rt.scope(|rt| {
-            let order = function.call(rt, &[later, earlier])?;
+struct ByFunction<'a>(&'a mut Runtime, Callee);
+
+impl merge::Order<Handle> for ByFunction<'_> {
+    type Error = Abort;
+
+    #[inline(always)]
+    fn precedes(&mut self, later: Handle, earlier: Handle) -> Result<bool> {
+        self.0.scope(|rt| {
+            let order = self.1.call(rt, &[later, earlier])?;
             Ok(order.as_number().map_or_else(|| rt.to_number(order), Ok)? < 0.0)
         })
-    })
+    }
+
+    fn rest(&mut self) -> Result<()> {
+        self.0.check_clock()
+    }
 }
 
 /// An item with its text, and a number that settles most comparisons of that text.
@@ -128,7 +148,9 @@ fn rank_of_text(text: Units<'_>) -> u64 {
 fn sort_as_text(rt: &mut Runtime, items: &mut [Handle]) -> Result<()> {
     let charge = Charge::default();
     rt.recharge(&charge, items.len().saturating_mul(2 * size_of::<Keyed>()))?;
-    let are_ints = items.iter().all(|item| item.as_int().is_some());
+    let is_int = |item: &Handle| item.as_int().is_some();
+    let are_ints = rt
+        .lengthy(items.len(), |_| pieces(items.len()).all(|part| items[part].iter().all(is_int)))?;
     let mut keyed = Vec::with_capacity(items.len());
     for chunk in items.chunks(bulk::CHUNK) {
         rt.spend(chunk.len())?;
@@ -142,21 +164,41 @@ fn sort_as_text(rt: &mut Runtime, items: &mut [Handle]) -> Result<()> {
             });
         }
     }
-    let mut owed = 0;
-    merge::sort(&mut keyed, |later, earlier| {
-        owed += 1;
-        if owed >= bulk::CHUNK {
-            rt.spend(std::mem::take(&mut owed))?;
-        }
-        if later.rank != earlier.rank || are_ints {
+    merge::sort(&mut keyed, &mut ByText(rt))?;
+    for part in pieces(items.len()) {
+        rt.spend(bulk::fuel_for(part.len()))?;
+        items[part.clone()]
+            .iter_mut()
+            .zip(&keyed[part])
+            .for_each(|(item, keyed)| *item = keyed.item);
+    }
+    Ok(())
+}
+
+struct ByText<'a>(&'a mut Runtime);
+
+impl ByText<'_> {
+    #[inline(never)]
+    fn compare(&mut self, later: Handle, earlier: Handle) -> Result<bool> {
+        let len = self.0.string_length(later).min(self.0.string_length(earlier));
+        self.0.spend(len / 64)?;
+        self.0.lengthy(len, |rt| rt.enter(|cx| cx.units(later) < cx.units(earlier)))
+    }
+}
+
+impl merge::Order<Keyed> for ByText<'_> {
+    type Error = Abort;
+
+    #[inline(always)]
+    fn precedes(&mut self, later: Keyed, earlier: Keyed) -> Result<bool> {
+        self.0.spend(1)?;
+        if later.rank != earlier.rank || !later.text.is_string() {
             return Ok(later.rank < earlier.rank);
         }
-        Ok(rt.enter(|cx| {
-            let (later, earlier) = (cx.units(later.text), cx.units(earlier.text));
-            owed += later.len().min(earlier.len()) / 64;
-            later < earlier
-        }))
-    })?;
-    items.iter_mut().zip(&keyed).for_each(|(item, keyed)| *item = keyed.item);
-    rt.spend(owed)
+        self.compare(later.text, earlier.text)
+    }
+
+    fn rest(&mut self) -> Result<()> {
+        self.0.check_clock()
+    }
 }

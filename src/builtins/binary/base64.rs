@@ -206,8 +206,7 @@ pub fn atob(rt: &mut Runtime, call: Call) -> Result<Handle> {
 pub fn btoa(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let string = required_text(rt, &call)?;
     let size = rt.string_length(string);
-    rt.read_whole(string)?;
-    if !rt.with_units(string, |units| units.fits_latin1()) {
+    if !rt.pass_over(string, |units| units.fits_latin1())? {
         return Err(invalid_character(rt, "The string has characters outside Latin-1"));
     }
     codec::encode(rt, (size, encoded_length(size)), |rt, block, text| {

@@ -220,7 +220,12 @@ fn set_size(rt: &mut Runtime, buffer: Buffer, size: u64, maximum: Option<usize>)
         _ => size,
     };
     rt.spend(size.saturating_sub(buffer.size) / 64)?;
-    if capacity > held {
+    if capacity <= held {
+        for end in (buffer.size + BLOCK..size).step_by(BLOCK) {
+            rt.enter(|cx| bytes_of(cx.object(buffer.object)).resize(cx, end, held));
+            rt.check_clock()?;
+        }
+    } else {
         let charge = Charge::default();
         rt.recharge(&charge, capacity)?;
         // Fresh zeroed pages cost nothing until they are touched.

@@ -26,19 +26,19 @@ fn table(cx: Ctx<'_>, collection: Handle) -> Table<'_> {
     cx.object(collection).internal(ENTRIES).node()
 }
 
-/// The first argument, paid for, unless hashing it would not fit the memory limit.
+/// The first argument, paid for, unless hashing it would take long or not fit the memory limit.
 #[inline(always)]
 fn key_in<'gc>(cx: Ctx<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
     let key = args.first().copied().unwrap_or(Value::UNDEFINED);
-    if let Some(string) = key.as_string().filter(|string| !string.is_interned()) {
-        string.can_flatten(cx).then(|| cx.meter.spend(string.len() / 64))?;
+    if let Some(string) = key.as_string() {
+        string.can_read_whole(cx).then(|| cx.meter.spend(string.len() / 64))?;
     } else if let Some(big) = key.as_bigint() {
         cx.meter.spend(big.value.bits() as usize / 512);
     }
     Some(key)
 }
 
-/// Declines if the key is new, and the table cannot grow without a collection.
+/// Declines if the key is new, and the table cannot grow without a collection or a long wait.
 #[inline(always)]
 fn try_insert<'gc>(
     cx: Ctx<'gc>,
@@ -46,30 +46,43 @@ fn try_insert<'gc>(
     key: Value<'gc>,
     value: Value<'gc>,
 ) -> Option<()> {
-    let fits = cx.meter.affords(table.growth_bytes()) || table.get(cx, key).is_some();
+    let fits = (cx.meter.affords(table.growth_bytes()) && !table.is_overdue())
+        || table.get(cx, key).is_some();
     fits.then(|| table.insert(cx, key, value))
 }
 
 /// Adds to a map or a set, or replaces a value.
 pub fn insert(rt: &mut Runtime, collection: Handle, key: Handle, value: Handle) -> Result<()> {
-    rt.read_whole(key)?;
-    while rt
-        .enter(|cx| try_insert(cx, table(cx, collection), cx.value(key), cx.value(value)))
-        .is_none()
-    {
+    let attempt = |rt: &Runtime| {
+        rt.enter(|cx| try_insert(cx, table(cx, collection), cx.value(key), cx.value(value)))
+    };
+    while rt.passing(key, attempt)?.is_none() {
+        rebuild_if_overdue(rt, collection)?;
         rt.reserve(rt.enter(|cx| table(cx, collection).growth_bytes()))?;
     }
     Ok(())
 }
 
+fn rebuild_if_overdue(rt: &mut Runtime, collection: Handle) -> Result<()> {
+    if rt.enter(|cx| table(cx, collection).is_overdue()) {
+        rt.reserve(rt.enter(|cx| table(cx, collection).rebuilding_bytes()))?;
+        rt.until_stopped(|rt| rt.enter(|cx| table(cx, collection).rebuild(cx)))?;
+    }
+    Ok(())
+}
+
 pub fn find(rt: &mut Runtime, collection: Handle, key: Handle) -> Result<Option<Handle>> {
-    rt.read_whole(key)?;
-    Ok(rt.enter(|cx| table(cx, collection).get(cx, cx.value(key)).map(|value| cx.root(value))))
+    rt.passing(key, |rt| {
+        rt.enter(|cx| table(cx, collection).get(cx, cx.value(key)).map(|value| cx.root(value)))
+    })
 }
 
 pub fn remove(rt: &mut Runtime, collection: Handle, key: Handle) -> Result<bool> {
-    rt.read_whole(key)?;
-    Ok(rt.enter(|cx| table(cx, collection).remove(cx, cx.value(key)).is_some()))
+    // Deleting must work at the memory limit, so it may leave the gaps for later.
+    if rt.enter(|cx| cx.meter.affords(table(cx, collection).rebuilding_bytes())) {
+        rebuild_if_overdue(rt, collection)?;
+    }
+    rt.passing(key, |rt| rt.enter(|cx| table(cx, collection).remove(cx, cx.value(key)).is_some()))
 }
 
 fn size(rt: &Runtime, collection: Handle) -> usize {
@@ -169,7 +182,8 @@ impl<const IS_MAP: bool> Shared<IS_MAP> {
         remove(rt, collection, call.arg(0)).map(Handle::bool)
     })
     .leaf(|cx, this, args| {
-        Some(Value::bool(table_of(this, Self::CLASS)?.remove(cx, key_in(cx, args)?).is_some()))
+        let table = table_of(this, Self::CLASS).filter(|table| !table.is_overdue())?;
+        Some(Value::bool(table.remove(cx, key_in(cx, args)?).is_some()))
     });
 
     const CLEAR: Row = method("clear", 0, |rt, call| {

@@ -12,13 +12,12 @@ const SHORT_STRING: usize = 16;
 
 /// The text of a string, paid for.
 pub fn utf8(rt: &mut Runtime, string: Handle) -> Result<String> {
-    rt.flatten(string)?;
-    rt.spend(rt.string_length(string) / 64)?;
-    rt.reserve(rt.with_units(string, |units| match units {
-        Units::Latin1(bytes) if bytes.is_ascii() => bytes.len(),
-        _ => 3 * units.len(),
-    }))?;
-    Ok(rt.with_units(string, |units| units.to_string()))
+    let size =
+        |units: Units<'_>| units.len() + 2 * (units.len() - units.count_while(|unit| unit < 0x80));
+    let size = rt.pass_over(string, size)?;
+    rt.reserve(size)?;
+    let mut text = String::with_capacity(size);
+    rt.pass_over(string, |units| _ = write!(text, "{units}")).map(|()| text)
 }
 
 pub fn number(number: f64) -> String {

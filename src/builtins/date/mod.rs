@@ -126,8 +126,7 @@ fn from_value(rt: &mut Runtime, value: Handle) -> Result<f64> {
 
 fn parse_value(rt: &mut Runtime, value: Handle) -> Result<f64> {
     let text = rt.to_string(value)?;
-    rt.read_whole(text)?;
-    Ok(rt.with_units(text, parse::parse))
+    rt.pass_over(text, parse::parse)
 }
 
 fn from_arguments(rt: &mut Runtime, call: Call, zone: Zone) -> Result<f64> {

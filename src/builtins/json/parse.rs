@@ -97,7 +97,7 @@ pub fn parse(rt: &mut Runtime, text: Handle, mut sources: Option<&mut Sources>) 
                 })
             })
         };
-        // One string full of escapes can be much longer than a batch.
+        // One token can be much longer than a batch.
         let is_long = rt.string_length(text) - start > 16 * BATCH;
         let outcome = if is_long { rt.until_stopped(run_batch)? } else { run_batch(rt) };
         rt.spend((at - start) / 8)?;

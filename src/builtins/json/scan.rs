@@ -16,8 +16,11 @@ pub fn plain_run<U: Unit>(text: &[U]) -> usize {
         |unit: &U| (unit.code() < 0x20) | (unit.code() == 0x22) | (unit.code() == 0x5C);
     // A block is tested without branches, so that it compiles to vector code.
     let is_plain = |block: &&[U; 16]| !block.iter().fold(false, |hit, unit| hit | is_special(unit));
-    let skipped = text.as_chunks().0.iter().take_while(is_plain).count() * 16;
-    skipped + text[skipped..].iter().take_while(|unit| !is_special(unit)).count()
+    budget::scan(text.len(), |part| {
+        let text = &text[part];
+        let skipped = text.as_chunks().0.iter().take_while(is_plain).count() * 16;
+        skipped + text[skipped..].iter().take_while(|unit| !is_special(unit)).count()
+    })
 }
 
 /// The inside of a string.
@@ -42,6 +45,7 @@ impl<'a, U: Unit> Scanner<'a, U> {
     #[inline(always)]
     pub fn skip_space(&mut self) {
         while is_space(self.peek().into()) {
+            budget::pace(self.at);
             self.at += 1;
         }
     }
@@ -69,6 +73,7 @@ impl<'a, U: Unit> Scanner<'a, U> {
         let start = self.at;
         while let digit @ b'0'..=b'9' = self.peek() {
             *sum = sum.wrapping_mul(10).wrapping_add((digit - b'0').into());
+            budget::pace(self.at);
             self.at += 1;
         }
         (self.at > start).then_some(self.at - start)
@@ -98,11 +103,13 @@ impl<'a, U: Unit> Scanner<'a, U> {
     pub fn string(&mut self) -> Option<Quoted> {
         let (start, mut has_escapes) = (self.at, false);
         loop {
-            self.at += plain_run(&self.text[self.at..]);
+            let run = plain_run(&self.text[self.at..]);
+            self.at += run;
             if self.eat(b'"') {
                 return Some(Quoted { range: start..self.at - 1, has_escapes });
             }
             self.escape()?;
+            budget::steps(run / 8);
             has_escapes = true;
         }
     }
@@ -137,6 +144,7 @@ impl<'a, U: Unit> Scanner<'a, U> {
         loop {
             let start = inside.at;
             inside.at += plain_run(&inside.text[start..]);
+            budget::steps((inside.at - start) / 8);
             out.push_units(inside.units(start..inside.at));
             let Some(unit) = inside.escape() else { return out };
             out.push(unit);

@@ -40,7 +40,6 @@ fn escaped(code_point: u32, is_first: bool) -> Option<String> {
 
 /// The pattern as it would stand between slashes.
 pub fn literal_source(rt: &mut Runtime, pattern: Handle) -> Result<Handle> {
-    rt.read_whole(pattern)?;
     let length = rt.string_length(pattern);
     if length == 0 {
         return Ok(rt.string("(?:)"));
@@ -48,6 +47,7 @@ pub fn literal_source(rt: &mut Runtime, pattern: Handle) -> Result<Handle> {
     let (mut out, mut copied) = (TextBuilder::new(), 0);
     let (mut is_in_class, mut is_escaped) = (false, false);
     for at in 0..length {
+        rt.spend(usize::from(at % 8 == 0))?;
         let unit = rt.with_units(pattern, |units| units.get(at));
         let character = unit.and_then(|unit| char::from_u32(unit.into()));
         let escape = match character {

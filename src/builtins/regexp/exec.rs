@@ -3,6 +3,7 @@
 use super::instance::{COMPILED, LAST_INDEX, as_bare, as_plain, is_plain, regex};
 use super::search::{SLICE, Search, Start, run};
 use super::state::Shared;
+use crate::budget::{self, LONG};
 use crate::heap::*;
 use crate::regexp::{Captures, Outcome, Regex};
 use crate::runtime::{Call, Result, Runtime};
@@ -69,10 +70,12 @@ fn describe(
     let bytes = rt.enter(|cx| array_bytes(captures, cx.string(search.subject)));
     rt.spend(bytes / GROUP_BYTES)?;
     rt.reserve(bytes)?;
-    Ok(rt.enter(|cx| {
-        let (regex, subject) = (&*regex(cx.value(search.compiled)), cx.string(search.subject));
-        cx.root(make(Found { cx, shared: Shared::of(cx), regex, subject, captures }))
-    }))
+    rt.lengthy(bytes, |rt| {
+        rt.enter(|cx| {
+            let (regex, subject) = (&*regex(cx.value(search.compiled)), cx.string(search.subject));
+            cx.root(make(Found { cx, shared: Shared::of(cx), regex, subject, captures }))
+        })
+    })
 }
 
 /// A bound on what a match array allocates.
@@ -160,7 +163,7 @@ pub fn exec_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Op
     let shared = Shared::of(cx);
     brief_search(cx, shared, as_bare(shared, this)?, args, Value::NULL, |found| {
         let bytes = array_bytes(found.captures, found.subject);
-        cx.meter.affords(bytes).then(|| {
+        (bytes <= LONG && cx.meter.affords(bytes)).then(|| {
             cx.meter.spend(bytes / GROUP_BYTES);
             found.array()
         })
@@ -189,7 +192,9 @@ fn brief_search<'gc>(
     let index =
         Some(if uses_index { last_index } else { 0 }).filter(|&index| index <= subject.len())?;
     let start = Some(Start { index, is_sticky });
-    let (outcome, fuel) = run(cx, shared, engine, (regex, subject), start, SLICE);
+    let mut search = || run(cx, shared, engine, (regex, subject), start, SLICE);
+    let (outcome, fuel) =
+        if subject.len() <= LONG { search() } else { budget::attempt(&mut search)? };
     let captures = Captures(&engine.last_match);
     let (result, end) = match outcome {
         Outcome::Found => {

@@ -5,6 +5,7 @@ use super::state::{STEPS_PER_FUEL, Shared, instance_shape};
 use crate::heap::*;
 use crate::regexp::{Flags, Regex};
 use crate::runtime::{Call, Result, Runtime};
+use crate::text::Units;
 
 pub const SOURCE: usize = 0;
 pub const FLAGS: usize = 1;
@@ -21,7 +22,9 @@ const SCRATCH_BYTES: usize = 128;
 pub fn create(rt: &mut Runtime, source: Handle, flags: Handle) -> Result<Handle> {
     let (source, flags) = (to_text(rt, source)?, to_text(rt, flags)?);
     rt.spend((rt.string_length(source) + rt.string_length(flags)) / STEPS_PER_FUEL)?;
+    let is_short = rt.string_length(source).max(rt.string_length(flags)) <= crate::budget::LONG;
     let known = rt.enter(|cx| {
+        is_short.then_some(())?;
         let recent = Shared::of(cx).recent(cx.string(source), cx.string(flags))?;
         Some(cx.root(recent.internal(COMPILED)))
     });
@@ -38,7 +41,7 @@ pub fn create(rt: &mut Runtime, source: Handle, flags: Handle) -> Result<Handle>
             shared.instance_shape(),
             slots.map(|slot| cx.value(slot)).into_iter(),
         );
-        if known.is_none() {
+        if known.is_none() && is_short {
             shared.remember(cx.string(source), cx.string(flags), regexp);
         }
         cx.root(regexp)
@@ -167,14 +170,13 @@ pub fn set_last_index(rt: &mut Runtime, regexp: Handle, index: u64) -> Result<()
 
 /// The `flags` property of any object, as a string.
 pub fn flags_property(rt: &mut Runtime, regexp: Handle) -> Result<Handle> {
-    let flags = rt.get(regexp, "flags").and_then(|flags| rt.to_string(flags))?;
-    rt.read_whole(flags).map(|()| flags)
+    rt.get(regexp, "flags").and_then(|flags| rt.to_string(flags))
 }
 
-pub fn has_letter(rt: &Runtime, flags: Handle, letter: u8) -> bool {
-    rt.with_units(flags, |letters| letters.iter().any(|unit| unit == u16::from(letter)))
+pub fn has_letter(rt: &mut Runtime, flags: Handle, letter: u8) -> Result<bool> {
+    rt.pass_over(flags, |letters| letters.find(Units::Latin1(&[letter])).is_some())
 }
 
-pub fn has_unicode_letter(rt: &Runtime, flags: Handle) -> bool {
-    has_letter(rt, flags, b'u') || has_letter(rt, flags, b'v')
+pub fn has_unicode_letter(rt: &mut Runtime, flags: Handle) -> Result<bool> {
+    Ok(has_letter(rt, flags, b'u')? || has_letter(rt, flags, b'v')?)
 }

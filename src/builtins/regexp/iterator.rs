@@ -34,8 +34,8 @@ pub fn match_all(rt: &mut Runtime, call: Call) -> Result<Handle> {
         (rt.construct(species, &[regexp, flags], species)?, flags)
     };
     last_index(rt, regexp).and_then(|index| set_last_index(rt, matcher, index))?;
-    let mode = i32::from(has_letter(rt, flags, b'g')) * GLOBAL
-        + i32::from(has_unicode_letter(rt, flags)) * UNICODE;
+    let mode = i32::from(has_letter(rt, flags, b'g')?) * GLOBAL
+        + i32::from(has_unicode_letter(rt, flags)?) * UNICODE;
     let prototype = rt.intrinsic(&PROTOTYPE);
     Ok(rt.new_instance(
         Class::RegExpStringIterator,

@@ -15,7 +15,7 @@ pub fn match_(rt: &mut Runtime, call: Call) -> Result<Handle> {
         }
     } else {
         let flags = flags_property(rt, regexp)?;
-        if has_letter(rt, flags, b'g') {
+        if has_letter(rt, flags, b'g')? {
             return collect_matches(rt, regexp, subject, flags, |_, text| text);
         }
     }
@@ -47,7 +47,7 @@ pub fn collect_matches(
     keep: fn(Handle, Handle) -> Handle,
 ) -> Result<Handle> {
     set_last_index(rt, regexp, 0)?;
-    let (kept, is_unicode) = (rt.new_array(&[])?, has_unicode_letter(rt, flags));
+    let (kept, is_unicode) = (rt.new_array(&[])?, has_unicode_letter(rt, flags)?);
     let mut outcome = Handle::NULL;
     while rt.turn(|rt| {
         let Some(result) = call_exec(rt, regexp, subject)? else { return Ok(false) };

@@ -16,7 +16,7 @@ mod search;
 mod split;
 mod state;
 
-pub use instance::{create, is_regexp};
+pub use instance::{create, has_letter, is_regexp};
 
 use super::SPECIES;
 use crate::heap::*;

@@ -106,7 +106,7 @@ fn replace_by_exec(
     replacer: &mut Replacer,
 ) -> Result<Handle> {
     let flags = flags_property(rt, regexp)?;
-    let results = if has_letter(rt, flags, b'g') {
+    let results = if has_letter(rt, flags, b'g')? {
         collect_matches(rt, regexp, subject, flags, |result, _| result)?
     } else {
         call_exec(rt, regexp, subject)?.map_or(Ok(Handle::NULL), |only| rt.new_array(&[only]))?

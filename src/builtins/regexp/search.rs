@@ -20,7 +20,7 @@ pub struct Start {
 
 /// Begins a search, or without a `start` goes on with one. Returns the fuel to pay as well.
 /// A match becomes the engine's `last_match`.
-#[inline]
+#[inline(never)]
 pub fn run<'gc>(
     cx: Ctx<'gc>,
     shared: Shared<'gc>,
@@ -139,16 +139,19 @@ impl Search {
     fn finish(&mut self, rt: &mut Runtime, start: Start, budget: &mut Budget) -> Result<bool> {
         let mut start = Some(start);
         loop {
-            let (outcome, fuel) = rt.enter(|cx| {
-                let (shared, regex) = (Shared::of(cx), regex(cx.value(self.compiled)));
-                let (engine, input) = (&mut *shared.engine(), (&*regex, cx.string(self.subject)));
-                let ran = run(cx, shared, engine, input, start.take(), *budget);
-                if ran.0 == Outcome::Found {
-                    self.spans.clear();
-                    self.spans.extend_from_slice(&engine.last_match);
-                }
-                ran
-            });
+            let (outcome, fuel) = rt.lengthy(self.length.max(budget.backtrack_bytes), |rt| {
+                rt.enter(|cx| {
+                    let (shared, regex) = (Shared::of(cx), regex(cx.value(self.compiled)));
+                    let (engine, input) =
+                        (&mut *shared.engine(), (&*regex, cx.string(self.subject)));
+                    let ran = run(cx, shared, engine, input, start.take(), *budget);
+                    if ran.0 == Outcome::Found {
+                        self.spans.clear();
+                        self.spans.extend_from_slice(&engine.last_match);
+                    }
+                    ran
+                })
+            })?;
             rt.spend(fuel + 1)?;
             match outcome {
                 Outcome::Found => return Ok(true),
@@ -181,7 +184,6 @@ impl Search {
 }
 
 /// A part of a flat string, paid for.
-#[inline]
 pub fn cut(rt: &mut Runtime, subject: Handle, span: Range<usize>) -> Result<Handle> {
     rt.spend(span.len() / 64)?;
     rt.substring(subject, span)

@@ -18,8 +18,8 @@ pub fn split(rt: &mut Runtime, call: Call) -> Result<Handle> {
     }
     let species = rt.species_constructor(regexp, &REGEXP)?;
     let mut flags = flags_property(rt, regexp)?;
-    let is_unicode = has_unicode_letter(rt, flags);
-    if !has_letter(rt, flags, b'y') {
+    let is_unicode = has_unicode_letter(rt, flags)?;
+    if !has_letter(rt, flags, b'y')? {
         flags = rt.concat(flags, rt.string("y"))?;
     }
     let splitter = rt.construct(species, &[regexp, flags], species)?;

@@ -1,6 +1,7 @@
 //! Reading one character of a string, and cutting out a part.
 
 use super::{CHUNK, clamp, integer, integer_leaf, readable, this_string};
+use crate::budget::LONG;
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime, is_whitespace};
 use crate::text::Units;
@@ -94,22 +95,17 @@ pub fn cut_leaf<'gc>(
 #[inline]
 pub fn take(rt: &mut Runtime, string: Handle, range: Range<usize>) -> Result<Handle> {
     let (part, fuel) = rt.enter(|cx| {
-        let fuel = copied_bytes(cx.string(string), &range) / 64;
+        let fuel = cx.string(string).bytes_to_cut(range.len()) / 64;
         (take_leaf(cx, cx.value(string), range.clone()).map(|part| cx.root(part)), fuel)
     });
     part.map_or_else(|| rt.spend(fuel).and_then(|()| rt.substring(string, range)), Ok)
 }
 
 #[inline]
-fn copied_bytes(string: Str<'_>, range: &Range<usize>) -> usize {
-    if string.shares(range.len()) { 0 } else { range.len() * 2 }
-}
-
-#[inline]
 fn take_leaf<'gc>(cx: Ctx<'gc>, string: Value<'gc>, range: Range<usize>) -> Option<Value<'gc>> {
     let string = string.as_string()?;
-    let bytes = copied_bytes(string, &range);
-    cx.meter.affords(bytes).then(|| {
+    let bytes = string.bytes_to_cut(range.len());
+    (bytes <= LONG && cx.meter.affords(bytes)).then(|| {
         cx.meter.spend(bytes / 64);
         string.substring(cx, range).into()
     })

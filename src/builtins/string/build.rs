@@ -18,12 +18,15 @@ pub fn transform(
     loop {
         let (start, end) = (at, len.min(at + CHUNK));
         let mut piece = Text::with_capacity(end - start);
-        let finished = rt.with_units(string, |units| {
-            while at < end {
-                at = step(units, at, &mut piece)?;
-            }
-            Some(at >= len)
-        });
+        // A step may look far to either side.
+        let finished = rt.lengthy(len, |rt| {
+            rt.with_units(string, |units| {
+                while at < end {
+                    at = step(units, at, &mut piece)?;
+                }
+                Some(at >= len)
+            })
+        })?;
         rt.spend((end - start) / 8)?;
         match finished {
             None => return Ok(None),
@@ -129,6 +132,13 @@ fn push_cycled(
     out.push_part(rt, filler, 0..first)?;
     let mut done = first;
     while done < count {
+        if first > 4 * CHUNK {
+            let block = first.min(count - done);
+            out.push_part(rt, filler, 0..block)?;
+            done += block;
+            rt.check_clock()?;
+            continue;
+        }
         // Doubling stops at a block that stays in the cache.
         let block = done.min(count - done).min(first * (4 * CHUNK).div_ceil(first));
         match out.room(rt, block, false)? {

@@ -67,6 +67,7 @@ fn ends_word(units: Units<'_>, at: usize) -> bool {
     let is_second_half =
         |index: usize| index > 0 && matches!(units.code_point_at(index - 1), Some((_, 2)));
     let read = |index: usize| {
+        crate::budget::pace(index);
         units.code_point_at(index).filter(|_| !is_second_half(index)).map(|found| found.0)
     };
     starts_cased((0..at).rev().filter_map(read))

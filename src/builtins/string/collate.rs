@@ -3,6 +3,7 @@
 
 use super::unicode::{Form, each_normalized};
 use super::{CHUNK, readable, this_string};
+use crate::budget;
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
 use crate::text::Units;
@@ -121,7 +122,10 @@ impl SortKey {
     /// Each run of digits as a number, which sorts by its length first, and each other letter alone.
     fn numeric_letters(&self) -> impl Iterator<Item = (u32, usize, &[u32])> {
         const ZERO: u32 = DIGITS + b'0' as u32;
-        let is_digit = |weight: &u32| (ZERO..ZERO + 10).contains(weight);
+        let is_digit = |weight: &u32| {
+            budget::step();
+            (ZERO..ZERO + 10).contains(weight)
+        };
         self.letters.chunk_by(move |a, b| is_digit(a) && is_digit(b)).map(move |run| {
             let digits = &run[run.iter().take_while(|&&weight| weight == ZERO).count()..];
             (if is_digit(&run[0]) { ZERO } else { run[0] }, digits.len(), digits)
@@ -139,16 +143,23 @@ pub fn locale_compare(rt: &mut Runtime, call: Call) -> Result<Handle> {
         sensitivity = rt.enter(|cx| cx.string(name).excerpt(cx));
     }
     let (a, b) = (SortKey::of(rt, a)?, SortKey::of(rt, b)?);
-    let mut order = if is_numeric {
-        a.numeric_letters().cmp(b.numeric_letters())
-    } else {
-        a.letters.cmp(&b.letters)
-    };
-    if order == Ordering::Equal && !matches!(sensitivity.as_str(), "base" | "case") {
-        order = a.accents.cmp(&b.accents);
-    }
-    if order == Ordering::Equal && !matches!(sensitivity.as_str(), "base" | "accent") {
-        order = a.is_upper.cmp(&b.is_upper);
-    }
+    let order = rt.lengthy(a.accents.len().max(b.accents.len()), |_| {
+        let mut order = if is_numeric {
+            a.numeric_letters().cmp(b.numeric_letters())
+        } else {
+            compare(&a.letters, &b.letters)
+        };
+        if order == Ordering::Equal && !matches!(sensitivity.as_str(), "base" | "case") {
+            order = compare(&a.accents, &b.accents);
+        }
+        if order == Ordering::Equal && !matches!(sensitivity.as_str(), "base" | "accent") {
+            order = compare(&a.is_upper, &b.is_upper);
+        }
+        order
+    })?;
     Ok(Handle::int(order as i32))
+}
+
+fn compare<T: Ord>(a: &[T], b: &[T]) -> Ordering {
+    a.iter().inspect(|_| budget::step()).cmp(b)
 }

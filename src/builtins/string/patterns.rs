@@ -7,7 +7,6 @@ use super::{require_this, this_string};
 use crate::builtins::regexp::{self, is_regexp};
 use crate::heap::Key;
 use crate::runtime::{Call, Handle, Result, Runtime, TextBuilder};
-use crate::text::Units;
 
 /// The result of the pattern's own method, if it has one. That takes the receiver, and `more`.
 #[inline]
@@ -31,8 +30,7 @@ fn require_global(rt: &mut Runtime, call: &Call) -> Result<()> {
         return Ok(());
     }
     let flags = rt.get(call.arg(0), "flags").and_then(|flags| rt.to_string(flags))?;
-    rt.read_whole(flags)?;
-    if rt.with_units(flags, |flags| flags.find(Units::ascii("g")).is_some()) {
+    if regexp::has_letter(rt, flags, b'g')? {
         return Ok(());
     }
     let name = rt.callee_name(call);

@@ -1,6 +1,7 @@
 //! Looking for one string in another.
 
 use super::{CHUNK, clamp, integer, integer_leaf, readable, this_string};
+use crate::budget::LONG;
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
 use crate::text::Units;
@@ -40,7 +41,7 @@ fn rfind_nearby(
     if found.is_none() && start > 0 { Err(start) } else { Ok(found.map(|at| start + at)) }
 }
 
-#[inline(always)]
+#[inline(never)]
 fn search(
     rt: &mut Runtime,
     text: Handle,
@@ -49,8 +50,11 @@ fn search(
     backward: bool,
 ) -> Result<Option<usize>> {
     let nearby = if backward { rfind_nearby } else { find_nearby };
+    let window = 2 * rt.string_length(needle);
     loop {
-        match rt.enter(|cx| nearby(cx, cx.units(text), cx.units(needle), from)) {
+        match rt.lengthy(window, |rt| {
+            rt.enter(|cx| nearby(cx, cx.units(text), cx.units(needle), from))
+        })? {
             Ok(found) => return Ok(found),
             Err(next) => from = next,
         }
@@ -66,8 +70,13 @@ pub fn find(rt: &mut Runtime, text: Handle, needle: Handle, from: usize) -> Resu
 
 #[inline(always)]
 fn find_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Option<usize>> {
-    let (text, needle) = (readable(cx, this)?, readable(cx, *args.first()?)?);
+    let (text, needle) = (readable(cx, this)?, short_needle(cx, args)?);
     find_nearby(cx, text, needle, clamp(integer_leaf(args, 1, 0)?, text.len())).ok()
+}
+
+#[inline(always)]
+fn short_needle<'gc>(cx: Ctx<'gc>, args: &[Value<'gc>]) -> Option<Units<'gc>> {
+    readable(cx, *args.first()?).filter(|needle| needle.len() <= LONG / 2)
 }
 
 fn or_minus_one(found: Option<usize>) -> i32 {
@@ -130,7 +139,7 @@ pub fn last_index_of_leaf<'gc>(
     this: Value<'gc>,
     args: &[Value<'gc>],
 ) -> Option<Value<'gc>> {
-    let (text, needle) = (readable(cx, this)?, readable(cx, *args.first()?)?);
+    let (text, needle) = (readable(cx, this)?, short_needle(cx, args)?);
     let from = args.get(1).map_or(Some(i32::MAX), |from| from.as_int())?;
     let found = rfind_nearby(cx, text, needle, clamp(from.into(), text.len())).ok()?;
     Some(Value::int(or_minus_one(found)))
@@ -149,7 +158,9 @@ fn lies_at(cx: Ctx<'_>, text: Units<'_>, needle: Units<'_>, position: usize, end
 /// `startsWith`, or `endsWith`.
 pub fn affix<const ENDS: bool>(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let (text, needle, position) = operands(rt, &call, false, if ENDS { i64::MAX } else { 0 })?;
-    Ok(Handle::bool(rt.enter(|cx| lies_at(cx, cx.units(text), cx.units(needle), position, ENDS))))
+    let compare =
+        |rt: &Runtime| rt.enter(|cx| lies_at(cx, cx.units(text), cx.units(needle), position, ENDS));
+    rt.lengthy(rt.string_length(needle), compare).map(Handle::bool)
 }
 
 pub fn affix_leaf<'gc, const ENDS: bool>(
@@ -157,7 +168,7 @@ pub fn affix_leaf<'gc, const ENDS: bool>(
     this: Value<'gc>,
     args: &[Value<'gc>],
 ) -> Option<Value<'gc>> {
-    let (text, needle) = (readable(cx, this)?, readable(cx, *args.first()?)?);
+    let (text, needle) = (readable(cx, this)?, short_needle(cx, args)?);
     let position = clamp(integer_leaf(args, 1, if ENDS { i64::MAX } else { 0 })?, text.len());
     Some(Value::bool(lies_at(cx, text, needle, position, ENDS)))
 }

@@ -96,19 +96,20 @@ impl Template {
 
     fn parse(&mut self, rt: &mut Runtime, capture_count: usize, has_names: bool) -> Result<()> {
         self.parts.clear();
-        rt.read_whole(self.source)?;
+
         // No name starts past the last `>`, which keeps `$<$<$<...` linear.
         let last_close =
-            rt.with_units(self.source, |all| has_names.then(|| all.rfind(Units::ascii(">")))?);
+            rt.pass_over(self.source, |all| has_names.then(|| all.rfind(Units::ascii(">")))?)?;
         let (len, mut literal_start, mut at) = (rt.string_length(self.source), 0, 0);
-        while let Some(offset) =
-            rt.with_units(self.source, |all| all.slice(at..len).find(Units::ascii("$")))
-        {
-            let dollar = at + offset;
+        let source = self.source;
+        while let Some((dollar, reference)) = rt.lengthy(len - at, |rt| {
+            rt.with_units(source, |all| {
+                let dollar = at + all.skip(at).find(Units::ascii("$"))?;
+                Some((dollar, reference(all, dollar + 1, capture_count, last_close)))
+            })
+        })? {
+            rt.spend(1 + (dollar - at) / 64)?;
             at = dollar + 1;
-            rt.spend(1)?;
-            let reference =
-                rt.with_units(self.source, |all| reference(all, at, capture_count, last_close));
             let Some((part, end)) = reference else { continue };
             if self.parts.len() >= 256 {
                 rt.recharge(

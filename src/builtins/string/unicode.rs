@@ -3,9 +3,9 @@
 use super::{CHUNK, this_string, transform};
 use crate::heap::{Charge, Handle};
 use crate::runtime::{Call, Result, Runtime, TextBuilder};
-use crate::text::{Text, Units};
+use crate::text::Units;
 use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 fn is_surrogate(code_point: u32) -> bool {
     (0xD800..0xE000).contains(&code_point)
@@ -58,6 +58,31 @@ pub enum Form {
     Nfkd,
 }
 
+/// Feeds a normalizer, which holds a run of combining marks until it has read all of it.
+struct Reader<'a> {
+    rt: &'a mut Runtime,
+    string: Handle,
+    at: usize,
+    /// The code points read since the normalizer last gave one.
+    held: usize,
+    charge: Charge,
+}
+
+impl Reader<'_> {
+    /// A mark may turn into two, in a list that doubles and is then sorted.
+    const BYTES_PER_MARK: usize = 24;
+
+    fn next(&mut self) -> Result<Option<u32>> {
+        let next = self.rt.with_units(self.string, |units| units.code_point_at(self.at));
+        let Some((code_point, width)) = next else { return Ok(None) };
+        (self.at, self.held) = (self.at + width, self.held + 1);
+        if self.held * Self::BYTES_PER_MARK > self.charge.bytes() {
+            self.rt.recharge(&self.charge, (self.held + 64) * Self::BYTES_PER_MARK)?;
+        }
+        self.rt.spend(1).map(|()| Some(code_point))
+    }
+}
+
 /// Gives `visit` each code point of a flat string's normal form. Lone surrogates pass through.
 pub fn each_normalized(
     rt: &mut Runtime,
@@ -65,19 +90,17 @@ pub fn each_normalized(
     form: Form,
     visit: &mut dyn FnMut(&mut Runtime, u32) -> Result<()>,
 ) -> Result<()> {
-    // A copy, so that the normalizer can read on across collections, and the run of combining
-    // marks that it may have to hold.
-    let charge = Charge::default();
-    rt.recharge(&charge, rt.string_length(string).saturating_mul(6))?;
-    rt.read_whole(string)?;
-    let text = rt.with_units(string, |units| Text::from(units));
-    let mut decoded = char::decode_utf16(text.units().iter());
+    let reader = RefCell::new(Reader { rt, string, at: 0, held: 0, charge: Charge::default() });
     loop {
-        let lone = Cell::new(None);
-        let run = decoded
-            .by_ref()
-            .map_while(|next| next.map_err(|e| lone.set(Some(e.unpaired_surrogate()))).ok())
-            .fuse();
+        let end = Cell::new(Ok(None));
+        let run = std::iter::from_fn(|| {
+            let next = reader.borrow_mut().next();
+            next.ok().flatten().and_then(char::from_u32).or_else(|| {
+                end.set(next);
+                None
+            })
+        })
+        .fuse();
         let normalized: &mut dyn Iterator<Item = char> = match form {
             Form::Nfc => &mut ComposingNormalizerBorrowed::new_nfc().normalize_iter(run),
             Form::Nfd => &mut DecomposingNormalizerBorrowed::new_nfd().normalize_iter(run),
@@ -85,12 +108,13 @@ pub fn each_normalized(
             Form::Nfkd => &mut DecomposingNormalizerBorrowed::new_nfkd().normalize_iter(run),
         };
         for letter in normalized {
-            rt.spend(1)?;
-            visit(rt, letter.into())?;
+            let reader = &mut *reader.borrow_mut();
+            reader.held = 0;
+            end.get()?;
+            visit(reader.rt, letter.into())?;
         }
-        let Some(surrogate) = lone.get() else { return Ok(()) };
-        rt.spend(1)?;
-        visit(rt, surrogate.into())?;
+        let Some(surrogate) = end.get()? else { return Ok(()) };
+        visit(reader.borrow_mut().rt, surrogate)?;
     }
 }
 
@@ -111,9 +135,11 @@ pub fn normalize(rt: &mut Runtime, call: Call) -> Result<Handle> {
             }
         };
     }
-    rt.read_whole(string)?;
-    let is_normal = |units: Units<'_>| matches!(units, Units::Latin1(bytes) if form == Form::Nfc || bytes.is_ascii());
-    if rt.with_units(string, is_normal) {
+    let is_normal = |units: Units<'_>| match units {
+        Units::Latin1(_) if form == Form::Nfc => true,
+        _ => units.count_while(|unit| unit < 0x80) == units.len(),
+    };
+    if rt.pass_over(string, is_normal)? {
         return Ok(string);
     }
     let mut out = TextBuilder::new();

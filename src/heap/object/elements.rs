@@ -7,7 +7,7 @@
 //! initialised, and lies `front` values into its buffer. No slice of it is kept across a change.
 #![allow(unsafe_code)]
 
-use super::layout::{allocate_values, fill, free_values};
+use super::layout::{allocate_values, fill, free_values, resize_values};
 use crate::heap::*;
 use std::cell::Cell;
 use std::ops::Range;
@@ -337,11 +337,18 @@ impl<'gc> Object<'gc> {
     fn move_to(self, cx: Ctx<'gc>, front: usize, capacity: usize) {
         assert!(self.dense_count() <= capacity);
         let elements = self.elements();
-        let data = allocate_values(cx, front + capacity).wrapping_add(front);
-        unsafe {
-            data.copy_from_nonoverlapping(elements.data.get(), self.dense_count());
-            self.free_elements();
-        }
+        let (old, owned) = (elements.data.get(), self.owned_element_capacity());
+        let data = if owned >= 1024 && front == 0 && elements.front.get() == 0 {
+            // The system can move a large buffer without copying it.
+            unsafe { resize_values(cx, old, owned, capacity) }
+        } else {
+            let data = allocate_values(cx, front + capacity).wrapping_add(front);
+            unsafe {
+                data.copy_from_nonoverlapping(old, self.dense_count());
+                self.free_elements();
+            }
+            data
+        };
         elements.data.set(data);
         elements.capacity.set(capacity as u32);
         elements.front.set(front as u32);

@@ -129,6 +129,25 @@ pub(super) fn allocate_values<'gc>(cx: Ctx<'gc>, capacity: usize) -> *mut Slot<'
     ManuallyDrop::new(Box::<[Slot]>::new_uninit_slice(capacity)).as_mut_ptr().cast()
 }
 
+/// The buffer with another capacity, and the same values as far as they fit.
+///
+/// # Safety
+/// As for [`free_values`].
+pub(super) unsafe fn resize_values<'gc>(
+    cx: Ctx<'gc>,
+    buffer: *mut Slot<'gc>,
+    old: usize,
+    new: usize,
+) -> *mut Slot<'gc> {
+    credit(old * size_of::<Value>());
+    cx.meter.charge(new * size_of::<Value>());
+    let mut values =
+        unsafe { Vec::from_raw_parts(buffer.cast::<std::mem::MaybeUninit<Slot>>(), old, old) };
+    values.reserve_exact(new.saturating_sub(old));
+    unsafe { values.set_len(new) };
+    ManuallyDrop::new(values.into_boxed_slice()).as_mut_ptr().cast()
+}
+
 /// # Safety
 /// The buffer came from [`allocate_values`] with this capacity, and is not used again.
 pub(super) unsafe fn free_values(buffer: *mut Slot<'_>, capacity: usize) {

@@ -1,6 +1,7 @@
 //! An object's own properties. These operations check no attributes: the runtime has done so.
 //! On an exotic object they see only the private names.
 
+use crate::budget;
 use crate::heap::*;
 
 pub struct AccessorData<'gc> {
@@ -377,6 +378,7 @@ impl<'gc> Object<'gc> {
         let is_hole =
             |index| self.element_slots().get(index).is_some_and(|s: &Slot| s.get().is_hole());
         let mut keys: Vec<_> = (0..self.virtual_count())
+            .inspect(|&index| budget::pace(index))
             .filter(|&index| !is_hole(index))
             .map(|index| (PropertyKey::index(index as u32), attrs))
             .collect();
@@ -384,13 +386,13 @@ impl<'gc> Object<'gc> {
         if self.is_virtual(cx, length) {
             keys.extend(self.own_property(cx, length).map(|property| (length, property.attrs)));
         }
-        let named = self.shape().entries().into_iter();
         let first_named = if self.has(Flags::SPARSE) { 0 } else { keys.len() };
-        keys.extend(named.filter(|(key, _)| *key != PropertyKey::NONE && !key.is_private()));
-        keys[first_named..].sort_by_key(|(key, _)| match key.as_index() {
-            Some(index) => u64::from(index),
-            None => (1 << 32) + u64::from(key.as_symbol().is_some()),
-        });
+        self.shape().list_public_entries(&mut keys);
+        let rank = |(key, _): &(PropertyKey, Attrs)| {
+            budget::step();
+            key.as_index().map_or((1 << 32) + u64::from(key.as_symbol().is_some()), u64::from)
+        };
+        keys[first_named..].sort_by_key(rank);
         keys
     }
 }

@@ -14,10 +14,13 @@
 //!
 //! `s += x` in a loop turns the rope into a slice of a hidden *growable* string. While a slice ends
 //! where that string does, the next append writes in place.
+//!
+//! A long copy may be unwound by [`budget`], so nothing can reach a buffer until it is filled.
 #![allow(unsafe_code)]
 
 use super::MAX_STRING_LENGTH;
-use crate::heap::{Ctx, GC_HEADER, Marker, Value, Visitor, credit};
+use crate::budget::{self, LONG, PIECE};
+use crate::heap::{Ctx, GC_HEADER, Marker, Visitor, credit};
 use crate::text::{Text, Units};
 use gc_arena::collect::Trace;
 use gc_arena::{Collect, Gc};
@@ -140,24 +143,41 @@ fn header(len: usize, bits: u32, data: *mut u8) -> Header {
 
 /// Gives up a text's buffer: its address, and its capacity in units.
 fn release(text: Text) -> (*mut u8, usize) {
-    match &mut *ManuallyDrop::new(text) {
+    buffer_of(&mut ManuallyDrop::new(text))
+}
+
+fn buffer_of(text: &mut Text) -> (*mut u8, usize) {
+    match text {
         Text::Latin1(bytes) => (bytes.as_mut_ptr(), bytes.capacity()),
         Text::Wide(wide) => (wide.as_mut_ptr().cast(), wide.capacity()),
     }
 }
 
-fn new_buffer(capacity: usize, wide: u32) -> (*mut u8, usize) {
-    release(match wide {
+fn empty_text(capacity: usize, wide: u32) -> Text {
+    match wide {
         0 => Text::Latin1(Vec::with_capacity(capacity)),
         _ => Text::Wide(Vec::with_capacity(capacity)),
-    })
+    }
+}
+
+fn new_buffer(capacity: usize, wide: u32) -> (*mut u8, usize) {
+    release(empty_text(capacity, wide))
 }
 
 /// # Safety
 /// `data` has room for `units` from index `at`, and if it is not `wide` they all fit in a byte.
 #[inline]
 unsafe fn write(data: *mut u8, wide: u32, at: usize, units: Units<'_>) {
+    #[cold]
+    unsafe fn by_pieces(data: *mut u8, wide: u32, at: usize, units: Units<'_>) {
+        for part in budget::pieces(units.len()) {
+            unsafe { write(data, wide, at + part.start, units.slice(part)) };
+        }
+    }
     unsafe {
+        if units.len() > PIECE {
+            return by_pieces(data, wide, at, units);
+        }
         let (narrow_out, wide_out) = (data.wrapping_add(at), data.cast::<u16>().wrapping_add(at));
         match (wide, units) {
             (0, Units::Latin1(from)) => {
@@ -306,10 +326,16 @@ impl<'gc> Str<'gc> {
         })
     }
 
-    /// Whether [`units`](Self::units) fits the memory limit. A fast path declines if not.
+    /// Whether [`units`](Self::units) is quick and fits the memory limit. A fast path declines if not.
     #[inline(always)]
     pub fn can_flatten(self, cx: Ctx<'gc>) -> bool {
-        self.form() != ROPE || cx.meter.affords(self.flat_bytes())
+        self.form() != ROPE || (self.len() <= LONG && cx.meter.affords(self.flat_bytes()))
+    }
+
+    /// The same for a pass over the units, such as hashing or comparing them.
+    #[inline(always)]
+    pub fn can_read_whole(self, cx: Ctx<'gc>) -> bool {
+        self.len() <= LONG && self.can_flatten(cx)
     }
 
     /// The units, after flattening a rope whatever its size.
@@ -331,13 +357,16 @@ impl<'gc> Str<'gc> {
                 .is_some_and(|left| left.form() != ROPE && left.len() > len - len / 8);
         let roomy = len + len / 2;
         let grows = (will_grow || was_appended_to) && cx.meter.affords(roomy << wide);
-        let (data, capacity) = new_buffer(if grows { roomy } else { len }, wide);
+        let mut buffer = empty_text(if grows { roomy } else { len }, wide);
+        let (data, _) = buffer_of(&mut buffer);
         cx.meter.spend(len / 64);
 
         // From the right, so that the usual left-deep rope needs no stack.
         let (mut pending, mut end) = (SmallVec::<[Self; 16]>::from_elem(self, 1), len);
         while let Some(part) = pending.pop() {
+            budget::step();
             if let Some(units) = part.flat() {
+                budget::steps(units.len() / 8);
                 end -= units.len();
                 unsafe { write(data, wide, end, units) };
             } else if let Some(rope) = part.parts() {
@@ -346,6 +375,7 @@ impl<'gc> Str<'gc> {
             }
         }
 
+        let (data, capacity) = release(buffer);
         rope.header.data.set(data);
         if grows {
             let owner = Self::owned(cx, len, GROWABLE | wide, (data, capacity));
@@ -361,9 +391,15 @@ impl<'gc> Str<'gc> {
         self.units(cx)
     }
 
-    /// `self + right`, unless that is past the limit on length.
+    /// `self + right`, unless that is past the limit on length, or a long copy is due.
     #[inline]
     pub fn concat(self, cx: Ctx<'gc>, right: Self) -> Option<Self> {
+        self.concat_copying(cx, right, LONG)
+    }
+
+    /// The same, where at most `most` units may be copied.
+    #[inline]
+    pub fn concat_copying(self, cx: Ctx<'gc>, right: Self, most: usize) -> Option<Self> {
         let (len, wide) = (self.len() + right.len(), self.wide() | right.wide());
         if self.is_empty() || right.is_empty() {
             return Some(if self.is_empty() { right } else { self });
@@ -382,11 +418,20 @@ impl<'gc> Str<'gc> {
         let appends = if self.form() == ROPE { self.stored_hash() } else { 0 };
         if right.len() <= MAX_APPENDED_IN_PLACE && wide == self.wide() {
             // Copying is paid for by the appends so far, at a constant price each.
-            if appends >= 16 && self.len() <= appends as usize * 128 && self.can_flatten(cx) {
-                self.flatten(cx, true);
+            if appends >= 16
+                && self.len() <= appends as usize * 128
+                && cx.meter.affords(self.flat_bytes())
+            {
+                (self.len() <= most).then(|| self.flatten(cx, true))?;
             }
-            if let Some(extended) = self.append_in_place(cx, right) {
-                return Some(extended);
+            if let Some(owner) = self.growable_owner() {
+                if len <= owner.parts()?.capacity() {
+                    return Some(owner.append(cx, right));
+                }
+                if cx.meter.affords((len + len / 2) << wide) {
+                    return (self.len() <= most)
+                        .then(|| owner.regrow(cx, len + len / 2).append(cx, right));
+                }
             }
         }
         let appends = if self.form() == ROPE { (appends + 1).min(1 << 23) } else { 1 };
@@ -395,31 +440,45 @@ impl<'gc> Str<'gc> {
     }
 
     #[inline]
-    fn append_in_place(self, cx: Ctx<'gc>, right: Self) -> Option<Self> {
-        let mut owner = self.owner().filter(|owner| owner.0.bits.get() & GROWABLE != 0)?;
-        if owner.0.data.get() != self.0.data.get() || owner.len() != self.len() {
-            return None;
-        }
-        let (len, wide) = (self.len() + right.len(), self.wide());
-        if len > owner.parts()?.capacity() {
-            let roomy = len + len / 2;
-            if !cx.meter.affords(roomy << wide) {
-                return None;
-            }
-            owner.0.bits.set(owner.0.bits.get() & !GROWABLE);
-            owner = Self::owned(cx, self.len(), GROWABLE | wide, new_buffer(roomy, wide));
-            unsafe { write(owner.0.data.get(), wide, 0, self.units(cx)) };
-        }
-        unsafe { write(owner.0.data.get(), wide, self.len(), right.units(cx)) };
-        owner.0.len.set(len as u32);
-        Some(Self::slice_of(cx, owner, owner.0.data.get(), len))
+    fn growable_owner(self) -> Option<Self> {
+        self.owner().filter(|owner| {
+            owner.0.bits.get() & GROWABLE != 0
+                && owner.0.data.get() == self.0.data.get()
+                && owner.len() == self.len()
+        })
+    }
+
+    /// A copy of a growable string, which takes over its growing.
+    #[cold]
+    fn regrow(self, cx: Ctx<'gc>, capacity: usize) -> Self {
+        let wide = self.wide();
+        let copy = Self::owned(cx, self.len(), GROWABLE | wide, new_buffer(capacity, wide));
+        unsafe { write(copy.0.data.get(), wide, 0, self.units(cx)) };
+        self.0.bits.set(self.0.bits.get() & !GROWABLE);
+        copy
+    }
+
+    /// Writes into the spare room of a growable string, and gives a slice of all that it then holds.
+    #[inline]
+    fn append(self, cx: Ctx<'gc>, right: Self) -> Self {
+        let (data, len) = (self.0.data.get(), self.len() + right.len());
+        debug_assert!(self.parts().is_some_and(|parts| len <= parts.capacity()));
+        unsafe { write(data, self.wide(), self.len(), right.units(cx)) };
+        self.0.len.set(len as u32);
+        Self::slice_of(cx, self, data, len)
     }
 
     /// Whether a part this long would share the buffer. It must cover a quarter of it, so that a
     /// small string never keeps a large one alive.
     #[inline]
-    pub fn shares(self, len: usize) -> bool {
+    fn shares(self, len: usize) -> bool {
         len > MAX_COPIED_BYTES && self.owner().is_some_and(|owner| len >= owner.len() / 4)
+    }
+
+    /// The bytes that making a part this long would copy.
+    #[inline]
+    pub fn bytes_to_cut(self, len: usize) -> usize {
+        if self.shares(len) { 0 } else { len << self.wide() }
     }
 
     /// A part of the string.
@@ -445,13 +504,5 @@ impl<'gc> Str<'gc> {
         };
         parts.edges(visitor);
         parts.bytes()
-    }
-}
-
-impl<'gc> Value<'gc> {
-    /// Whether comparing or hashing this value fits the memory limit.
-    #[inline(always)]
-    pub fn can_flatten(self, cx: Ctx<'gc>) -> bool {
-        self.as_string().is_none_or(|string| string.can_flatten(cx))
     }
 }

@@ -7,6 +7,7 @@ use super::subject::{
     holds, member_after, member_before, members_after, repeated_units, splits_pair,
 };
 use super::{Captures, Matcher, UNSET};
+use crate::budget;
 use crate::regexp::program::{Address, Branch, GuardId, Instruction, Program, Register, Run};
 use crate::regexp::tree::UNBOUNDED;
 use crate::regexp::unicode::Folding;
@@ -248,6 +249,7 @@ impl<'a, U: Unit> Machine<'a, U> {
                     true
                 }
                 Frame::Undo { register, value } => {
+                    budget::pace(self.height);
                     self.registers[register as usize] = value;
                     false
                 }
@@ -325,6 +327,7 @@ impl<'a, U: Unit> Machine<'a, U> {
                 self.charge(longest - end);
                 return false;
             }
+            budget::pace(longest - end);
             end -= 1;
         }
         self.charge(longest - end);
@@ -356,6 +359,7 @@ impl<'a, U: Unit> Machine<'a, U> {
                 self.charge(end - shortest);
                 return false;
             };
+            budget::pace((end - shortest) | 1);
             (end, spare) = (next, spare - 1);
         }
         self.charge(end - shortest);
@@ -394,6 +398,7 @@ impl<'a, U: Unit> Machine<'a, U> {
         self.charge(self.height - base);
         let top = std::mem::replace(&mut self.height, base);
         for index in base..top {
+            budget::pace(index);
             if let undo @ Frame::Undo { .. } = self.stack[index] {
                 self.stack[self.height] = undo;
                 self.height += 1;

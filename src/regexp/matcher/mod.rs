@@ -17,7 +17,7 @@ const INITIAL_FRAMES: usize = 64;
 #[derive(Clone, Copy)]
 pub struct Budget {
     /// A step is an instruction, or a few units of a scan. A scan is never split, so the last one
-    /// may overdraw the budget by one pass over the subject.
+    /// may overdraw the budget by one pass over the subject, which reports to [`crate::budget`].
     pub steps: u32,
     /// How large the backtrack stack may grow.
     pub backtrack_bytes: usize,
@@ -88,17 +88,20 @@ impl Matcher {
 
     #[cold]
     fn grow(&mut self, allowed_bytes: usize) -> Result<(), usize> {
-        let frames = (self.stack.len() * 2).max(INITIAL_FRAMES);
-        let bytes = frames.saturating_mul(size_of::<Frame>());
-        if bytes > allowed_bytes && frames > INITIAL_FRAMES {
-            return Err(bytes);
+        if self.stack.len() == self.stack.capacity() {
+            let frames = (self.stack.len() * 2).max(INITIAL_FRAMES);
+            let bytes = frames.saturating_mul(size_of::<Frame>());
+            if bytes > allowed_bytes && frames > INITIAL_FRAMES {
+                return Err(bytes);
+            }
+            // Registers hold heights of the stack, and the allocator may refuse as well.
+            if frames >= UNSET as usize
+                || self.stack.try_reserve_exact(frames - self.stack.len()).is_err()
+            {
+                return Err(usize::MAX);
+            }
         }
-        // Registers hold heights of the stack, and the allocator may refuse as well.
-        if frames >= UNSET as usize
-            || self.stack.try_reserve_exact(frames - self.stack.len()).is_err()
-        {
-            return Err(usize::MAX);
-        }
+        let frames = self.stack.capacity().min(self.stack.len() + crate::budget::PIECE);
         self.stack.resize(frames, Frame::Choice { address: 0, position: 0 });
         Ok(())
     }

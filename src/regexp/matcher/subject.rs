@@ -1,5 +1,6 @@
 //! Questions about the subject at a position, none of which changes the machine.
 
+use crate::budget;
 use crate::regexp::program::Class;
 use crate::regexp::tree::Assertion;
 use crate::regexp::unicode::{Folding, is_lead, is_trail, join_surrogates};
@@ -51,6 +52,7 @@ pub fn members_after<U: Unit>(class: &Class, subject: &[U], at: usize, max: u32)
     while count < max
         && let Some(next) = member_after(class, subject, end)
     {
+        budget::pace(count as usize);
         (end, count) = (next, count + 1);
     }
     (end, count)
@@ -85,13 +87,16 @@ pub fn repeated_units<U: Unit>(
 ) -> usize {
     let (original, candidate) = (&subject[captured], &subject[start..]);
     let Some(folding) = folding else {
-        return original.iter().zip(candidate).take_while(|(a, b)| a == b).count();
+        return budget::scan(original.len().min(candidate.len()), |part| {
+            original[part.clone()].iter().zip(&candidate[part]).take_while(|(a, b)| a == b).count()
+        });
     };
     let (reads_pairs, mut at) = (folding == Folding::Unicode, 0);
     while let Some((a, end)) = char_after(original, at, reads_pairs)
         && let Some((b, _)) = char_after(candidate, at, reads_pairs)
         && (a == b || folding.canonical(a) == folding.canonical(b))
     {
+        budget::pace(at | 1);
         at = end;
     }
     at

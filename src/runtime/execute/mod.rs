@@ -156,8 +156,14 @@ impl Runtime {
                 next(self.init_prototype(self.register(object), self.source(prototype)))
             }
             Instr::CopyProperties { object, source, except } => {
+                let mut except = self.registers(except);
+                if let [array] = except[..]
+                    && array.is_object()
+                {
+                    except = self.list_from(array)?.into();
+                }
                 let except: Result<SmallVec<[Key; 6]>> =
-                    self.registers(except).iter().map(|&key| self.to_key(key)).collect();
+                    except.iter().map(|&key| self.to_key(key)).collect();
                 next(self.copy_properties(self.register(object), self.register(source), &except?))
             }
             Instr::RequireCoercible { a } => Err(self.type_error(format_args!(

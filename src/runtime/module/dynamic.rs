@@ -98,8 +98,7 @@ impl Runtime {
         if self.string_length(string) > MAX_SPECIFIER_UNITS {
             return Err(self.range_error("The specifier or attribute of an import is too long"));
         }
-        self.read_whole(string)?;
-        Ok(self.with_units(string, |units| units.to_string()))
+        self.pass_over(string, |units| units.to_string())
     }
 
     /// The name of the script or module that the running code belongs to.

@@ -179,8 +179,11 @@ impl<'a> Lowering<'a, '_, '_> {
         }
         let Some(rest) = pattern.rest else { return };
         if taken.len() > MAX_LIST {
-            self.out.fail(format!("more than {MAX_LIST} properties before a rest element"), span);
-            taken.clear();
+            let (array, values) = (self.out.temp(), self.out.list(&[]));
+            self.out.emit(Instr::NewArray { dst: array, values });
+            for key in std::mem::replace(&mut taken, vec![array]) {
+                self.out.emit(Instr::Append { array, value: Src::Reg(key) });
+            }
         }
         self.rest_element(rest, mode, |this, rest| {
             this.new_empty_object(rest);

@@ -14,10 +14,10 @@ impl Runtime {
 
     pub fn lox_text(&mut self, value: Handle) -> Result<String> {
         if value.is_string() {
-            self.read_whole(value)?;
+            self.flatten(value)?;
             self.reserve(self.string_length(value) * BYTES_PER_UNIT)?;
         }
-        Ok(self.enter(|cx| show(cx, cx.value(value))))
+        self.passing(value, |rt| rt.enter(|cx| show(cx, cx.value(value))))
     }
 }
 
