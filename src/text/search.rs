@@ -34,7 +34,9 @@ impl Units<'_> {
     /// Where `needle` last starts.
     pub fn rfind(self, needle: Units<'_>) -> Option<usize> {
         match (self, needle) {
-            _ if self.len() > budget::LONG => search_by_pieces(self, needle, true),
+            _ if self.len().max(needle.len()) > budget::LONG => {
+                search_by_pieces(self, needle, true)
+            }
             (Units::Latin1(text), Units::Latin1(&[byte])) => memchr::memrchr(byte, text),
             (Units::Latin1(text), Units::Latin1(needle)) => memmem::rfind(text, needle),
             _ => search(self, needle, true),

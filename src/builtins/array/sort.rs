@@ -164,7 +164,10 @@ fn sort_as_text(rt: &mut Runtime, items: &mut [Handle]) -> Result<()> {
             });
         }
     }
-    merge::sort(&mut keyed, &mut ByText(rt))?;
+    let mut order = ByText(rt, 0);
+    merge::sort(&mut keyed, &mut order)?;
+    let owed = order.1;
+    rt.spend(owed)?;
     for part in pieces(items.len()) {
         rt.spend(bulk::fuel_for(part.len()))?;
         items[part.clone()]
@@ -175,13 +178,14 @@ fn sort_as_text(rt: &mut Runtime, items: &mut [Handle]) -> Result<()> {
     Ok(())
 }
 
-struct ByText<'a>(&'a mut Runtime);
+/// With the fuel that is owed.
+struct ByText<'a>(&'a mut Runtime, usize);
 
 impl ByText<'_> {
     #[inline(never)]
     fn compare(&mut self, later: Handle, earlier: Handle) -> Result<bool> {
         let len = self.0.string_length(later).min(self.0.string_length(earlier));
-        self.0.spend(len / 64)?;
+        self.1 += len / 64;
         self.0.lengthy(len, |rt| rt.enter(|cx| cx.units(later) < cx.units(earlier)))
     }
 }
@@ -191,7 +195,10 @@ impl merge::Order<Keyed> for ByText<'_> {
 
     #[inline(always)]
     fn precedes(&mut self, later: Keyed, earlier: Keyed) -> Result<bool> {
-        self.0.spend(1)?;
+        self.1 += 1;
+        if self.1 >= bulk::CHUNK {
+            self.0.spend(std::mem::take(&mut self.1))?;
+        }
         if later.rank != earlier.rank || !later.text.is_string() {
             return Ok(later.rank < earlier.rank);
         }

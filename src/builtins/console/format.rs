@@ -27,6 +27,7 @@ pub fn format(rt: &mut Runtime, args: &[Handle]) -> Result<String> {
     let Some((&first, mut rest)) = args.split_first() else { return Ok(String::new()) };
     let (mut line, template) = (Line::default(), plain(rt, first, Style::default())?);
     if first.is_string() && !rest.is_empty() && template.contains('%') {
+        rt.count_in_scope(template.len())?;
         let mut unread = template.as_str();
         while let Some((before, after)) = unread.split_once('%') {
             line.push(rt, before.to_owned())?;

@@ -193,20 +193,25 @@ impl Inspector<'_> {
     fn shown_keys(&mut self, object: Handle, class: Class) -> Result<Vec<Key>> {
         if !matches!(class, Class::Array | Class::TypedArray | Class::String) {
             let mut keys = self.rt.own_keys(object)?;
-            self.rt.enter(|cx| {
-                let own = |key| cx.object(object).own_property(cx, cx.key(key));
-                let is_hidden = |key| own(key).is_some_and(|own| !own.attrs.has(Attrs::ENUMERABLE));
-                keys.retain(|&key| !(is_hidden(key) || class.is_exotic() && key.is_symbol()));
-            });
+            self.rt.lengthy(16 * keys.len(), |rt| {
+                rt.enter(|cx| {
+                    let own = |key| cx.object(object).own_property(cx, cx.key(key));
+                    let is_hidden =
+                        |key| own(key).is_some_and(|own| !own.attrs.has(Attrs::ENUMERABLE));
+                    keys.retain(|&key| {
+                        crate::budget::step();
+                        !(is_hidden(key) || class.is_exotic() && key.is_symbol())
+                    });
+                })
+            })?;
             return Ok(keys);
         }
         let count = self.rt.enter(|cx| cx.object(object).shape().slot_count()) as usize;
         self.pay(count * ENTRY_BYTES)?;
         Ok(self.rt.enter(|cx| {
-            let mut keys = cx.object(object).shape().entries();
-            keys.retain(|&(key, attrs)| {
-                attrs.has(Attrs::ENUMERABLE) && key.as_index().is_none() && !key.is_private()
-            });
+            let mut keys = Vec::new();
+            cx.object(object).shape().list_public_entries(&mut keys);
+            keys.retain(|&(key, attrs)| attrs.has(Attrs::ENUMERABLE) && key.as_index().is_none());
             keys.sort_by_key(|(key, _)| key.as_symbol().is_some());
             keys.into_iter().map(|(key, _)| cx.root_key(key)).collect()
         }))

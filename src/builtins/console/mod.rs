@@ -136,16 +136,18 @@ fn update(
         }
         Table::growth_bytes(labels.internal(which).node())
     }))?;
-    Ok(rt.enter(|cx| {
-        let (table, label): (Table, _) =
-            (cx.intrinsic(&LABELS).internal(which).node(), cx.value(label));
-        let changed = change(table.get(cx, label).and_then(Value::as_number));
-        match changed {
-            Some(number) => table.insert(cx, label, Value::number(number)),
-            None => _ = table.remove(cx, label),
-        }
-        changed
-    }))
+    rt.passing(label, |rt| {
+        rt.enter(|cx| {
+            let (table, label): (Table, _) =
+                (cx.intrinsic(&LABELS).internal(which).node(), cx.value(label));
+            let changed = change(table.get(cx, label).and_then(Value::as_number));
+            match changed {
+                Some(number) => table.insert(cx, label, Value::number(number)),
+                None => _ = table.remove(cx, label),
+            }
+            changed
+        })
+    })
 }
 
 fn forget(rt: &mut Runtime, call: Call, which: usize) -> Result<Handle> {

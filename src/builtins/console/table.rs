@@ -37,7 +37,9 @@ pub fn table(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 fn keys_of(rt: &mut Runtime, object: Handle) -> Result<Vec<Handle>> {
     let keys = rt.enumerable_keys(object)?;
-    (0..rt.length_of(keys)?).map(|index| rt.get(keys, index)).collect()
+    let count = rt.length_of(keys)?;
+    rt.count_in_scope(2 * count as usize * size_of::<Handle>())?;
+    (0..count).map(|index| rt.turn(|rt| rt.get(keys, index))).collect()
 }
 
 impl Grid {
