@@ -138,11 +138,24 @@ pub fn free(bytes: usize) {
     BYTES.set(BYTES.get() + bytes as i64);
 }
 
+/// The bytes that were left at some time.
+#[derive(Clone, Copy)]
+pub struct Mark(i64);
+
+pub fn mark() -> Mark {
+    Mark(BYTES.get())
+}
+
+/// Reports that all that was allocated since `mark` has been freed.
+pub fn free_since(mark: Mark) {
+    BYTES.set(mark.0);
+}
+
 /// Runs `work`, which frees all that it allocates.
 pub fn briefly<T>(work: impl FnOnce() -> T) -> T {
-    let before = BYTES.get();
+    let before = mark();
     let result = work();
-    BYTES.set(before);
+    free_since(before);
     result
 }
 

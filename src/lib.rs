@@ -40,6 +40,7 @@ pub use inspect::explain;
 pub use inspect::heap as memory;
 pub use runtime::{LoadError, Loader, ModuleKind, Stream};
 pub use scope::Policy;
+pub use syntax::js::Deferral;
 
 /// What a WebAssembly host tells the library before it makes a VM.
 #[cfg(target_family = "wasm")]

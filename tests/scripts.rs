@@ -1,5 +1,5 @@
-//! Runs each script in `tests/scripts` and `examples` that carries its answers, plainly and under
-//! `--gc-stress`. A file with none of these comments is left for the others to import.
+//! Runs each script in `tests/scripts` and `examples` that carries its answers, plainly, under
+//! `--gc-stress`, and with `--defer=all` too. A file with none of these comments is left for the others to import.
 //!
 //! | comment | meaning |
 //! | --- | --- |
@@ -118,7 +118,11 @@ fn modes(path: &Path, answers: &Answers) -> Vec<Vec<String>> {
     };
     if !answers.no_stress && !sets("--gc-s") {
         let stressed = |mode: Vec<String>| [mode, vec!["--gc-stress".to_owned()]].concat();
-        modes.extend(modes.clone().into_iter().map(stressed));
+        let stressed: Vec<_> = modes.iter().cloned().map(stressed).collect();
+        let deferred =
+            stressed.iter().map(|mode| [&mode[..], &["--defer=all".to_owned()]].concat());
+        modes.extend(deferred.filter(|_| path.extension().is_some_and(|end| end != "lox")));
+        modes.extend(stressed);
     }
     modes
 }

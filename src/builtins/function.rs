@@ -109,7 +109,7 @@ fn to_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
         let function = cx.object(function);
         function
             .code()
-            .map(|code| code.program.unit.source.text(code.function().span))
+            .map(|code| code.program().unit.source.text(code.function().span))
             .unwrap_or_else(|| {
                 let name = function.native().map_or("", |native| native.name);
                 let is_spellable = name

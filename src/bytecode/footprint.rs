@@ -7,12 +7,13 @@ fn vec_bytes<T>(items: &Vec<T>) -> usize {
 }
 
 impl Unit {
-    /// An estimate of the heap bytes that the unit holds, its source included.
+    /// An estimate of the heap bytes that the unit holds, apart from its source.
     pub fn allocated_bytes(&self) -> usize {
         let functions: usize = self.functions.iter().map(function_bytes).sum();
         let constants: usize = self.constants.iter().map(Constant::allocated_bytes).sum();
         let interface = self.interface.as_ref().map_or(0, |interface| interface.allocated_bytes());
-        self.source.allocated_bytes()
+        size_of::<Self>()
+            + vec_bytes(&self.surroundings)
             + vec_bytes(&self.functions)
             + functions
             + vec_bytes(&self.constants)
@@ -22,19 +23,21 @@ impl Unit {
 }
 
 fn function_bytes(function: &Function) -> usize {
-    let captures: usize = function.captures.iter().map(vec_bytes).sum();
+    let captures: usize = function.captures.iter().map(|list| size_of_val(&**list)).sum();
     let targets: usize = function.jump_tables.iter().map(|table| vec_bytes(&table.targets)).sum();
     let Variables { captures: declarations, environments, locals } = &function.variables;
     let slots: usize = environments.iter().map(|(_, slots)| size_of_val(&**slots)).sum();
     let variables = vec_bytes(declarations) + vec_bytes(environments) + slots + vec_bytes(locals);
-    vec_bytes(&function.capture_names)
+    let deferred = function.deferred.as_deref();
+    size_of_val(&*function.capture_names)
         + variables
-        + vec_bytes(&function.code)
-        + vec_bytes(&function.spans)
-        + vec_bytes(&function.handlers)
-        + vec_bytes(&function.lists)
-        + vec_bytes(&function.captures)
-        + vec_bytes(&function.jump_tables)
+        + size_of_val(&*function.code)
+        + size_of_val(&*function.spans)
+        + size_of_val(&*function.handlers)
+        + size_of_val(&*function.lists)
+        + size_of_val(&*function.captures)
+        + size_of_val(&*function.jump_tables)
+        + deferred.map_or(0, |it| size_of_val(it) + size_of_val(&*it.surroundings))
         + captures
         + targets
 }

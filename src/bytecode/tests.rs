@@ -20,14 +20,15 @@ fn unit(code: &[Instr]) -> Unit {
         parameters: 1,
         registers: 8,
         span: Span::default(),
-        capture_names: Vec::new(),
+        capture_names: [].into(),
         variables: Default::default(),
-        code: code.to_vec(),
-        spans: vec![Span::default(); code.len()],
-        handlers: Vec::new(),
-        lists: vec![1, 2],
-        captures: vec![vec![Capture::Register(1)]],
-        jump_tables: vec![JumpTable { first: 5, targets: vec![0] }],
+        code: code.into(),
+        spans: vec![Span::default(); code.len()].into(),
+        handlers: [].into(),
+        lists: [1, 2].into(),
+        captures: [[Capture::Register(1)].into()].into(),
+        jump_tables: [JumpTable { first: 5, targets: vec![0] }].into(),
+        deferred: None,
     };
     Unit {
         source: Arc::new(Source::new("test.js", "source")),
@@ -36,6 +37,7 @@ fn unit(code: &[Instr]) -> Unit {
         constants: vec![Constant::String("f".into()), Constant::Names(vec![NAME])],
         eval_sites: Vec::new(),
         strict_spans: Vec::new(),
+        surroundings: Vec::new(),
         interface: None,
     }
 }
@@ -107,7 +109,7 @@ fn bad_functions_are_refused() {
     let crowded = unit_with(&[END], |f| f.parameters = 8);
     assert_eq!(fault(&crowded), Fault::OutOfRange("parameter count", 8));
     let handler = Handler { start: 0, end: 1, target: 0, exception: 2 };
-    assert_eq!(fault(&unit_with(&[END], |f| f.handlers.push(handler))), Fault::NotAhead(0));
+    assert_eq!(fault(&unit_with(&[END], |f| f.handlers = [handler].into())), Fault::NotAhead(0));
 }
 
 #[test]
@@ -144,8 +146,8 @@ fn the_first_handler_keeps_the_old_value_of_a_result() {
     let call = Call { dst: 2, callee: 1, args: Regs::default() };
     let code = [set(2), call, END, read(2), Throw { value: 3 }, Throw { value: 0 }];
     let unit = unit_with(&code, |f| {
-        f.handlers.push(Handler { start: 1, end: 2, target: 3, exception: 3 });
-        f.handlers.push(Handler { start: 0, end: 3, target: 5, exception: 3 });
+        let inner = Handler { start: 1, end: 2, target: 3, exception: 3 };
+        f.handlers = [inner, Handler { start: 0, end: 3, target: 5, exception: 3 }].into();
     });
     assert_eq!(live(&unit, 1), (vec![0, 1, 2], vec![0, 2]));
     assert_eq!(live(&unit, 2), (vec![0], vec![0]));

@@ -1,7 +1,8 @@
 //! A compiled program: its functions and their constants.
 
 use super::{Dst, Instr, Interface, Label, Name, Reg, Regs, Variables};
-use crate::scope::Layout;
+use crate::scope::{Layout, Settled};
+use crate::syntax::js::Bookmark;
 use crate::syntax::{Source, Span};
 use crate::text::Text;
 use num_bigint::BigInt;
@@ -19,6 +20,8 @@ pub struct Unit {
     pub eval_sites: Vec<EvalSite>,
     /// The classes in sloppy functions. Their heritage and computed keys are strict all the same.
     pub strict_spans: Vec<Span>,
+    /// The variables that deferred functions can see.
+    pub surroundings: Vec<(Name, Settled)>,
     /// Set for a module.
     pub interface: Option<Arc<Interface>>,
 }
@@ -83,17 +86,28 @@ pub struct Function {
     /// The text that `toString` gives.
     pub span: Span,
     /// The variable behind each capture, for inspection.
-    pub capture_names: Vec<Name>,
+    pub capture_names: Box<[Name]>,
     pub variables: Variables,
-    pub code: Vec<Instr>,
+    pub code: Box<[Instr]>,
     /// What an error at each instruction points to: the callee of a call, the whole of a member
     /// expression, the operand that is iterated.
-    pub spans: Vec<Span>,
+    pub spans: Box<[Span]>,
     /// The first that covers an instruction catches what it throws.
-    pub handlers: Vec<Handler>,
-    pub lists: Vec<Reg>,
-    pub captures: Vec<Vec<Capture>>,
-    pub jump_tables: Vec<JumpTable>,
+    pub handlers: Box<[Handler]>,
+    pub lists: Box<[Reg]>,
+    pub captures: Box<[Box<[Capture]>]>,
+    pub jump_tables: Box<[JumpTable]>,
+    /// Set where it has no code, and is to be compiled as a unit of its own.
+    pub deferred: Option<Box<Deferred>>,
+}
+
+#[derive(Debug)]
+pub struct Deferred {
+    pub bookmark: Bookmark,
+    /// Indices into [`Unit::surroundings`].
+    pub surroundings: Box<[u32]>,
+    /// How many environments its closure can reach.
+    pub environments: u32,
 }
 
 impl Function {

@@ -10,3 +10,18 @@ pub struct Compiled {
     pub plan: crate::scope::Plan,
     pub atoms: crate::syntax::Atoms,
 }
+
+/// How a VM has its source compiled.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    pub policy: crate::scope::Policy,
+    pub deferral: crate::syntax::js::Deferral,
+    /// Whether deferred functions get their code at once all the same, under the same plan.
+    pub is_whole: bool,
+}
+
+impl Settings {
+    pub fn whole(self) -> Self {
+        Settings { is_whole: true, ..self }
+    }
+}

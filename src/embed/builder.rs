@@ -2,10 +2,12 @@
 
 use super::Vm;
 use crate::builtins::{BUILTINS, SHELL_GLOBALS, TEST_HOOKS};
+use crate::compile::Settings;
 use crate::heap::{Attrs, Core, CreditScope, Native, Object, Schedule};
 use crate::inspect::heap::watch;
 use crate::runtime::{Host, Loader, Observer, Runtime, Stream};
 use crate::scope::Policy;
+use crate::syntax::js::Deferral;
 use std::io;
 use std::time::Duration;
 
@@ -22,7 +24,8 @@ pub struct Builder {
     fuel: Option<u64>,
     timeout: Option<Duration>,
     max_memory: usize,
-    policy: Policy,
+    settings: Settings,
+
     schedule: Schedule,
     pause_target: Option<Duration>,
     globals: Vec<&'static Native>,
@@ -37,7 +40,7 @@ impl Default for Builder {
             fuel: None,
             timeout: None,
             max_memory: 1 << 30,
-            policy: Policy::default(),
+            settings: Settings::default(),
             schedule: Schedule::Paced,
             pause_target: Some(Duration::from_millis(1)),
             globals: Vec::new(),
@@ -68,7 +71,13 @@ impl Builder {
 
     /// How captured variables are stored.
     pub fn closures(mut self, policy: Policy) -> Self {
-        self.policy = policy;
+        self.settings.policy = policy;
+        self
+    }
+
+    /// Which functions are compiled on their first call. Errors in them are reported at once anyway.
+    pub fn defer(mut self, deferral: Deferral) -> Self {
+        self.settings.deferral = deferral;
         self
     }
 
@@ -138,7 +147,7 @@ impl Builder {
     pub fn build(self) -> Vm {
         let _credits = CreditScope::open();
         let mut rt = Box::new(Runtime::new(&BUILTINS));
-        (rt.host, rt.policy, rt.observer) = (self.host, self.policy, self.observer);
+        (rt.host, rt.settings, rt.observer) = (self.host, self.settings, self.observer);
         rt.modules.loader = self.loader;
         (rt.limits.fuel, rt.limits.timeout) = (self.fuel, self.timeout);
         (rt.heap.schedule, rt.heap.pause_target) = (self.schedule, self.pause_target);

@@ -1,13 +1,13 @@
 //! Asking where a program's variables live.
 
 use super::{Context, Result};
-use crate::compile::{self, Compiled};
+use crate::compile::{self, Compiled, Settings};
 use crate::inspect::explain::{Explanation, explain};
-use crate::scope::Policy;
+
 use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;
 
-pub(super) type FrontEnd = fn(Arc<Source>, Policy) -> std::result::Result<Compiled, SyntaxError>;
+pub(super) type FrontEnd = fn(Arc<Source>, Settings) -> std::result::Result<Compiled, SyntaxError>;
 
 impl Context {
     /// Says where each variable of a script lives under this VM's closure policy, and why. It runs
@@ -42,8 +42,9 @@ impl Context {
         source: Source,
     ) -> Result<Explanation> {
         self.attempt(|rt| {
-            let Compiled { unit, plan, atoms } = rt.run_front_end(source, front_end)?;
-            Ok(explain(Arc::new(unit), &plan, &atoms, rt.policy))
+            let whole = |source, settings: Settings| front_end(source, settings.whole());
+            let Compiled { unit, plan, atoms } = rt.run_front_end(source, whole)?;
+            Ok(explain(Arc::new(unit), &plan, &atoms, rt.settings.policy))
         })
     }
 }

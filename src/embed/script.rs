@@ -2,6 +2,7 @@
 
 use super::{Context, Result};
 use crate::bytecode::Unit;
+use crate::compile::{Settings, js};
 use crate::syntax::Source;
 use serde::de::DeserializeOwned;
 use std::fmt;
@@ -52,7 +53,9 @@ impl Context {
 
     /// Compiles a script, within this VM's limits and with its closure policy.
     pub fn compile(&mut self, name: &str, source: &str) -> Result<Script> {
-        self.attempt(|rt| rt.compile_script(Source::new(name, source))).map(Script)
+        // A deferred function would be compiled again by each VM.
+        let whole = |source, settings: Settings| js::script(source, settings.whole());
+        self.attempt(|rt| rt.compile(Source::new(name, source), whole)).map(Script)
     }
 
     /// Runs a script that any VM compiled, and converts its value.

@@ -19,6 +19,8 @@ pub struct ProgramData<'gc> {
     regexps: RefCell<foldhash::HashMap<(ConstId, ConstId), Object<'gc>>>,
     /// What the runtime keeps with the program, such as its module.
     pub owner: Slot<'gc>,
+    /// For a deferred function, the program that it is written in, which counts their source.
+    outer: Option<Program<'gc>>,
     charge: Charge,
 }
 
@@ -30,6 +32,7 @@ impl<'gc> Contents<'gc> for ProgramData<'gc> {
         visitor.slots(|_| Edge::Field("code"), &self.codes);
         self.regexps.borrow().values().for_each(|&model| visitor.field("constant", model));
         visitor.field("module", self.owner.get());
+        visitor.field("program", self.outer);
     }
 
     fn buffer_bytes(&self) -> usize {
@@ -39,14 +42,19 @@ impl<'gc> Contents<'gc> for ProgramData<'gc> {
 
 impl<'gc> Program<'gc> {
     pub fn new(cx: Ctx<'gc>, unit: Arc<Unit>) -> Self {
+        Self::within(cx, unit, None)
+    }
+
+    pub fn within(cx: Ctx<'gc>, unit: Arc<Unit>, outer: Option<Self>) -> Self {
         let (constants, codes) =
             (Slot::holes(unit.constants.len()), Slot::holes(unit.functions.len()));
-        let bytes = unit.allocated_bytes() + size_of_val(&*constants) + size_of_val(&*codes);
-        let (owner, charge) = (Slot::new(Value::UNDEFINED), Charge::new(&cx.meter, bytes));
-        Ref::allocate(
-            cx,
-            ProgramData { unit, constants, codes, regexps: RefCell::default(), owner, charge },
-        )
+        let source = if outer.is_none() { unit.source.allocated_bytes() } else { 0 };
+        let bytes =
+            source + unit.allocated_bytes() + size_of_val(&*constants) + size_of_val(&*codes);
+        let (owner, charge) =
+            (Slot::new(outer.map(|it| it.owner.get())), Charge::new(&cx.meter, bytes));
+        let regexps = RefCell::default();
+        Ref::allocate(cx, ProgramData { unit, constants, codes, regexps, owner, outer, charge })
     }
 
     /// A number, string or BigInt constant. Strings are interned, so that they are ready as keys.
@@ -94,22 +102,22 @@ impl<'gc> Program<'gc> {
     }
 }
 
-/// One function of a program. What a call reads comes first.
+/// One function of a program. What a call reads comes first. A deferred one gets another body.
 #[repr(C)]
 pub struct CodeData<'gc> {
     /// Where a call starts: at index 1 if `this` is an object, and so needs no conversion.
     pub entry: [Cell<Pc>; 2],
-    pub registers: u16,
-    pub parameters: u16,
+    registers: Cell<u16>,
+    parameters: Cell<u16>,
     pub capture_count: u16,
     pub kind: FunctionKind,
     pub language: Language,
     pub(super) class: Class,
     pub(super) flags: Flags,
-    pub id: FunctionId,
+    id: Cell<FunctionId>,
     pub(super) closure_shape: Shape<'gc>,
-    pub program: Program<'gc>,
-    function: &'gc Function,
+    program: Cell<Program<'gc>>,
+    function: Cell<&'gc Function>,
     pub linked: OnceCell<Box<Linked<'gc>>>,
 }
 
@@ -130,7 +138,7 @@ pub struct Linked<'gc> {
 
 impl<'gc> Contents<'gc> for CodeData<'gc> {
     fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
-        visitor.field("program", self.program);
+        visitor.field("program", self.program.get());
         visitor.field("shape", self.closure_shape);
         if let Some(linked) = self.linked.get() {
             linked.held.iter().for_each(|&value| visitor.field("constant", value));
@@ -161,17 +169,17 @@ impl<'gc> Code<'gc> {
         };
         let code = CodeData {
             entry: [Cell::new(cx.unlinked_entry), Cell::new(cx.unlinked_entry)],
-            registers: function.registers,
-            parameters: function.parameters,
+            registers: Cell::new(function.registers),
+            parameters: Cell::new(function.parameters),
             capture_count: function.capture_names.len() as u16,
             kind: function.kind,
             language: program.unit.language,
             class,
             flags,
-            id,
+            id: Cell::new(id),
             closure_shape: Shape::root(cx, class, cx.core(prototype).into()),
-            program,
-            function,
+            program: Cell::new(program),
+            function: Cell::new(function),
             linked: OnceCell::new(),
         };
         Ref::allocate(cx, code)
@@ -179,7 +187,38 @@ impl<'gc> Code<'gc> {
 
     #[inline(always)]
     pub fn function(self) -> &'gc Function {
-        self.function
+        self.function.get()
+    }
+
+    #[inline(always)]
+    pub fn program(self) -> Program<'gc> {
+        self.program.get()
+    }
+
+    pub fn id(self) -> FunctionId {
+        self.id.get()
+    }
+
+    #[inline(always)]
+    pub fn registers(self) -> u16 {
+        self.registers.get()
+    }
+
+    #[inline(always)]
+    pub fn parameters(self) -> u16 {
+        self.parameters.get()
+    }
+
+    /// Makes a deferred function the first of `program`. Only the top frame may be running it.
+    pub fn replace_body(self, cx: Ctx<'gc>, program: Program<'gc>) {
+        assert!(self.linked.get().is_none());
+        let function = &program.data().unit.functions[0];
+        self.registers.set(function.registers);
+        self.parameters.set(function.parameters);
+        self.id.set(0);
+        self.function.set(function);
+        self.program.set(program);
+        cx.barrier(program.into());
     }
 
     #[inline(always)]
@@ -202,15 +241,15 @@ impl<'gc> Code<'gc> {
 
     /// What catches an exception at this instruction.
     pub fn handler_at(self, index: u32) -> Option<&'gc crate::bytecode::Handler> {
-        self.linked().liveness.handler_at(self.function, index)
+        self.linked().liveness.handler_at(self.function(), index)
     }
 
     /// Lists the registers that a frame at `place` may read again.
     pub(super) fn live_registers(self, place: Place, visit: impl FnMut(u16)) {
         let liveness = || &self.linked().liveness;
         match place {
-            Place::Before(index) => liveness().live_before(self.function, index, visit),
-            Place::Across(index) => liveness().live_across(self.function, index, visit),
+            Place::Before(index) => liveness().live_before(self.function(), index, visit),
+            Place::Across(index) => liveness().live_across(self.function(), index, visit),
             Place::Abandoned => {}
         }
     }

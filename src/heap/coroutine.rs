@@ -106,7 +106,7 @@ impl<'gc> Coroutine<'gc> {
     /// Saves its frame, which must then be left without a collection.
     #[inline]
     pub fn suspend(self, cx: Ctx<'gc>, frame: Frame<'gc>, resumption: Resumption) {
-        let count = usize::from(frame.code().registers);
+        let count = usize::from(frame.code().registers());
         let registers = unsafe { &mut *self.registers.get() };
         if registers.len() != count {
             *registers = Box::new_uninit_slice(count);

@@ -115,7 +115,7 @@ impl<'gc> Stack<'gc> {
     }
 
     fn words_in_use(&self) -> usize {
-        let registers = if self.is_empty() { 0 } else { self.top().code().registers.into() };
+        let registers = if self.is_empty() { 0 } else { self.top().code().registers().into() };
         (self.top.get().addr() - self.base.get().addr()) / size_of::<Value>() + registers
     }
 }
@@ -129,7 +129,7 @@ impl<'gc> Ctx<'gc> {
         argument_count: usize,
     ) -> Result<Frame<'gc>, NoRoom> {
         let stack = &self.stack;
-        let below = if stack.is_empty() { 0 } else { stack.top().code().registers };
+        let below = if stack.is_empty() { 0 } else { stack.top().code().registers() };
         let link = Link::new(below, 0, argument_count).with(Link::ENTRY);
         let needed = link.distance() + registers.max(argument_count + 1);
         if !stack.fits(Frame(stack.top.get()), needed) {

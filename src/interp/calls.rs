@@ -32,7 +32,7 @@ impl<'gc, S: Source<'gc>, L: List<'gc>> Op<'gc> for Call<S, L> {
             return at.warm::<Self>();
         };
         let (code, frame) = (unsafe { callee.code_unchecked() }, at.frame.above(self.link));
-        if !at.cx.stack.fits(frame, code.registers.into()) {
+        if !at.cx.stack.fits(frame, code.registers().into()) {
             return at.cold::<Self>();
         }
         if !at.cx.meter.tick() {
@@ -42,7 +42,7 @@ impl<'gc, S: Source<'gc>, L: List<'gc>> Op<'gc> for Call<S, L> {
         frame.link_to(callee, self.link, at.after::<Self>());
         pass(frame, this, self.args.values(at));
         let start = At { pc: code.entry[usize::from(this.is_object())].get(), frame, cx: at.cx };
-        if usize::from(code.parameters) > self.args.as_ref().len() {
+        if usize::from(code.parameters()) > self.args.as_ref().len() {
             std::hint::cold_path();
             return start_with_missing(start.pc, frame, at.cx);
         }

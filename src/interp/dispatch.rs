@@ -24,6 +24,8 @@ pub enum Exit {
     Unpack,
     /// The instruction at `pc` calls a builtin, whose frame lies above the top one.
     Builtin,
+    /// The top frame has just been called, and its function is to be compiled or linked.
+    Prepare,
 }
 
 /// `None` only without tail calls: the top frame is to go on.
@@ -130,13 +132,14 @@ pub struct Go<'gc> {
 #[repr(C, align(8))]
 pub struct Stub(pub for<'gc> fn(Pc, Frame<'gc>, Ctx<'gc>) -> Next);
 
-static EXITS: [Stub; 6] = [
+static EXITS: [Stub; 7] = [
     Stub(|_, _, _| Some(Exit::Done)),
     Stub(|_, _, _| Some(Exit::Poll)),
     Stub(|_, _, _| Some(Exit::Settle)),
     Stub(|_, _, _| Some(Exit::Slow)),
     Stub(|_, _, _| Some(Exit::Unpack)),
     Stub(|_, _, _| Some(Exit::Builtin)),
+    Stub(|_, _, _| Some(Exit::Prepare)),
 ];
 
 /// The machine at one instruction.

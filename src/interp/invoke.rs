@@ -25,7 +25,7 @@ fn entry<'gc>(frame: Frame<'gc>, code: Code<'gc>, this: Value<'gc>, passed: usiz
 #[inline(always)]
 fn fill_missing<'gc>(frame: Frame<'gc>, code: Code<'gc>, passed: usize) {
     // Two at a time, since the word past the parameters is free and more are rarely missing.
-    for first in (passed + 1..=code.parameters.into()).step_by(2) {
+    for first in (passed + 1..=code.parameters().into()).step_by(2) {
         unsafe {
             frame.word(first).write_volatile(Value::UNDEFINED);
             frame.word(first + 1).write_volatile(Value::UNDEFINED);
@@ -113,7 +113,7 @@ impl<'gc> Pending<'gc> {
 
     #[inline(always)]
     pub fn enter(&mut self, closure: Object<'gc>, code: Code<'gc>) -> Option<Go<'gc>> {
-        self.reserve(code.registers.into())?;
+        self.reserve(code.registers().into())?;
         let frame = self.link_frame(closure);
         Some(entry(frame, code, frame.get(0), self.link.argument_count()))
     }
@@ -192,7 +192,7 @@ impl<'gc> Pending<'gc> {
     #[inline]
     pub fn resume(&mut self, coroutine: Coroutine<'gc>, sent: Value<'gc>) -> Option<Go<'gc>> {
         let (closure, Resumption { dst, mode, next }) = coroutine.resumption()?;
-        self.reserve(closure.code()?.registers.into())?;
+        self.reserve(closure.code()?.registers().into())?;
         let frame = self.link_frame(closure);
         coroutine.restore(frame);
         frame.set(mode, Value::int(Resume::Next as i32));
@@ -211,7 +211,7 @@ pub fn call_accessor<'gc>(
     this: Value<'gc>,
     args: &[Value<'gc>],
 ) -> Option<Go<'gc>> {
-    let registers = at.frame.code().registers;
+    let registers = at.frame.code().registers();
     let call =
         Pending { at, link: Link::new(registers, dst.unwrap_or(registers), args.len()), next };
     pass(call.frame(), this, args.iter().copied());

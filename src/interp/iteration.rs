@@ -100,7 +100,7 @@ impl<'gc> Op<'gc> for IterStep {
         if let Some(item) = native.and_then(|native| native.step?(at.cx, iterator)) {
             return finish(item.present());
         }
-        let link = Link::new(at.frame.code().registers, self.dst, 0).with(Link::STEP);
+        let link = Link::new(at.frame.code().registers(), self.dst, 0).with(Link::STEP);
         let call = Pending { at, link, next: at.after::<Self>() };
         if native.is_some_and(|native| native.role == Role::GeneratorNext) {
             let coroutine = iterator.as_instance(Class::Generator)?.internal(0).node();

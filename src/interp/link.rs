@@ -17,8 +17,11 @@ use crate::heap::*;
 use std::cell::Cell;
 use std::mem::{MaybeUninit, offset_of};
 
-static UNLINKED: Stub =
-    Stub(|pc, frame, cx| At { pc, frame, cx }.resume(Go { pc: link(cx, frame.code()), frame }));
+/// In instructions. Each takes some tens of nanoseconds to link.
+const BRIEF_LENGTH: usize = 16;
+const LONG_LENGTH: usize = 4096;
+
+static UNLINKED: Stub = Stub(|pc, frame, cx| At { pc, frame, cx }.resume(first_call(frame, cx)));
 
 /// Where a call of a function that has never run starts: it links the function, and goes on.
 pub fn unlinked_entry() -> Pc {
@@ -26,13 +29,34 @@ pub fn unlinked_entry() -> Pc {
 }
 
 #[inline(never)]
-fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) -> Pc {
-    let liveness =
-        bytecode::verify(&code.program.unit, code.id).expect("the compiler makes valid code");
+fn first_call<'gc>(frame: Frame<'gc>, cx: Ctx<'gc>) -> Go<'gc> {
+    let code = frame.code();
+    if code.function().deferred.is_some() || long_to_link(code).is_some() {
+        return At { pc: std::ptr::null(), frame, cx }.stop(Exit::Prepare);
+    }
+    link(cx, code);
+    // Linking costs no fuel, so many first calls could otherwise pass between two looks at the clock.
+    if code.function().code.len() > BRIEF_LENGTH {
+        cx.meter.request_poll();
+    }
+    Go { pc: code.pc_of(0), frame }
+}
+
+/// The length of a function whose linking the driver has to be able to stop.
+pub fn long_to_link(code: Code<'_>) -> Option<usize> {
+    let length = code.function().code.len();
+    let is_long =
+        length > LONG_LENGTH || length * usize::from(code.registers()) > 256 * LONG_LENGTH;
+    is_long.then_some(length)
+}
+
+pub fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) {
+    let liveness = bytecode::verify(&code.program().data().unit, code.id())
+        .expect("the compiler makes valid code");
     let function = code.function();
     let mut linker = Linker {
         cx,
-        program: code.program,
+        program: code.program(),
         function,
         opens_upvalues: function
             .captures
@@ -45,6 +69,7 @@ fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) -> Pc {
         held: Vec::new(),
     };
     for &instr in &function.code {
+        crate::budget::step();
         linker.starts.push(linker.records.len() as u32);
         match code.language {
             bytecode::Language::JavaScript => linker.instruction(instr),
@@ -55,7 +80,6 @@ fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) -> Pc {
     let skipped = matches!(function.code[0], Instr::CoerceThis { this: 0 });
     code.entry[0].set(code.pc_of(0));
     code.entry[1].set(code.pc_of(skipped.into()));
-    code.pc_of(0)
 }
 
 /// Compiles `$body` for each form of a source operand.

@@ -31,8 +31,8 @@ impl<'gc, L: List<'gc>> Site<L> {
     #[inline(always)]
     fn enter<O: Op<'gc>>(&self, at: At<'gc>, closure: Object<'gc>, this: Value<'gc>) -> Next {
         let (code, frame) = (unsafe { closure.code_unchecked() }, at.frame.above(self.link));
-        if usize::from(code.parameters) != self.args.as_ref().len()
-            || !at.cx.stack.fits(frame, code.registers.into())
+        if usize::from(code.parameters()) != self.args.as_ref().len()
+            || !at.cx.stack.fits(frame, code.registers().into())
         {
             return at.cold::<O>();
         }
@@ -58,7 +58,7 @@ impl<'gc, L: List<'gc>> Site<L> {
             let Some(closure) = closure else {
                 return (count == 0).then(|| at.go_with::<O>(self.link.dst(), this))?;
             };
-            let code = closure.code().filter(|code| usize::from(code.parameters) == count)?;
+            let code = closure.code().filter(|code| usize::from(code.parameters()) == count)?;
             pass(call.frame(), this, self.args.values(at));
             call.enter(closure, code)
         })

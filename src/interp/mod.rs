@@ -30,6 +30,6 @@ pub use arithmetic::number_op;
 pub use bigint::{BIGINT_TOO_LARGE, bigint_cost, bigint_op, bigint_unary_form};
 pub use dispatch::{Exit, run};
 pub use invoke::start;
-pub use link::unlinked_entry;
+pub use link::{link, long_to_link, unlinked_entry};
 pub use resolve::cached_data;
 pub use returns::leave;

@@ -157,7 +157,7 @@ impl<'gc> Op<'gc> for StartGenerator {
             resolve::data(at.cx, at.frame.callee(), Key::PROTOTYPE).and_then(Value::as_object);
         let prototype = own.unwrap_or_else(|| at.cx.core(Core::GeneratorPrototype));
         let (coroutine, ignored) =
-            (Coroutine::start(at.cx, at.frame, Value::UNDEFINED), at.frame.code().registers);
+            (Coroutine::start(at.cx, at.frame, Value::UNDEFINED), at.frame.code().registers());
         coroutine.suspend(
             at.cx,
             at.frame,

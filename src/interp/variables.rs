@@ -142,7 +142,7 @@ pub struct NewEnv<S> {
 impl<'gc, S: Source<'gc>> Op<'gc> for NewEnv<S> {
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let program = at.frame.code().program;
+        let program = at.frame.code().program();
         let (parent, slots) =
             (self.parent.read(at).as_node(), Slot::holes(program.names(self.names).len()));
         at.go_with::<Self>(

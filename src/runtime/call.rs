@@ -215,7 +215,7 @@ impl Runtime {
             |cx| {
                 let callee = cx.object(call.callee);
                 let code = callee.code().expect("only a closure has a frame");
-                let frame = cx.entry_frame(code.registers.into(), call.args.len())?;
+                let frame = cx.entry_frame(code.registers().into(), call.args.len())?;
                 frame.set_callee(callee);
                 let this = cx.value(call.this);
                 if call.is_new() {

@@ -40,7 +40,7 @@ impl Runtime {
                 let coroutine: Coroutine = cx.value(coroutine).node();
                 let (code, index) =
                     coroutine.suspended_at().expect("only a suspended coroutine is resumed");
-                let frame = cx.entry_frame(code.registers.into(), 0)?;
+                let frame = cx.entry_frame(code.registers().into(), 0)?;
                 coroutine.restore(frame);
                 cx.stack.set_top(frame, code.pc_of(index));
                 Ok(code.function().code[index as usize])
@@ -105,7 +105,7 @@ impl Runtime {
             let (frame, code) = (cx.stack.top(), cx.stack.top().code());
             let next = code.pc_of(code.index_of(cx.stack.pc.get()) + 1);
             // Only the driver resumes it, and reads the registers from the instruction.
-            let resumption = Resumption { dst: code.registers, mode: code.registers, next };
+            let resumption = Resumption { dst: code.registers(), mode: code.registers(), next };
             frame
                 .coroutine()
                 .expect("the verifier has seen `Start` run")

@@ -59,6 +59,13 @@ impl Runtime {
                     }
                     Err(abort) => Err(abort),
                 },
+                Exit::Prepare => match self.prepare_and_start(height) {
+                    Ok(next) => {
+                        exit = next;
+                        continue;
+                    }
+                    Err(abort) => Err(abort),
+                },
             };
             exit = self.follow(flow, height)?;
         }
@@ -69,7 +76,7 @@ impl Runtime {
     fn call_builtin(&mut self, height: usize) -> Result<Exit> {
         let (mut few, mut many) = ([Handle::UNDEFINED; 4], Vec::new());
         let (entry, call, link, next) = self.enter(|cx| {
-            let frame = cx.stack.top().above(Link::new(cx.stack.top().code().registers, 0, 0));
+            let frame = cx.stack.top().above(Link::new(cx.stack.top().code().registers(), 0, 0));
             let (callee, link, passed) = (frame.callee(), frame.link(), frame.arguments());
             let args: &[Handle] = if let Some(few) = few.get_mut(..passed.len()) {
                 few.iter_mut().zip(passed).for_each(|(handle, &arg)| *handle = cx.root(arg));

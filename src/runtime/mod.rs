@@ -19,6 +19,7 @@ mod jobs;
 mod limits;
 mod module;
 mod numerals;
+mod prepare;
 mod promise;
 mod property;
 mod proxy;
@@ -45,9 +46,9 @@ pub use promise::{Capability, PromiseState};
 pub use text_builder::TextBuilder;
 pub use trace::TraceFrame;
 
+use crate::compile::Settings;
 use crate::heap::{Ctx, Heap, Library};
 use crate::interp;
-use crate::scope::Policy;
 use std::any::{Any, TypeId};
 
 /// What the runtime needs from the `builtins` layer.
@@ -64,7 +65,7 @@ pub struct Runtime {
     pub heap: Heap,
     pub limits: Limits,
     pub host: Host,
-    pub policy: Policy,
+    pub settings: Settings,
     pub observer: Observer,
     pub modules: module::Modules,
     builtins: &'static Builtins,
@@ -79,7 +80,7 @@ impl Runtime {
             heap: Heap::new(&builtins.library, interp::unlinked_entry()),
             limits: Limits::default(),
             host: Host::default(),
-            policy: Policy::default(),
+            settings: Settings::default(),
             modules: module::Modules::default(),
             observer: |_, _| {},
             builtins,

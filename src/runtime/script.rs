@@ -3,8 +3,8 @@
 use super::{Abort, Event, Handle, Result, Runtime, TraceFrame};
 use crate::bytecode::{EvalSite, FunctionKind, Unit};
 use crate::compile;
+use crate::compile::Settings;
 use crate::heap::{Object, Program};
-use crate::scope::Policy;
 use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ impl Runtime {
     pub fn compile(
         &mut self,
         source: Source,
-        front_end: impl Fn(Arc<Source>, Policy) -> std::result::Result<Unit, SyntaxError>,
+        front_end: impl Fn(Arc<Source>, Settings) -> std::result::Result<Unit, SyntaxError>,
     ) -> Result<Arc<Unit>> {
         self.run_front_end(source, front_end).map(Arc::new)
     }
@@ -29,11 +29,11 @@ impl Runtime {
     pub fn run_front_end<T>(
         &mut self,
         source: Source,
-        front_end: impl Fn(Arc<Source>, Policy) -> std::result::Result<T, SyntaxError>,
+        front_end: impl Fn(Arc<Source>, Settings) -> std::result::Result<T, SyntaxError>,
     ) -> Result<T> {
         self.prepare_to_compile(source.bytes().len())?;
         let source = Arc::new(source);
-        self.run_compiler(|rt| front_end(source.clone(), rt.policy))?
+        self.run_compiler(|rt| front_end(source.clone(), rt.settings))?
             .map_err(|error| self.throw_syntax_error(source, error))
     }
 
@@ -41,7 +41,7 @@ impl Runtime {
         self.compile(source, compile::js::script)
     }
 
-    fn prepare_to_compile(&mut self, source_bytes: usize) -> Result<()> {
+    pub(super) fn prepare_to_compile(&mut self, source_bytes: usize) -> Result<()> {
         if source_bytes > MAX_SOURCE_BYTES {
             return Err(self.range_error("The source text is too long"));
         }
@@ -49,7 +49,7 @@ impl Runtime {
         self.reserve(source_bytes.saturating_mul(COMPILE_BYTES))
     }
 
-    fn run_compiler<T>(&mut self, work: impl Fn(&Self) -> T) -> Result<T> {
+    pub(super) fn run_compiler<T>(&mut self, work: impl Fn(&Self) -> T) -> Result<T> {
         let fuel = self.enter(|cx| cx.meter.fuel()).max(0) as u64;
         let (result, steps) = self.bounded((fuel + 1).saturating_mul(STEPS_PER_FUEL), work)?;
         self.spend((steps / STEPS_PER_FUEL) as usize).map(|()| result)
@@ -85,7 +85,7 @@ impl Runtime {
         let source = self.with_units(code, |units| Source::from_units("<eval>", units));
         let (site, env) = scope.unzip();
         let unit =
-            self.compile(source, |source, policy| compile::js::eval(source, policy, site))?;
+            self.compile(source, |source, settings| compile::js::eval(source, settings, site))?;
         self.run_dynamic(unit, env.as_slice())
     }
 
@@ -99,7 +99,12 @@ impl Runtime {
         self.prepare_to_compile(self.string_length(parameters) + self.string_length(body))?;
         let compile = |rt: &Self| {
             rt.enter(|cx| {
-                compile::js::dynamic_function(kind, cx.units(parameters), cx.units(body), rt.policy)
+                compile::js::dynamic_function(
+                    kind,
+                    cx.units(parameters),
+                    cx.units(body),
+                    rt.settings,
+                )
             })
         };
         match self.run_compiler(compile)? {

@@ -20,7 +20,7 @@ pub struct TraceFrame {
 
 impl TraceFrame {
     fn new(code: Code<'_>, index: u32, function: String) -> Self {
-        let source = code.program.unit.source.clone();
+        let source = code.program().unit.source.clone();
         TraceFrame { function, source, span: code.function().spans[index as usize] }
     }
 }
@@ -73,10 +73,11 @@ impl Runtime {
                 }
                 let (code, index): (Code, _) =
                     (trace.element(at)?.node(), trace.element(at + 1)?.as_int()?);
-                let function = match &code.program.unit.constants[code.function().name as usize] {
-                    Constant::String(name) => name.to_string(),
-                    _ => String::new(),
-                };
+                let function =
+                    match &code.program().data().unit.constants[code.function().name as usize] {
+                        Constant::String(name) => name.to_string(),
+                        _ => String::new(),
+                    };
                 Some(TraceFrame::new(code, index as u32, function))
             };
             (0..).step_by(2).map_while(frame).collect()

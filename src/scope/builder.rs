@@ -30,7 +30,7 @@ pub enum Use {
 
 #[derive(Default)]
 pub struct Builder {
-    plan: Plan,
+    pub(super) plan: Plan,
     timeline: Timeline,
     now: Time,
     scope: Option<ScopeId>,
@@ -49,6 +49,20 @@ impl Builder {
 
     pub fn scope(&self) -> ScopeId {
         self.scope.expect("a scope is open")
+    }
+
+    /// Starts again, with the same buffers. Nothing may be open.
+    pub fn clear(&mut self) {
+        let (Plan { bindings, scopes, functions, names }, times) =
+            (&mut self.plan, &mut self.timeline);
+        bindings.clear();
+        scopes.clear();
+        functions.clear();
+        names.clear();
+        times.ends.clear();
+        times.bindings.clear();
+        times.scopes.clear();
+        times.functions.clear();
     }
 
     pub fn finish(mut self, policy: Policy) -> Result<Plan, SyntaxError> {
@@ -73,12 +87,15 @@ impl Builder {
             captures: Vec::new(),
         });
         let birth = self.tick();
+        let parent = self.plan[id].parent.map(|parent| &self.timeline.functions[parent.index()]);
+        let deferred = parent.and_then(|parent| parent.deferred);
         self.timeline.functions.push(FunctionTimes {
             birth,
             is_hoisted: false,
             is_called_at_once: false,
             needs_closure: is_coroutine,
             contains_eval: false,
+            deferred,
         });
         self.begin_branch();
         id
@@ -101,6 +118,7 @@ impl Builder {
             environment_depth: 0,
             object: None,
             is_exposed: self.function.is_none(),
+            is_settled: false,
             hoisted: Vec::new(),
         });
         let loop_depth = self.loops.len();
@@ -205,12 +223,15 @@ impl Builder {
     /// Notes a use of a variable that is already resolved.
     pub fn note(&mut self, id: BindingId, usage: Use, span: Span) {
         let now = self.tick();
-        let is_local = self.plan.owner(id) == self.function;
+        let owner = self.plan.owner(id);
+        let is_local = owner == self.function;
+        let deferred = self.function.and_then(|it| self.timeline.functions[it.index()].deferred);
         let binding = &mut self.plan[id];
         let history = &mut self.timeline.bindings[id.index()];
         let usage = match usage {
             Use::Write if binding.kind.is_constant() => Use::Read,
             Use::Initialise if !is_local => Use::Write,
+            Use::Call if owner < deferred => Use::Read,
             usage => usage,
         };
         let is_write = matches!(usage, Use::Write | Use::Initialise);
@@ -282,6 +303,13 @@ impl Builder {
     /// Forbids lifting `function`, because it can see its own closure or count its arguments.
     pub fn require_closure(&mut self, function: FunctionId) {
         self.timeline.functions[function.index()].needs_closure = true;
+    }
+
+    /// Says that the current function is compiled apart. It then has a closure, which it does not
+    /// know itself by, and calls no lifted function outside.
+    pub fn defer(&mut self, function: FunctionId) {
+        self.require_closure(function);
+        self.timeline.functions[function.index()].deferred = Some(function);
     }
 
     /// Gives `binding` storage even if no use is noted.

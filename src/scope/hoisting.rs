@@ -42,7 +42,7 @@ fn note_uses(plan: &mut Plan, timeline: &mut Timeline, function: FunctionId) {
     budget::steps(1 + plan[function].free.len());
     for index in 0..plan[function].free.len() {
         let binding = plan[function].free[index];
-        if plan.owner(binding) != plan[function].parent {
+        if plan.owner(binding) != plan[function].parent || plan[plan[binding].scope].is_settled {
             continue;
         }
         let history = &timeline.bindings[binding.index()];

@@ -9,8 +9,10 @@ mod layout;
 mod lifting;
 mod placement;
 mod plan;
+mod surroundings;
 mod timeline;
 
 pub use builder::{Builder, Use};
 pub use layout::Layout;
 pub use plan::*;
+pub use surroundings::Settled;

@@ -46,6 +46,9 @@ fn check_count(count: usize, span: Span) -> Result<(), SyntaxError> {
 fn lay_out_environments(plan: &mut Plan, policy: Policy) -> Result<(), SyntaxError> {
     for id in plan.binding_ids() {
         let scope = plan[id].scope;
+        if plan[scope].is_settled {
+            continue;
+        }
         let (is_exposed, slot) = (plan[scope].is_exposed, plan[scope].slots.len());
         let is_shared = plan.is_shared(id);
         let binding = &mut plan[id];
@@ -65,7 +68,9 @@ fn lay_out_environments(plan: &mut Plan, policy: Policy) -> Result<(), SyntaxErr
         let parent = plan[id].parent.map(|parent| &plan[parent]);
         let (depth, object) = parent.map_or((0, None), |it| (it.environment_depth, it.object));
         let scope = &mut plan[id];
-        scope.environment_depth = depth + u32::from(!scope.slots.is_empty());
+        if !scope.is_settled {
+            scope.environment_depth = depth + u32::from(!scope.slots.is_empty());
+        }
         scope.object = scope.object.or(object);
     }
     Ok(())
@@ -81,8 +86,9 @@ fn find_definitions(plan: &mut Plan, timeline: &Timeline, policy: Policy) {
             && plan[id].writes.len() == 1
         {
             plan[function].binding = Some(id);
-            plan[function].knows_itself =
-                policy == Policy::Auto && plan[id].storage == Storage::Register;
+            plan[function].knows_itself = policy == Policy::Auto
+                && plan[id].storage == Storage::Register
+                && timeline.functions[function.index()].deferred != Some(function);
         }
     }
 }
@@ -168,8 +174,9 @@ fn place_captured_variables(plan: &mut Plan, timeline: &Timeline, policy: Policy
     for (id, sharing) in plan.binding_ids().zip(find_sharing(plan, timeline)) {
         let history = &timeline.bindings[id.index()];
         let can_suspend = plan.owner(id).is_some_and(|owner| plan[owner].is_coroutine);
+        let is_settled = plan[plan[id].scope].is_settled;
         let binding = &mut plan[id];
-        if binding.storage != Storage::Register {
+        if is_settled || binding.storage != Storage::Register {
             continue;
         }
         (binding.storage, binding.reason) = match (sharing, policy, binding.foreign_write) {

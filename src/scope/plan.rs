@@ -194,6 +194,8 @@ pub struct Scope {
     pub object: Option<BindingId>,
     /// Whether direct `eval` can see it.
     pub is_exposed: bool,
+    /// Whether an earlier plan has placed its variables: it lies around a deferred function.
+    pub is_settled: bool,
     /// Its function declarations, in the order in which to make them.
     pub hoisted: Vec<Hoisted>,
 }

@@ -66,6 +66,8 @@ pub struct FunctionTimes {
     pub is_called_at_once: bool,
     pub needs_closure: bool,
     pub contains_eval: bool,
+    /// The innermost deferred function, among this one and those around it.
+    pub deferred: Option<FunctionId>,
 }
 
 impl Timeline {

@@ -1,11 +1,13 @@
 //! Text to tree, with spans and early errors.
 
+mod arena;
 mod atoms;
 mod highlight;
 pub mod js;
 pub mod lox;
 mod source;
 
+pub use arena::Arena;
 pub use atoms::{Atom, Atoms};
 pub use highlight::{Token, TokenKind};
 pub use source::{Source, Span, SyntaxError};

@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
-use upvale::{Builder, Policy, Schedule, Vm};
+use upvale::{Builder, Deferral, Policy, Schedule, Vm};
 
 const POLICIES: [(&str, Policy); 4] = [
     ("auto", Policy::Auto),
@@ -16,6 +16,9 @@ const POLICIES: [(&str, Policy); 4] = [
     ("upvalue", Policy::Upvalue),
     ("linked", Policy::Linked),
 ];
+
+const DEFERRALS: [(&str, Deferral); 3] =
+    [("large", Deferral::Large), ("all", Deferral::All), ("none", Deferral::None)];
 
 /// Runs JavaScript and Lox programs, within limits that hold
 #[derive(Parser)]
@@ -73,8 +76,11 @@ pub struct RunOptions {
 #[derive(Args, Debug)]
 pub struct VmOptions {
     /// How captured variables are stored
-    #[arg(long, value_name = "POLICY", default_value = "auto", value_parser = policy())]
+    #[arg(long, value_name = "POLICY", default_value = "auto", value_parser = one_of(POLICIES))]
     pub closures: Policy,
+    /// Which functions are compiled on their first call: those of large sources, all, or none
+    #[arg(long, value_name = "WHICH", default_value = "large", value_parser = one_of(DEFERRALS))]
+    pub defer: Deferral,
     /// The most memory that the VM may use; K, M and G are powers of 1,024
     #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = size)]
     pub max_memory: usize,
@@ -135,6 +141,7 @@ impl Default for VmOptions {
     fn default() -> Self {
         VmOptions {
             closures: Policy::Auto,
+            defer: Deferral::Large,
             max_memory: 1 << 30,
             fuel: None,
             timeout: None,
@@ -154,6 +161,7 @@ impl VmOptions {
         };
         let mut builder = Vm::builder()
             .closures(self.closures)
+            .defer(self.defer)
             .max_memory(self.max_memory)
             .fuel(self.fuel)
             .timeout(self.timeout)
@@ -167,9 +175,11 @@ impl VmOptions {
     }
 }
 
-fn policy() -> impl TypedValueParser<Value = Policy> {
-    PossibleValuesParser::new(POLICIES.map(|(name, _)| name)).map(|given| {
-        POLICIES.iter().find(|(name, _)| *name == given).map_or(Policy::Auto, |found| found.1)
+fn one_of<T: Copy + Default + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(|(name, _)| name)).map(move |given| {
+        choices.iter().find(|(name, _)| *name == given).map_or(T::default(), |found| found.1)
     })
 }
 

@@ -11,10 +11,11 @@ mod variables;
 
 use crate::budget;
 use crate::bytecode::{
-    self, EvalSite, Function, FunctionKind, Instr, JumpTable, Label, Language, MAX_REGISTERS, Reg,
-    Regs, Src, Unit, Variables,
+    self, Deferred, EvalSite, Function, FunctionKind, Instr, JumpTable, Label, Language,
+    MAX_REGISTERS, Name, Reg, Regs, Src, Unit, Variables,
 };
-use crate::scope::{BindingId, FunctionId, Plan};
+use crate::scope::{BindingId, FunctionId, Plan, Settled};
+use crate::syntax::js::Bookmark;
 use crate::syntax::{Atom, Atoms, Source, Span, SyntaxError};
 use constants::Constants;
 use scopes::OpenScope;
@@ -25,8 +26,6 @@ const LINE_BYTES: usize = 96;
 const KEPT_LINE_BYTES: usize = size_of::<Instr>() + size_of::<Span>();
 /// The most instructions between two `Checkpoint`s. A closure of many captures counts as several.
 const MAX_UNCHECKED: usize = 256;
-/// Past this product of registers and instructions, finding the live registers may take long.
-const QUICK_LIVENESS: usize = 1 << 24;
 
 pub struct Emitter<'p> {
     pub plan: &'p Plan,
@@ -37,6 +36,7 @@ pub struct Emitter<'p> {
     pub strict_spans: Vec<Span>,
     constants: Constants,
     functions: Vec<Option<Function>>,
+    surroundings: Vec<(Name, Settled)>,
     frame: Frame,
     /// The frames of the functions around the current one.
     suspended: Vec<Frame>,
@@ -68,6 +68,8 @@ struct Local {
     register: Reg,
     /// Whether all code from here on runs after the declaration.
     is_initialised: bool,
+    /// Its place in [`Unit::surroundings`].
+    listed: Option<u32>,
 }
 
 /// What a register is in use for.
@@ -106,7 +108,7 @@ struct Frame {
     /// How many scopes with upvalues have been entered.
     upvalue_scopes: usize,
     lists: Vec<Reg>,
-    captures: Vec<Vec<bytecode::Capture>>,
+    captures: Vec<Box<[bytecode::Capture]>>,
     jump_tables: Vec<JumpTable>,
     variables: Variables,
 }
@@ -120,6 +122,7 @@ impl<'p> Emitter<'p> {
             strict_spans: Vec::new(),
             constants: Constants::default(),
             functions: plan.functions.iter().map(|_| None).collect(),
+            surroundings: Vec::new(),
             frame: Frame::default(),
             suspended: Vec::new(),
             locals: vec![Local::default(); plan.bindings.len()],
@@ -138,23 +141,20 @@ impl<'p> Emitter<'p> {
             return Err(error);
         }
         let functions = self.functions.into_iter().map(|it| it.expect("it was emitted")).collect();
-        let constants = self.constants.list;
-        let unit = Unit {
+        let (mut constants, mut surroundings) = (self.constants.list, self.surroundings);
+        constants.shrink_to_fit();
+        surroundings.shrink_to_fit();
+        let strict_spans = self.strict_spans;
+        Ok(Unit {
             source,
             language,
             functions,
             constants,
             eval_sites,
-            strict_spans: self.strict_spans,
+            strict_spans,
+            surroundings,
             interface: None,
-        };
-        // Linking cannot be stopped, so its costly part is tried here, where it can.
-        for (id, function) in (0..).zip(&unit.functions) {
-            if function.code.len().saturating_mul(function.registers.into()) > QUICK_LIVENESS {
-                budget::briefly(|| _ = bytecode::verify(&unit, id));
-            }
-        }
-        Ok(unit)
+        })
     }
 
     /// Refuses the program. Emitting goes on, so that callers need no error path.
@@ -181,23 +181,47 @@ impl<'p> Emitter<'p> {
     pub fn end_function(&mut self, signature: Signature) {
         let outer = self.suspended.pop().expect("a function is open");
         let mut frame = std::mem::replace(&mut self.frame, outer);
-        let id = frame.id.expect("a function is open");
-        let plan = self.plan;
-        let mut capture_names = Vec::new();
-        if plan[id].captures_environment {
-            capture_names.push(self.text("<environment>"));
-            frame.variables.captures.push(signature.span.start);
-        }
-        if !plan[id].is_lifted {
-            capture_names.extend(plan[id].captures.iter().map(|&it| self.name(plan[it].name)));
-            frame
-                .variables
-                .captures
-                .extend(plan[id].captures.iter().map(|&it| plan[it].span.start));
-        }
         let emitted = frame.lines.len();
         let handlers = tidy::tidy(&mut frame);
         budget::free(emitted * LINE_BYTES - frame.lines.len() * KEPT_LINE_BYTES);
+        self.add_function(signature, frame, handlers, None);
+    }
+
+    /// Emits a function with no code, and all that it takes to compile it later.
+    pub fn defer_function(&mut self, id: FunctionId, signature: Signature, bookmark: Bookmark) {
+        let plan = self.plan;
+        let surroundings = plan.surroundings(id).into_iter().map(|it| self.listed(it)).collect();
+        let deferred =
+            Deferred { bookmark, surroundings, environments: plan.environments_around(id) };
+        budget::allocate(size_of_val(&*deferred.surroundings));
+        let frame = Frame { id: Some(id), registers: 1, ..Frame::default() };
+        self.add_function(signature, frame, Vec::new(), Some(Box::new(deferred)));
+    }
+
+    fn listed(&mut self, binding: BindingId) -> u32 {
+        let name = self.name(self.plan[binding].name);
+        *self.locals[binding.index()].listed.get_or_insert_with(|| {
+            self.surroundings.push((name, self.plan.settled(binding)));
+            self.surroundings.len() as u32 - 1
+        })
+    }
+
+    fn add_function(
+        &mut self,
+        signature: Signature,
+        mut frame: Frame,
+        handlers: Vec<bytecode::Handler>,
+        deferred: Option<Box<Deferred>>,
+    ) {
+        let (plan, id) = (self.plan, frame.id.expect("a function is open"));
+        let environment = plan[id].captures_environment.then(|| self.text("<environment>"));
+        let captures = if plan[id].is_lifted { &[][..] } else { &plan[id].captures };
+        let names = captures.iter().map(|&it| self.name(plan[it].name));
+        let capture_names = environment.into_iter().chain(names).collect();
+        let declarations = captures.iter().map(|&it| plan[it].span.start);
+        let start = environment.map(|_| signature.span.start);
+        frame.variables.captures = start.into_iter().chain(declarations).collect();
+        frame.variables.locals.shrink_to_fit();
         self.span = signature.span;
         self.functions[id.index()] = Some(Function {
             name: self.name(signature.name),
@@ -211,10 +235,11 @@ impl<'p> Emitter<'p> {
             variables: frame.variables,
             code: frame.lines.iter().map(|line| line.instr).collect(),
             spans: frame.lines.iter().map(|line| line.span).collect(),
-            handlers,
-            lists: frame.lists,
-            captures: frame.captures,
-            jump_tables: frame.jump_tables,
+            handlers: handlers.into(),
+            lists: frame.lists.into(),
+            captures: frame.captures.into(),
+            jump_tables: frame.jump_tables.into(),
+            deferred,
         });
     }
 

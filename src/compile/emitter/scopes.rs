@@ -74,7 +74,7 @@ impl<'p> Emitter<'p> {
         for &binding in plan[id].bindings.iter().filter(|&&binding| plan[binding].is_used) {
             let arrival = arrivals.binary_search_by_key(&binding, |&(binding, _)| binding);
             let register = self.make_room(binding, arrival.ok().map(|at| arrivals[at].1), &scope);
-            self.locals[binding.index()] = Local { register, is_initialised: false };
+            self.locals[binding.index()] = Local { register, ..Local::default() };
             if matches!(plan[binding].storage, Storage::Register | Storage::Cell | Storage::Upvalue)
             {
                 self.name_register(binding, register);

@@ -1,66 +1,70 @@
 //! JavaScript to bytecode, in two walks: `analysis` makes the plan, and `lower` emits the code.
 
 mod analysis;
+mod deferred;
 mod hidden;
 mod lower;
 mod module;
 #[cfg(test)]
 mod tests;
 
+pub use deferred::deferred;
+
 use crate::bytecode::{EvalSite, FunctionKind, Language, Unit};
-use crate::compile::Compiled;
 use crate::compile::emitter::Emitter;
-use crate::scope::{Builder, Policy};
+use crate::compile::{Compiled, Settings};
+use crate::scope::Builder;
 use crate::syntax::js::{self, Goal, Options};
-use crate::syntax::{Atom, Atoms, Source, SyntaxError};
+use crate::syntax::{Arena, Atom, Atoms, Source, SyntaxError};
 use crate::text::Units;
-use bumpalo::Bump;
+
+use analysis::Summaries;
 use hidden::Hidden;
 use std::sync::Arc;
 
 /// Compiles a script. Function 0 returns its completion value.
-pub fn script(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> {
-    compile(source, Goal::Script, policy, &EvalSite::default())
+pub fn script(source: Arc<Source>, settings: Settings) -> Result<Unit, SyntaxError> {
+    compile(source, Goal::Script, settings, &EvalSite::default())
 }
 
-pub fn module_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled, SyntaxError> {
-    compile_with_plan(source, Goal::Module, policy, &EvalSite::default())
+pub fn module_with_plan(source: Arc<Source>, settings: Settings) -> Result<Compiled, SyntaxError> {
+    compile_with_plan(source, Goal::Module, settings, &EvalSite::default())
 }
 
 /// For a script or a module, as [`script_or_module`] decides.
-pub fn program_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled, SyntaxError> {
-    compile_with_plan(source, Goal::ScriptOrModule, policy, &EvalSite::default())
+pub fn program_with_plan(source: Arc<Source>, settings: Settings) -> Result<Compiled, SyntaxError> {
+    compile_with_plan(source, Goal::ScriptOrModule, settings, &EvalSite::default())
 }
 
 /// Compiles what is typed at a prompt. If it awaits, function 0 is async, and its promise gives an
 /// array of the completion value, which may itself be a promise.
-pub fn entry_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled, SyntaxError> {
-    compile_with_plan(source, Goal::Entry, policy, &EvalSite::default())
+pub fn entry_with_plan(source: Arc<Source>, settings: Settings) -> Result<Compiled, SyntaxError> {
+    compile_with_plan(source, Goal::Entry, settings, &EvalSite::default())
 }
 
-pub fn module(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> {
-    compile(source, Goal::Module, policy, &EvalSite::default())
+pub fn module(source: Arc<Source>, settings: Settings) -> Result<Unit, SyntaxError> {
+    compile(source, Goal::Module, settings, &EvalSite::default())
 }
 
 /// Compiles a module if the source has an `import` or `export` declaration, and otherwise a script.
-pub fn script_or_module(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> {
-    compile(source, Goal::ScriptOrModule, policy, &EvalSite::default())
+pub fn script_or_module(source: Arc<Source>, settings: Settings) -> Result<Unit, SyntaxError> {
+    compile(source, Goal::ScriptOrModule, settings, &EvalSite::default())
 }
 
 /// Whether [`script_or_module`] would parse a module.
 pub fn is_module(source: &Source) -> bool {
     let options = Options { goal: Goal::ScriptOrModule, ..Options::default() };
-    js::parse(&Bump::new(), source, &mut Atoms::new(), &options).is_ok_and(|it| it.is_module)
+    js::parse(&Arena::default(), source, &mut Atoms::new(), &options).is_ok_and(|it| it.is_module)
 }
 
 /// Compiles the code of an `eval`, which is direct if it has a site. Function 0 then takes the
 /// environment of the call as its only capture.
 pub fn eval(
     source: Arc<Source>,
-    policy: Policy,
+    settings: Settings,
     site: Option<&EvalSite>,
 ) -> Result<Unit, SyntaxError> {
-    compile(source, Goal::Eval, policy, site.unwrap_or(&EvalSite::default()))
+    compile(source, Goal::Eval, settings, site.unwrap_or(&EvalSite::default()))
 }
 
 /// Compiles the arguments of `new Function` or its kin. Function 0 returns the new function.
@@ -68,7 +72,7 @@ pub fn dynamic_function(
     kind: FunctionKind,
     parameters: Units<'_>,
     body: Units<'_>,
-    policy: Policy,
+    settings: Settings,
 ) -> Result<Unit, SyntaxError> {
     let prefix = match kind {
         FunctionKind::Generator => "function*",
@@ -77,25 +81,25 @@ pub fn dynamic_function(
         _ => "function",
     };
     let (source, goal) = js::function_source("<function>", prefix, parameters, body);
-    compile(Arc::new(source), goal, policy, &EvalSite::default())
+    compile(Arc::new(source), goal, settings, &EvalSite::default())
 }
 
 fn compile(
     source: Arc<Source>,
     goal: Goal,
-    policy: Policy,
+    settings: Settings,
     site: &EvalSite,
 ) -> Result<Unit, SyntaxError> {
-    compile_with_plan(source, goal, policy, site).map(|compiled| compiled.unit)
+    compile_with_plan(source, goal, settings, site).map(|compiled| compiled.unit)
 }
 
 fn compile_with_plan(
     source: Arc<Source>,
     goal: Goal,
-    policy: Policy,
+    settings: Settings,
     site: &EvalSite,
 ) -> Result<Compiled, SyntaxError> {
-    let (arena, mut atoms, mut builder) = (Bump::new(), Atoms::new(), Builder::default());
+    let (arena, mut atoms, mut builder) = (Arena::default(), Atoms::new(), Builder::default());
     let hidden = Hidden::new(&mut atoms);
     for layout in &site.environments {
         builder.enter_layout(layout, &mut atoms);
@@ -109,6 +113,8 @@ fn compile_with_plan(
     let caller_has = |name| caller.is_some_and(|scope| plan.declared_in(scope, name).is_some());
     let options = Options {
         goal,
+        start: 0,
+        deferral: settings.deferral,
         is_strict: site.strict,
         allows_new_target: caller_has(hidden.new_target),
         allows_super_property: caller_has(Atom::SUPER),
@@ -116,13 +122,17 @@ fn compile_with_plan(
         in_field_initializer: site.in_field_initializer,
         private_names: &private_names,
     };
-    let mut program = js::parse(&arena, &source, &mut atoms, &options)?;
+    let mut program = {
+        let mut summaries = Summaries::new(hidden);
+        let summariser = (!settings.is_whole).then_some(&mut summaries as _);
+        js::parse_deferring(&arena, &source, &mut atoms, &options, summariser)?
+    };
     let module =
         program.is_module.then(|| module::Declarations::take_from(&mut program, &arena, &atoms));
 
     let facts =
         analysis::analyse(&program, goal, module.as_ref(), &mut builder, &mut atoms, hidden)?;
-    let plan = builder.finish(policy)?;
+    let plan = builder.finish(settings.policy)?;
     let mut emitter = Emitter::new(&plan, &mut atoms);
     let eval_sites = lower::lower(&program, &options, &facts, &mut emitter);
     let mut unit = emitter.finish(source, Language::JavaScript, eval_sites)?;

@@ -4,12 +4,12 @@
 
 use crate::bytecode::{ExportName, Exported, Imported, Interface, Request, SharedVariable};
 use crate::scope::{FunctionId, Plan};
+use crate::syntax::Arena;
 use crate::syntax::js::ast::{
     Declarator, Export, Identifier, ModuleRequest, Pattern, Program, Stmt, StmtKind, VariableKind,
     Variables,
 };
 use crate::syntax::{Atom, Atoms, Span};
-use bumpalo::Bump;
 use foldhash::HashMap;
 
 #[derive(Default)]
@@ -37,7 +37,7 @@ fn for_each_declared(declaration: Stmt<'_>, mut visit: impl FnMut(Atom)) {
 }
 
 impl Declarations {
-    pub fn take_from<'a>(program: &mut Program<'a>, arena: &'a Bump, atoms: &Atoms) -> Self {
+    pub fn take_from<'a>(program: &mut Program<'a>, arena: &'a Arena, atoms: &Atoms) -> Self {
         let mut found = Declarations::default();
         let plain = program.body.iter().filter_map(|&statement| match statement.kind {
             StmtKind::Import(import) => {
@@ -71,7 +71,7 @@ impl Declarations {
         &mut self,
         export: Export<'a>,
         span: Span,
-        arena: &'a Bump,
+        arena: &'a Arena,
         atoms: &Atoms,
     ) -> Option<Stmt<'a>> {
         match export {

@@ -6,7 +6,10 @@ use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;
 
 fn compile(text: &str, policy: Policy) -> Result<Unit, SyntaxError> {
-    let unit = super::script(Arc::new(Source::new("test.js", text)), policy)?;
+    let unit = super::script(
+        Arc::new(Source::new("test.js", text)),
+        crate::compile::Settings { policy, ..Default::default() },
+    )?;
     for function in 0..unit.functions.len() {
         verify(&unit, function as u32).unwrap();
     }

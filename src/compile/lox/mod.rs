@@ -5,21 +5,21 @@ mod calls;
 mod expression;
 mod statement;
 
-use super::Compiled;
 use super::emitter::Emitter;
+use super::{Compiled, Settings};
 use crate::bytecode::{Language, Unit};
-use crate::scope::Policy;
+
+use crate::syntax::Arena;
 use crate::syntax::{Atoms, Source, SyntaxError, lox};
 use analyse::Resolution;
-use bumpalo::Bump;
 use std::sync::Arc;
 
-pub fn compile(source: Arc<Source>, policy: Policy) -> Result<Unit, SyntaxError> {
-    compile_with_plan(source, policy).map(|compiled| compiled.unit)
+pub fn compile(source: Arc<Source>, settings: Settings) -> Result<Unit, SyntaxError> {
+    compile_with_plan(source, settings).map(|compiled| compiled.unit)
 }
 
-pub fn compile_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled, SyntaxError> {
-    compile_as(lox::Goal::Program, source, policy).map(|(compiled, _)| compiled)
+pub fn compile_with_plan(source: Arc<Source>, settings: Settings) -> Result<Compiled, SyntaxError> {
+    compile_as(lox::Goal::Program, source, settings).map(|(compiled, _)| compiled)
 }
 
 /// Also says whether function 0 returns a value, as it does for an entry that ends in a bare
@@ -27,15 +27,15 @@ pub fn compile_with_plan(source: Arc<Source>, policy: Policy) -> Result<Compiled
 pub fn compile_as(
     goal: lox::Goal,
     source: Arc<Source>,
-    policy: Policy,
+    settings: Settings,
 ) -> Result<(Compiled, bool), SyntaxError> {
-    let (arena, mut atoms) = (Bump::new(), Atoms::new());
+    let (arena, mut atoms) = (Arena::default(), Atoms::new());
     let script = lox::parse(&source, &arena, &mut atoms, goal)?;
     let in_lox_form = |SyntaxError { message, span }| {
         let line = source.position(span.start).line;
         SyntaxError { message: format!("[line {line}] Error: {message}."), span }
     };
-    let (plan, resolution) = analyse::analyse(&script, policy).map_err(in_lox_form)?;
+    let (plan, resolution) = analyse::analyse(&script, settings.policy).map_err(in_lox_form)?;
     let out = Emitter::new(&plan, &mut atoms);
     let mut compiler = Compiler { out, resolution, scopes: 0.., functions: 0.., receiver: None };
     compiler.function(&script);

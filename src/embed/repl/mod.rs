@@ -25,8 +25,8 @@ use crate::bytecode::FunctionKind;
 use crate::compile;
 use crate::inspect::explain::Explanation;
 use crate::runtime::PromiseState;
+use crate::syntax::Arena;
 use crate::syntax::{Atoms, Source, js, lox};
-use bumpalo::Bump;
 use globals::{Declared, Underscore};
 use std::sync::Arc;
 
@@ -104,7 +104,7 @@ impl Repl {
     pub fn is_incomplete(&self, source: &str) -> bool {
         // Only an error that is about the end of the text covers this line break.
         let source = Source::new("", &format!("{source}\n"));
-        let (arena, atoms) = (Bump::new(), &mut Atoms::new());
+        let (arena, atoms) = (Arena::default(), &mut Atoms::new());
         let options = js::Options { goal: js::Goal::Entry, ..js::Options::default() };
         let error = match self.language {
             _ if source.bytes().len() > MAX_BYTES => None,

@@ -128,7 +128,7 @@ impl<'gc> Object<'gc> {
             describe(native.length.into(), native.function_name(cx).into());
         }
         if let Some(code) = self.code() {
-            describe(code.function().length, code.program.constant(cx, code.function().name));
+            describe(code.function().length, code.program().constant(cx, code.function().name));
             if let Some(prototype) = self.first_prototype(cx, code.kind) {
                 self.add(cx, cx.key(Key::PROTOTYPE), prototype.into(), Attrs::WRITABLE);
             }

@@ -175,7 +175,7 @@ impl<'gc> Namer<'gc> {
     #[inline]
     fn capture(&mut self, code: Code<'gc>, index: u32) -> u32 {
         self.cached(LabelKey::Capture(code.into(), index), |namer| {
-            let (unit, function) = (&code.program.unit, code.function());
+            let (unit, function) = (&code.program().data().unit, code.function());
             let declared = function.variables.captures.get(index as usize);
             let name = constant_name(unit, function.capture_names[index as usize]);
             namer.variable(name, declared.map(|&offset| place(unit, offset)), Hold::Lasting)
@@ -208,7 +208,7 @@ impl<'gc> Namer<'gc> {
 
     fn register(&mut self, code: Code<'gc>, at: Option<u32>, register: u32) -> u32 {
         self.cached(LabelKey::Register(code.into(), at, register), |namer| {
-            let unit = &code.program.unit;
+            let unit = &code.program().data().unit;
             let declared = at.and_then(|at| code.function().variables.local(register as u16, at));
             match declared {
                 Some(span) => {
@@ -283,7 +283,7 @@ impl<'gc> Namer<'gc> {
     #[inline]
     pub fn code_group(&mut self, sort: Sort, code: Code<'gc>) -> u32 {
         self.cached_group(GroupKey::Code(sort, code.into()), || {
-            let site = Some(place(&code.program.unit, code.function().span.start));
+            let site = Some(place(&code.program().data().unit, code.function().span.start));
             Group { sort, name: function_name(code), site }
         })
     }
@@ -335,7 +335,7 @@ fn constant_name(unit: &Unit, name: ConstId) -> String {
 }
 
 fn function_name(code: Code<'_>) -> String {
-    constant_name(&code.program.unit, code.function().name)
+    constant_name(&code.program().data().unit, code.function().name)
 }
 
 /// A rope has none, since flattening it would allocate.

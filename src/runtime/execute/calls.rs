@@ -51,7 +51,7 @@ impl Runtime {
         if role != Some(Role::Eval) {
             return self.execute_call(dst, callee, self.register(this), &args);
         }
-        let unit = self.enter(|cx| cx.stack.top().code().program.unit.clone());
+        let unit = self.enter(|cx| cx.stack.top().code().program().unit.clone());
         let code = args.first().copied().unwrap_or(Handle::UNDEFINED);
         let result =
             self.eval(code, Some((&unit.eval_sites[site as usize], self.register(env))))?;

@@ -278,7 +278,7 @@ impl Runtime {
         match source {
             Src::Reg(register) => self.register(register),
             Src::Const(id) => {
-                self.enter(|cx| cx.root(cx.stack.top().code().program.constant(cx, id)))
+                self.enter(|cx| cx.root(cx.stack.top().code().program().constant(cx, id)))
             }
             other => Handle::fixed(other).unwrap_or(Handle::UNDEFINED),
         }
@@ -300,7 +300,7 @@ impl Runtime {
     }
 
     fn name(&self, name: Name) -> Key {
-        self.enter(|cx| cx.root_key(cx.stack.top().code().program.key(cx, name)))
+        self.enter(|cx| cx.root_key(cx.stack.top().code().program().key(cx, name)))
     }
 
     fn name_text(&self, name: Name) -> String {
@@ -312,7 +312,7 @@ impl Runtime {
             let code = cx.stack.top().code();
             let at = code.function().spans[code.index_of(cx.stack.pc.get()) as usize];
             let covers = |class: &Span| class.start <= at.start && at.end <= class.end;
-            code.function().strict || code.program.unit.strict_spans.iter().any(covers)
+            code.function().strict || code.program().unit.strict_spans.iter().any(covers)
         })
     }
 

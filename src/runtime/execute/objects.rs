@@ -88,7 +88,7 @@ impl Runtime {
 
     pub(super) fn template(&mut self, id: ConstId) -> Result<Handle> {
         let (cooked, raw) = self.enter(|cx| {
-            let program = cx.stack.top().code().program;
+            let program = cx.stack.top().code().program();
             let (made, Constant::Template(strings)) =
                 (&program.constants[id as usize], &program.unit.constants[id as usize])
             else {
@@ -118,10 +118,10 @@ impl Runtime {
     /// The first run of a regexp literal. Later ones copy its object without leaving the loop.
     pub(super) fn regexp(&mut self, pattern: ConstId, flags: ConstId) -> Result<Handle> {
         let [source, letters] = [pattern, flags]
-            .map(|id| self.enter(|cx| cx.root(cx.stack.top().code().program.constant(cx, id))));
+            .map(|id| self.enter(|cx| cx.root(cx.stack.top().code().program().constant(cx, id))));
         let regexp = (self.builtins.new_regexp)(self, source, letters)?;
         self.enter(|cx| {
-            cx.stack.top().code().program.keep_regexp(cx, (pattern, flags), cx.object(regexp))
+            cx.stack.top().code().program().keep_regexp(cx, (pattern, flags), cx.object(regexp))
         });
         Ok(regexp)
     }

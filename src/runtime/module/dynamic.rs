@@ -104,7 +104,7 @@ impl Runtime {
     /// The name of the script or module that the running code belongs to.
     fn referrer(&self) -> Handle {
         self.enter(|cx| {
-            let program = cx.stack.frames().next().map(|(frame, _)| frame.code().program);
+            let program = cx.stack.frames().next().map(|(frame, _)| frame.code().program());
             let inherited = program.and_then(|program| program.owner.get().as_string());
             let name = program.map_or("", |program| &program.data().unit.source.name);
             cx.root(inherited.unwrap_or_else(|| Str::from_utf8(cx, name)))

@@ -101,7 +101,7 @@ impl Runtime {
     pub(super) fn set_owner(&self, closure: Handle, owner: Handle) {
         self.enter(|cx| {
             let code = cx.object(closure).code().expect("a top level is a closure");
-            code.program.owner.set(cx, cx.value(owner));
+            code.program().owner.set(cx, cx.value(owner));
         });
     }
 }

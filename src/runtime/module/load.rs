@@ -149,7 +149,8 @@ impl Runtime {
 
     /// `import.meta`, in the running module.
     pub(in crate::runtime) fn import_meta(&mut self) -> Result<Handle> {
-        let id = ModuleId::of(self.enter(|cx| cx.root(cx.stack.top().code().program.owner.get())));
+        let id =
+            ModuleId::of(self.enter(|cx| cx.root(cx.stack.top().code().program().owner.get())));
         if self.module_part(id, Part::Meta).is_undefined() {
             let (meta, name) = (self.new_object(), self.modules[id].name.clone());
             self.try_set_prototype(meta, Handle::NULL)?;

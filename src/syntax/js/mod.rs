@@ -1,10 +1,11 @@
 //! The JavaScript parser: <https://tc39.es/ecma262/#sec-grammar-summary>
 //!
-//! One pass of recursive descent builds the tree and finds every early error. Nothing is parsed
-//! twice: what turns out to be a pattern or a parameter list is converted from the expression.
+//! One pass of recursive descent builds the tree and finds every early error. It never backs up:
+//! what turns out to be a pattern or a parameter list is converted from the expression.
 
 pub mod ast;
 mod declared;
+mod deferral;
 mod highlight;
 mod lexer;
 mod options;
@@ -13,12 +14,13 @@ mod private_names;
 #[cfg(test)]
 mod tests;
 
+pub use deferral::{Bookmark, Deferral, Deferred, OuterUse, Summariser};
 pub use highlight::highlight;
 pub use options::{Goal, Options, function_source};
 
-use super::{Atoms, Source, Span, SyntaxError};
+use super::{Arena, Atoms, Source, Span, SyntaxError};
 use ast::Program;
-use bumpalo::Bump;
+
 use parser::Parser;
 
 /// How many statements, expressions and patterns may enclose one another. A construct such as a
@@ -31,10 +33,21 @@ const MAX_SOURCE_BYTES: usize = 1 << 30;
 
 /// Parses `source`, or reports its first error.
 pub fn parse<'a>(
-    arena: &'a Bump,
+    arena: &'a Arena,
     source: &Source,
     atoms: &mut Atoms,
     options: &Options<'_>,
+) -> Result<Program<'a>, SyntaxError> {
+    parse_deferring(arena, source, atoms, options, None)
+}
+
+/// As [`parse`]. With a summariser, deferred functions lose their bodies.
+pub fn parse_deferring<'a>(
+    arena: &'a Arena,
+    source: &Source,
+    atoms: &mut Atoms,
+    options: &Options<'_>,
+    mut summariser: Option<&mut (dyn Summariser + 'static)>,
 ) -> Result<Program<'a>, SyntaxError> {
     if source.bytes().len() > MAX_SOURCE_BYTES {
         let message = "the source is larger than the limit of 1 GiB".into();
@@ -45,6 +58,7 @@ pub fn parse<'a>(
     }
     let mut attempt = |goal| {
         let mut parser = Parser::new(arena, source, atoms, Options { goal, ..*options });
+        parser.summariser = summariser.as_deref_mut();
         let program = crate::native_stack::ensure(|| parser.program());
         (program.map_err(|error| *error), parser.saw_module_declaration)
     };
@@ -59,9 +73,25 @@ pub fn parse<'a>(
     })
 }
 
+/// Parses a deferred function again. Gives the number of its nodes too.
+pub fn parse_deferred<'a>(
+    arena: &'a Arena,
+    source: &Source,
+    atoms: &mut Atoms,
+    (bookmark, deferral): (Bookmark, Deferral),
+    summariser: &mut (dyn Summariser + 'static),
+) -> Result<(&'a ast::Function<'a>, u32), SyntaxError> {
+    let goal = if bookmark.in_module { Goal::Module } else { Goal::Script };
+    let Bookmark { parameters: start, is_strict, .. } = bookmark;
+    let options = Options { goal, start, deferral, is_strict, ..Options::default() };
+    let mut parser = Parser::new(arena, source, atoms, options);
+    parser.summariser = Some(summariser);
+    crate::native_stack::ensure(|| parser.deferred_function(bookmark)).map_err(|error| *error)
+}
+
 /// If it is neither an object nor statements, the error is that of the reading that got further.
 fn entry<'a>(
-    arena: &'a Bump,
+    arena: &'a Arena,
     source: &Source,
     atoms: &mut Atoms,
     options: Options<'_>,

@@ -1,5 +1,6 @@
 //! What a text is parsed as.
 
+use super::Deferral;
 use crate::syntax::{Atom, Source};
 use crate::text::{Text, Units};
 
@@ -25,6 +26,9 @@ pub enum Goal {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'o> {
     pub goal: Goal,
+    /// The byte at which the text begins.
+    pub start: u32,
+    pub deferral: Deferral,
     pub is_strict: bool,
     pub allows_new_target: bool,
     pub allows_super_property: bool,

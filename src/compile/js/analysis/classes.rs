@@ -99,7 +99,7 @@ impl<'a> Analysis<'a, '_> {
     fn declare_member(&mut self, member: &ClassMember<'a>) {
         if let Some(PropertyKey::Private(name)) = key_of(member) {
             let key = self.declared_here(name.name);
-            self.facts.bindings[name.id.index()] = key.or_else(|| {
+            self.facts.nodes.bindings[name.id.index()] = key.or_else(|| {
                 Some(self.declare_initialised(name.name, BindingKind::Const, name.span))
             });
         }
@@ -111,7 +111,7 @@ impl<'a> Analysis<'a, '_> {
             _ => return,
         };
         let binding = self.builder.declare(name, BindingKind::Const, member.span);
-        self.facts.bindings[member.id.index()] = Some(binding);
+        self.facts.nodes.bindings[member.id.index()] = Some(binding);
     }
 
     fn initialise_member(&mut self, member: &ClassMember<'a>) {

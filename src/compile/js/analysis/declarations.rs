@@ -47,7 +47,7 @@ impl<'a> Analysis<'a, '_> {
         for function in risen.block_functions {
             if parameter(self, name_of(function).name).is_none() {
                 let variable = self.declare_once(name_of(function), BindingKind::Var);
-                self.facts.bindings[function.id.index()] = Some(variable);
+                self.facts.nodes.bindings[function.id.index()] = Some(variable);
                 self.facts.copied_to_var.insert(function.id);
             }
         }

@@ -63,7 +63,7 @@ impl<'a> Analysis<'a, '_> {
                 self.leaked_arguments.extend(binding.filter(|_| name.name == Atom::ARGUMENTS));
             }
             ExprKind::This(node) => {
-                self.facts.bindings[node.index()] =
+                self.facts.nodes.bindings[node.index()] =
                     Some(self.use_hidden(Atom::THIS, Use::Read, span));
             }
             ExprKind::NewTarget => {
@@ -165,7 +165,7 @@ impl<'a> Analysis<'a, '_> {
 
     fn private_name(&mut self, name: Identifier) {
         let key = self.use_hidden(name.name, Use::Read, name.span);
-        self.facts.bindings[name.id.index()] = Some(key);
+        self.facts.nodes.bindings[name.id.index()] = Some(key);
         for function in PrivateFunctions::of(key, self.builder.plan(), self.atoms).all() {
             self.builder.note(function, Use::Read, name.span);
         }

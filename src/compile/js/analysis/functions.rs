@@ -25,6 +25,21 @@ pub struct FunctionFacts<'a> {
     pub inherited: Vec<(BindingId, BindingId)>,
 }
 
+impl FunctionFacts<'_> {
+    pub(super) fn of(scope: ScopeId) -> Self {
+        FunctionFacts {
+            source: None,
+            own_name: None,
+            scope,
+            body_scope: None,
+            redeclared: Vec::new(),
+            arguments: None,
+            maps_arguments: false,
+            inherited: Vec::new(),
+        }
+    }
+}
+
 /// What a method takes from its class or literal.
 #[derive(Clone, Copy)]
 pub struct Owner {
@@ -47,7 +62,7 @@ impl<'a> Analysis<'a, '_> {
         self.source_function(function, None, true)
     }
 
-    fn source_function(
+    pub(super) fn source_function(
         &mut self,
         function: &'a Function<'a>,
         owner: Option<Owner>,
@@ -55,7 +70,15 @@ impl<'a> Analysis<'a, '_> {
     ) -> FunctionId {
         let id =
             self.builder.enter_function(function.span, function.is_async || function.is_generator);
-        self.facts.function_ids[function.id.index()] = Some(id);
+        self.facts.nodes.function_ids[function.id.index()] = Some(id);
+        if let Some(deferred) = function.deferred {
+            self.builder.defer(id);
+            if let Some(uses) = deferred.outer_uses {
+                self.stand_in(id, function, uses);
+                self.builder.leave_function();
+                return id;
+            }
+        }
         let own_name = function.name.filter(|_| is_expression).map(|name| {
             self.builder.enter_scope(ScopeKind::Block);
             self.declare_initialised(name.name, BindingKind::OwnName, name.span)
@@ -122,16 +145,7 @@ impl<'a> Analysis<'a, '_> {
             self.use_hidden(Atom::THIS, Use::Read, span);
         }
 
-        let mut facts = FunctionFacts {
-            source: None,
-            own_name: None,
-            scope,
-            body_scope: None,
-            redeclared: Vec::new(),
-            arguments: None,
-            maps_arguments: false,
-            inherited,
-        };
+        let mut facts = FunctionFacts { inherited, ..FunctionFacts::of(scope) };
         body(self, &mut facts);
         facts.inherited.retain(|&(local, _)| self.builder.is_needed(local));
         for &(_, source) in &facts.inherited {
@@ -155,7 +169,7 @@ impl<'a> Analysis<'a, '_> {
         for target in function.parameters.iter().map(|it| &it.target).chain(&function.rest) {
             target.for_each_name(&mut |name| {
                 let binding = self.builder.declare(name.name, kind, name.span);
-                self.facts.bindings[name.id.index()] = Some(binding);
+                self.facts.nodes.bindings[name.id.index()] = Some(binding);
                 parameters.push(binding);
             });
         }

@@ -2,6 +2,7 @@
 
 mod classes;
 mod declarations;
+mod deferred;
 mod expressions;
 mod functions;
 mod hoisting;
@@ -9,6 +10,7 @@ mod modules;
 mod statements;
 
 pub use classes::{ClassFacts, has_computed_key};
+pub use deferred::{Summaries, analyse_deferred};
 pub use expressions::{is_direct_eval, is_short_list};
 pub use functions::FunctionFacts;
 pub use hoisting::disposal_of;
@@ -16,24 +18,37 @@ pub use hoisting::disposal_of;
 use super::hidden::Hidden;
 use super::module::Declarations;
 use crate::scope::{BindingId, BindingKind, Builder, FunctionId, ScopeId, ScopeKind, Use};
-use crate::syntax::js::Goal;
 use crate::syntax::js::ast::{Function, Identifier, NodeId, Program};
+use crate::syntax::js::{Goal, OuterUse};
 use crate::syntax::{Atom, Atoms, Span, SyntaxError};
 use foldhash::{HashMap, HashSet};
 
 /// What lowering needs to know beside the plan.
 pub struct Facts<'a> {
     pub hidden: Hidden,
-    /// By node: what an identifier or `this` means; the object of a `with`; the key or private
-    /// function of a class member; the `var` that a block's function is copied to.
-    bindings: Vec<Option<BindingId>>,
-    scopes: Vec<Option<ScopeId>>,
-    function_ids: Vec<Option<FunctionId>>,
+    nodes: NodeTables,
     pub functions: HashMap<FunctionId, FunctionFacts<'a>>,
     pub classes: HashMap<NodeId, ClassFacts>,
     /// The functions in blocks that sloppy code also assigns to a `var`.
     pub copied_to_var: HashSet<NodeId>,
     pub outside: OutsideDeclarations<'a>,
+}
+
+/// Each is indexed by node.
+#[derive(Default)]
+struct NodeTables {
+    /// What an identifier or `this` means; the object of a `with`; the key or private function of a
+    /// class member; the `var` that a block's function is copied to.
+    bindings: Vec<Option<BindingId>>,
+    scopes: Vec<Option<ScopeId>>,
+    function_ids: Vec<Option<FunctionId>>,
+}
+
+impl NodeTables {
+    /// Scopes and functions need no forgetting, as they are always set before they are read.
+    fn forget(&mut self, nodes: std::ops::Range<u32>) {
+        self.bindings[nodes.start as usize..nodes.end as usize].fill(None);
+    }
 }
 
 /// What a script or a sloppy `eval` declares outside its own scopes; a module's exported functions.
@@ -48,17 +63,26 @@ pub struct OutsideDeclarations<'a> {
 }
 
 impl Facts<'_> {
+    fn new(hidden: Hidden, mut nodes: NodeTables, node_count: u32) -> Self {
+        let count = nodes.bindings.len().max(node_count as usize);
+        nodes.bindings.resize(count, None);
+        nodes.scopes.resize(count, None);
+        nodes.function_ids.resize(count, None);
+        let (functions, classes, copied_to_var, outside) = Default::default();
+        Facts { hidden, nodes, functions, classes, copied_to_var, outside }
+    }
+
     /// `None` for a global.
     pub fn binding(&self, node: NodeId) -> Option<BindingId> {
-        self.bindings[node.index()]
+        self.nodes.bindings[node.index()]
     }
 
     pub fn scope(&self, node: NodeId) -> ScopeId {
-        self.scopes[node.index()].expect("the node has a scope")
+        self.nodes.scopes[node.index()].expect("the node has a scope")
     }
 
     pub fn function(&self, function: &Function<'_>) -> FunctionId {
-        self.function_ids[function.id.index()].expect("the function was analysed")
+        self.nodes.function_ids[function.id.index()].expect("the function was analysed")
     }
 }
 
@@ -71,6 +95,8 @@ struct Analysis<'a, 'b> {
     var_scope: Option<ScopeId>,
     /// The `arguments` objects that are used for more than reading a property.
     leaked_arguments: HashSet<BindingId>,
+    /// Collects the names that have no binding, for a summary.
+    unresolved: Option<&'b mut Vec<OuterUse>>,
     error: Option<SyntaxError>,
 }
 
@@ -82,26 +108,9 @@ pub fn analyse<'a>(
     atoms: &mut Atoms,
     hidden: Hidden,
 ) -> Result<Facts<'a>, SyntaxError> {
-    let nodes = program.node_count as usize;
-    let facts = Facts {
-        hidden,
-        bindings: vec![None; nodes],
-        scopes: vec![None; nodes],
-        function_ids: vec![None; nodes],
-        functions: HashMap::default(),
-        classes: HashMap::default(),
-        copied_to_var: HashSet::default(),
-        outside: OutsideDeclarations::default(),
-    };
-    let mut analysis = Analysis {
-        builder,
-        atoms,
-        facts,
-        is_strict: program.is_strict,
-        var_scope: None,
-        leaked_arguments: HashSet::default(),
-        error: None,
-    };
+    let facts = Facts::new(hidden, NodeTables::default(), program.node_count);
+    let mut analysis =
+        Analysis { is_strict: program.is_strict, ..Analysis::new(builder, atoms, facts) };
     match module {
         Some(declarations) => analysis.module(program, declarations),
         None => analysis.program(program, goal),
@@ -109,7 +118,21 @@ pub fn analyse<'a>(
     analysis.error.map_or(Ok(analysis.facts), Err)
 }
 
-impl<'a> Analysis<'a, '_> {
+impl<'a, 'b> Analysis<'a, 'b> {
+    fn new(builder: &'b mut Builder, atoms: &'b mut Atoms, facts: Facts<'a>) -> Self {
+        let (is_strict, var_scope, leaked_arguments, unresolved, error) = Default::default();
+        Analysis {
+            builder,
+            atoms,
+            facts,
+            is_strict,
+            var_scope,
+            leaked_arguments,
+            unresolved,
+            error,
+        }
+    }
+
     fn program(&mut self, program: &Program<'a>, goal: Goal) {
         self.builder.enter_function(program.span, false);
         self.enter_scope(program.id, ScopeKind::Block);
@@ -130,7 +153,7 @@ impl<'a> Analysis<'a, '_> {
     }
 
     fn enter_scope(&mut self, node: NodeId, kind: ScopeKind) {
-        self.facts.scopes[node.index()] = Some(self.builder.enter_scope(kind));
+        self.facts.nodes.scopes[node.index()] = Some(self.builder.enter_scope(kind));
     }
 
     fn declare_initialised(&mut self, name: Atom, kind: BindingKind, span: Span) -> BindingId {
@@ -145,8 +168,17 @@ impl<'a> Analysis<'a, '_> {
     }
 
     fn reference(&mut self, identifier: Identifier, usage: Use) -> Option<BindingId> {
-        let binding = self.builder.reference(identifier.name, usage, identifier.span);
-        self.facts.bindings[identifier.id.index()] = binding;
+        let binding = self.resolve(identifier.name, usage, identifier.span);
+        self.facts.nodes.bindings[identifier.id.index()] = binding;
+        binding
+    }
+
+    fn resolve(&mut self, name: Atom, usage: Use, span: Span) -> Option<BindingId> {
+        let binding = self.builder.reference(name, usage, span);
+        if let (None, Some(unresolved)) = (binding, &mut self.unresolved) {
+            let is_written = matches!(usage, Use::Write | Use::Initialise);
+            unresolved.push(OuterUse { name, span, is_written });
+        }
         binding
     }
 

@@ -84,7 +84,7 @@ impl<'a> Analysis<'a, '_> {
                 self.enter_scope(id, ScopeKind::Block);
                 let name = self.facts.hidden.object;
                 let binding = self.declare_initialised(name, BindingKind::With, object.span);
-                self.facts.bindings[id.index()] = Some(binding);
+                self.facts.nodes.bindings[id.index()] = Some(binding);
                 self.statement(body);
                 self.builder.leave_scope();
             }

@@ -102,6 +102,10 @@ impl<'a> Lowering<'a, '_, '_> {
             span: function.span,
         };
         let id = self.facts.function(function);
+        if let Some(deferred) = function.deferred.filter(|it| it.outer_uses.is_some()) {
+            self.out.defer_function(id, signature, deferred.bookmark);
+            return id;
+        }
         let in_field_initializer =
             self.state.in_field_initializer && function.kind == ast::FunctionKind::Arrow;
         self.emit_body(id, signature, function.rest.is_some(), |this, incoming| {

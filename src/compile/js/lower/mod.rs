@@ -29,7 +29,7 @@ use crate::bytecode::{EvalSite, FunctionKind, Instr, Label, Reg, Relation, Src, 
 use crate::compile::emitter::Emitter;
 use crate::scope::{Layout, Plan, ScopeId};
 use crate::syntax::js::Options;
-use crate::syntax::js::ast::Program;
+use crate::syntax::js::ast::{Function, Program};
 use control::Control;
 use foldhash::HashMap;
 use std::sync::Arc;
@@ -43,13 +43,18 @@ pub fn lower<'a>(
 ) -> Vec<EvalSite> {
     let mut state = State::new(FunctionKind::Method, program.is_strict);
     state.in_field_initializer = options.in_field_initializer;
-    let (eval_sites, layouts) = Default::default();
-    let mut lowering = Lowering { plan: out.plan, out, facts, state, eval_sites, layouts };
+    let mut lowering = Lowering::new(facts, out, state);
     match program.is_module {
         true => lowering.module(program),
         false => lowering.program(program, options.goal),
     }
     lowering.eval_sites
+}
+
+/// Emits a deferred function, and those inside it.
+pub fn lower_deferred<'a>(function: &'a Function<'a>, facts: &'a Facts<'a>, out: &mut Emitter<'_>) {
+    let state = State::new(FunctionKind::Method, function.is_strict);
+    Lowering::new(facts, out, state).emit_function(function, functions::Naming::NONE);
 }
 
 struct Lowering<'a, 'e, 'p> {
@@ -90,7 +95,12 @@ impl State {
     }
 }
 
-impl Lowering<'_, '_, '_> {
+impl<'a, 'e, 'p> Lowering<'a, 'e, 'p> {
+    fn new(facts: &'a Facts<'a>, out: &'e mut Emitter<'p>, state: State) -> Self {
+        let (eval_sites, layouts) = Default::default();
+        Lowering { plan: out.plan, out, facts, state, eval_sites, layouts }
+    }
+
     /// Runs `work`, and then frees the registers that it took.
     fn with_temps(&mut self, work: impl FnOnce(&mut Self)) {
         let mark = self.out.mark();

@@ -40,7 +40,7 @@ impl Runtime {
                 return Some((function.native()?.length.into(), 0));
             };
             let declared = code.function().length;
-            Some((declared.into(), (code.parameters - declared).into()))
+            Some((declared.into(), (code.parameters() - declared).into()))
         })
     }
 }

@@ -35,7 +35,7 @@ fn show<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> String {
 fn show_object<'gc>(cx: Ctx<'gc>, object: Object<'gc>) -> String {
     let function = object.as_bound_method().map_or(object, |(method, _)| method);
     if let Some(code) = function.code() {
-        return format!("<fn {}>", show(cx, code.program.constant(cx, code.function().name)));
+        return format!("<fn {}>", show(cx, code.program().constant(cx, code.function().name)));
     }
     match (LoxClass::of(object.into()), LoxClass::of(object.shape().prototype)) {
         (Some(class), _) => show(cx, class.name()),

@@ -2,6 +2,7 @@
 
 use super::{Block, Element, Expr, Identifier, NodeId, Pattern, PropertyKey, Stmt};
 use crate::syntax::Span;
+use crate::syntax::js::Deferred;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Function<'a> {
@@ -20,6 +21,7 @@ pub struct Function<'a> {
     pub body: &'a [Stmt<'a>],
     /// What `toString` shows. For a constructor, this covers its whole class.
     pub span: Span,
+    pub deferred: Option<&'a Deferred<'a>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

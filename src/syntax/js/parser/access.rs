@@ -107,6 +107,7 @@ impl<'a> Parser<'a, '_> {
             if !self.context.allows_new_target {
                 return fail(self.span_from(start), "`new.target` can be used only in a function");
             }
+            self.entangle();
             return Ok(self.expr_from(start, ExprKind::NewTarget));
         }
         let callee = self.nested(|parser| parser.access_chain(Calls::End))?;
@@ -133,6 +134,7 @@ impl<'a> Parser<'a, '_> {
             }
             _ => return self.expected("`.`, `[` or `(` after `super`"),
         }
+        self.entangle();
         Ok(self.expr_from(span.start, ExprKind::Super))
     }
 

@@ -18,11 +18,15 @@ pub struct Header {
     pub kind: FunctionKind,
     pub is_async: bool,
     pub is_generator: bool,
+    pub is_expression: bool,
+    /// Where they start, except in an arrow.
+    pub parameters: u32,
 }
 
 impl Header {
     pub fn new(start: u32, kind: FunctionKind) -> Self {
-        Header { start, name: None, kind, is_async: false, is_generator: false }
+        let (is_async, is_generator, is_expression) = (false, false, false);
+        Header { start, name: None, kind, is_async, is_generator, is_expression, parameters: start }
     }
 }
 
@@ -59,7 +63,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn function_expression(&mut self) -> Parsed<&'a Function<'a>> {
-        let mut header = self.function_keywords()?;
+        let mut header = Header { is_expression: true, ..self.function_keywords()? };
         if !self.at(Token::LeftParen) {
             // The name belongs to the function, whose kind decides on `yield` and `await`.
             header.name = Some(self.within(self.context_for(header), Self::binding_identifier)?);
@@ -70,6 +74,7 @@ impl<'a> Parser<'a, '_> {
     /// The function in the text from `function_source`, which put a `)` at `parameters_end`.
     pub(super) fn dynamic_function(&mut self, parameters_end: u32) -> Parsed<&'a Function<'a>> {
         let header = self.function_keywords()?;
+        self.root = Some(header.start);
         self.expect(Token::Word(Atom::ANONYMOUS), "`anonymous`")?;
         self.within(self.context_for(header), |parser| {
             let start = parser.start();
@@ -83,6 +88,7 @@ impl<'a> Parser<'a, '_> {
 
     /// Parses the parameters and the body.
     pub(super) fn function_rest(&mut self, header: Header) -> Parsed<&'a Function<'a>> {
+        let header = Header { parameters: self.start(), ..header };
         self.within(self.context_for(header), |parser| {
             let parameters = parser.parameters(header.kind)?;
             parser.function_body(header, parameters, In::Allowed)
@@ -180,7 +186,7 @@ impl<'a> Parser<'a, '_> {
         parameters: Parameters<'a>,
         mode: In,
     ) -> Parsed<&'a Function<'a>> {
-        let Header { start, name, kind, is_async, is_generator } = header;
+        let Header { start, name, kind, is_async, is_generator, .. } = header;
         let id = self.new_id();
         let has_simple_parameters = parameters.are_simple();
         let was_strict = self.context.is_strict;
@@ -192,7 +198,9 @@ impl<'a> Parser<'a, '_> {
             Ok(())
         })?;
 
-        let body = if kind == FunctionKind::Arrow && !self.at(Token::LeftBrace) {
+        let body_start = self.body_start();
+        let is_concise = kind == FunctionKind::Arrow && !self.at(Token::LeftBrace);
+        let body = if is_concise {
             let value = self.assignment(mode)?;
             self.slice(&[Stmt { kind: StmtKind::Return(Some(value)), span: value.span }])
         } else {
@@ -212,7 +220,7 @@ impl<'a> Parser<'a, '_> {
         {
             return self.fail_on(parameter.name, parameter.span, "is already a parameter");
         }
-        Ok(self.alloc(Function {
+        let function = Function {
             id,
             name,
             kind,
@@ -222,10 +230,15 @@ impl<'a> Parser<'a, '_> {
             has_simple_parameters,
             parameters: parameters.elements,
             rest: parameters.rest,
-
             body,
             span: self.span_from(start),
-        }))
+            deferred: None,
+        };
+        Ok(if is_concise {
+            self.alloc(function)
+        } else {
+            self.keep_or_defer(function, header, body_start)
+        })
     }
 
     /// Checks again a name that came before the `"use strict"` that governs it.

@@ -46,6 +46,9 @@ impl<'a> Parser<'a, '_> {
         if name == Atom::ARGUMENTS && self.context.forbids_arguments {
             return self.fail_on(name, span, "cannot be used in a class field or a static block");
         }
+        if name == Atom::EVAL {
+            self.entangle();
+        }
         Ok(self.new_identifier(name, span))
     }
 
@@ -55,6 +58,7 @@ impl<'a> Parser<'a, '_> {
         let span = self.advance();
         let identifier = self.new_identifier(name, span);
         self.private_uses.add(identifier);
+        self.entangle();
         Some(self.alloc(identifier))
     }
 

@@ -4,6 +4,7 @@ mod access;
 mod class;
 mod cover;
 mod declaration;
+mod deferral;
 mod expression;
 mod function;
 mod identifier;
@@ -20,11 +21,11 @@ use super::ast::{Expr, ExprKind, NodeId};
 use super::declared::Declared;
 use super::lexer::{Lexeme, Lexer, Token};
 use super::private_names::UnresolvedUses;
-use super::{Goal, MAX_CHAIN, MAX_DEPTH, Options, Parsed, fail};
+use super::{Goal, MAX_CHAIN, MAX_DEPTH, Options, Parsed, Summariser, fail};
 use crate::budget;
 use crate::native_stack;
+use crate::syntax::Arena;
 use crate::syntax::{Atom, Atoms, Source, Span, TOKEN_BYTES};
-use bumpalo::Bump;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use smallvec::SmallVec;
@@ -56,7 +57,7 @@ struct Context {
 }
 
 pub struct Parser<'a, 's> {
-    arena: &'a Bump,
+    arena: &'a Arena,
     lexer: Lexer<'s>,
     options: Options<'s>,
     current: Lexeme,
@@ -73,6 +74,13 @@ pub struct Parser<'a, 's> {
     declared: Declared,
     private_uses: UnresolvedUses,
     exports: module::Exports,
+    pub summariser: Option<&'s mut (dyn Summariser + 'static)>,
+    /// The start of the function that is all of the program, and so is not deferred.
+    root: Option<u32>,
+    /// The end of the latest `eval`, `super`, `new.target` or private name.
+    entangled_until: u32,
+    /// How much of the text so far lies in deferred functions.
+    deferred_bytes: u32,
     /// Whether a top-level `import` or `export` was reached, be it allowed or not.
     pub saw_module_declaration: bool,
     /// Whether the whole program is to be one expression.
@@ -81,7 +89,7 @@ pub struct Parser<'a, 's> {
 
 impl<'a, 's> Parser<'a, 's> {
     pub fn new(
-        arena: &'a Bump,
+        arena: &'a Arena,
         source: &'s Source,
         atoms: &'s mut Atoms,
         options: Options<'s>,
@@ -90,7 +98,7 @@ impl<'a, 's> Parser<'a, 's> {
         let mut lexer = Lexer::new(source, atoms, !is_module);
         Parser {
             arena,
-            current: lexer.scan(0),
+            current: lexer.scan(options.start),
             lexer,
             options,
             lookahead: None,
@@ -112,6 +120,10 @@ impl<'a, 's> Parser<'a, 's> {
             declared: Declared::default(),
             private_uses: UnresolvedUses::default(),
             exports: Default::default(),
+            summariser: None,
+            root: None,
+            entangled_until: 0,
+            deferred_bytes: 0,
             saw_module_declaration: false,
             wants_expression: false,
         }

@@ -175,7 +175,7 @@ impl<'a> Parser<'a, '_> {
                 exported,
                 span,
             });
-            let names = self.arena.alloc_slice_fill_iter(names);
+            let names = self.slice(&names.collect::<Vec<_>>());
             return Ok(Export::From { request: self.module_request()?, names });
         }
         if let Some(span) = first_string {

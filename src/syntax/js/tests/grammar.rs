@@ -1,10 +1,10 @@
 //! What is accepted, and what each early error says and points at.
 
 use super::{check, inspect};
+use crate::syntax::Arena;
 use crate::syntax::js::{Goal, Options, function_source, parse};
 use crate::syntax::{Atoms, Source};
 use crate::text::Units;
-use bumpalo::Bump;
 
 const SCRIPTS: &[&str] = &[
     "#!/bin/sh\n<!-- a\n/*\n*/ --> b\nx --> 0",
@@ -197,7 +197,7 @@ fn eval_inherits_what_its_caller_allows() {
         ("super()", Options { allows_super_call: true, ..plain }, plain),
         ("this.#a", Options { private_names: &private_names, ..plain }, plain),
     ] {
-        let (arena, source) = (Bump::new(), Source::new("test", text));
+        let (arena, source) = (Arena::default(), Source::new("test", text));
         assert!(parse(&arena, &source, &mut atoms, &accepting).is_ok(), "{text}");
         assert!(parse(&arena, &source, &mut atoms, &rejecting).is_err(), "{text}");
     }
@@ -215,7 +215,7 @@ fn the_parts_of_a_dynamic_function_must_be_valid_alone() {
     ] {
         let (source, goal) =
             function_source("test", prefix, Units::Latin1(parameters), Units::ascii(body));
-        let (arena, options) = (Bump::new(), Options { goal, ..Options::default() });
+        let (arena, options) = (Arena::default(), Options { goal, ..Options::default() });
         assert_eq!(parse(&arena, &source, &mut Atoms::new(), &options).is_ok(), is_valid, "{body}");
     }
 }

@@ -6,15 +6,15 @@ mod tree;
 
 use super::ast::Program;
 use super::{Goal, Options, parse};
+use crate::syntax::Arena;
 use crate::syntax::{Atoms, Source, SyntaxError};
-use bumpalo::Bump;
 
 fn inspect<R>(
     text: &str,
     goal: Goal,
     look: impl FnOnce(Program<'_>, &Atoms) -> R,
 ) -> Result<R, SyntaxError> {
-    let (arena, mut atoms) = (Bump::new(), Atoms::new());
+    let (arena, mut atoms) = (Arena::default(), Atoms::new());
     let options = Options { goal, ..Options::default() };
     let program = parse(&arena, &Source::new("test", text), &mut atoms, &options)?;
     Ok(look(program, &atoms))

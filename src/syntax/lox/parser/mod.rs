@@ -12,8 +12,8 @@ use super::ast::{Function, Name, Role};
 use super::scanner::{Kind, Scanner, Token};
 use crate::budget;
 use crate::native_stack;
+use crate::syntax::Arena;
 use crate::syntax::{Atom, Atoms, Source, Span, SyntaxError};
-use bumpalo::Bump;
 use locals::Locals;
 
 /// How many statements, functions and expressions can lie within one another.
@@ -34,7 +34,7 @@ pub enum Goal {
 /// The program as a function. An error's message has a line for each mistake.
 pub fn parse<'a>(
     source: &Source,
-    arena: &'a Bump,
+    arena: &'a Arena,
     atoms: &mut Atoms,
     goal: Goal,
 ) -> Result<Function<'a>, SyntaxError> {
@@ -68,7 +68,7 @@ pub fn parse<'a>(
 
 struct Parser<'s, 'a> {
     source: &'s Source,
-    arena: &'a Bump,
+    arena: &'a Arena,
     atoms: &'s mut Atoms,
     goal: Goal,
     scanner: Scanner<'s>,
