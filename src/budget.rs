@@ -182,8 +182,11 @@ impl Budget {
         if STEPS.get() < 0 {
             return Some(Lack::Steps);
         }
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-            || self.interrupt.as_ref().is_some_and(|asked| asked.load(Ordering::Relaxed));
-        is_late.then_some(Lack::Time)
+        is_late(self.deadline, self.interrupt.as_deref()).then_some(Lack::Time)
     }
+}
+
+pub fn is_late(deadline: Option<Instant>, interrupt: Option<&AtomicBool>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        || interrupt.is_some_and(|asked| asked.load(Ordering::Relaxed))
 }

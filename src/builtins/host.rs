@@ -27,7 +27,7 @@ pub static TEST_HOOKS: [Native; 2] =
     [function("evalScript", 1, eval_script), function("detachArrayBuffer", 1, detach)];
 
 pub(super) fn gc(rt: &mut Runtime, _: Call) -> Result<Handle> {
-    rt.collect();
+    rt.try_collect()?;
     rt.check_clock().map(|()| Handle::UNDEFINED)
 }
 

@@ -3,7 +3,7 @@
 use super::Vm;
 use crate::builtins::{BUILTINS, SHELL_GLOBALS, TEST_HOOKS};
 use crate::compile::Settings;
-use crate::heap::{Attrs, Core, CreditScope, Native, Object, Schedule};
+use crate::heap::{Attrs, Core, CreditScope, Footprint, Native, Object, Schedule};
 use crate::inspect::heap::watch;
 use crate::runtime::{Host, Loader, Observer, Runtime, Stream};
 use crate::scope::Policy;
@@ -25,6 +25,7 @@ pub struct Builder {
     timeout: Option<Duration>,
     max_memory: usize,
     settings: Settings,
+    footprint: Option<fn(usize) -> usize>,
 
     schedule: Schedule,
     pause_target: Option<Duration>,
@@ -41,6 +42,7 @@ impl Default for Builder {
             timeout: None,
             max_memory: 1 << 30,
             settings: Settings::default(),
+            footprint: None,
             schedule: Schedule::Paced,
             pause_target: Some(Duration::from_millis(1)),
             globals: Vec::new(),
@@ -53,6 +55,16 @@ impl Builder {
     /// The most bytes that the VM may use. The default is 1 GiB.
     pub fn max_memory(mut self, bytes: usize) -> Self {
         self.max_memory = bytes;
+        self
+    }
+
+    /// Counts fragmentation against the memory limit, for a host that runs one VM in its process.
+    ///
+    /// After a collection, `resident` gives the bytes of data that the process holds. If they pass its
+    /// argument, it should first have the allocator give back what it can. What exceeds the VM's own
+    /// bytes by over half the limit and 2 MiB is then counted as the VM's.
+    pub fn footprint(mut self, resident: fn(usize) -> usize) -> Self {
+        self.footprint = Some(resident);
         self
     }
 
@@ -149,6 +161,7 @@ impl Builder {
         let mut rt = Box::new(Runtime::new(&BUILTINS));
         (rt.host, rt.settings, rt.observer) = (self.host, self.settings, self.observer);
         rt.modules.loader = self.loader;
+        rt.heap.footprint = self.footprint.map(Footprint::new);
         (rt.limits.fuel, rt.limits.timeout) = (self.fuel, self.timeout);
         (rt.heap.schedule, rt.heap.pause_target) = (self.schedule, self.pause_target);
         rt.enter(|cx| {

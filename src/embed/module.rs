@@ -5,6 +5,7 @@ use crate::compile;
 use crate::runtime::{self, Handle, ModuleId, ModuleKind, PromiseState, Runtime};
 use crate::syntax::Source;
 use serde::de::DeserializeOwned;
+use std::sync::Arc;
 
 /// A program that has run as far as it can without waiting.
 #[derive(Clone, Debug)]
@@ -76,8 +77,13 @@ impl Context {
     /// As [`start_module`](Self::start_module) if the source has a top-level `import` or `export`.
     /// Otherwise it runs as a script.
     pub fn start_program(&mut self, name: &str, source: &str) -> Result<Started> {
+        self.start_shared(name, source.into())
+    }
+
+    /// As [`start_program`](Self::start_program), without a copy of the source.
+    pub fn start_shared(&mut self, name: &str, source: Arc<str>) -> Result<Started> {
         self.attempt(|rt| {
-            let unit = rt.compile(Source::new(name, source), compile::js::script_or_module)?;
+            let unit = rt.compile(Source::shared(name, source), compile::js::script_or_module)?;
             if unit.interface.is_some() {
                 return rt.add_module(unit).and_then(|id| start(rt, id));
             }

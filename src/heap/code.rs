@@ -20,7 +20,8 @@ pub struct ProgramData<'gc> {
     /// What the runtime keeps with the program, such as its module.
     pub owner: Slot<'gc>,
     /// For a deferred function, the program that it is written in, which counts their source.
-    outer: Option<Program<'gc>>,
+    pub outer: Option<Program<'gc>>,
+
     charge: Charge,
 }
 

@@ -5,13 +5,21 @@
 //! by [`Heap::end_marking`], and those calls are made only while sweeping.
 
 use super::*;
-use gc_arena::arena::CollectionPhase;
+use gc_arena::arena::{CollectionPhase, MarkedArena};
 use gc_arena::metrics::Pacing;
 use gc_arena::{Arena, Finalization, Gc, Rootable};
 use std::time::Duration;
 
 /// The least that may be allocated between two cycles. It is small enough to stay in a cache.
-const MIN_GROWTH: usize = 1 << 20;
+const MIN_GROWTH: usize = 512 << 10;
+/// How much may be allocated between cycles for each object that one has to trace, and for each
+/// entry of a long list. Code and buffers cost little to trace, and so earn little.
+const GROWTH_PER_OBJECT: usize = 96;
+const GROWTH_PER_ENTRY: usize = 8;
+/// Marking this many entries of a list is as much work as tracing an object.
+const ENTRIES_PER_WORK: usize = 4;
+/// The work between two chances to give up a full collection.
+const FULL_STEP: usize = 20_000;
 /// What marking or sweeping one object is taken to cost, in nanoseconds.
 const OBJECT_COST: u128 = 25;
 /// An incremental cycle does a unit of work for this many bytes allocated.
@@ -34,23 +42,26 @@ pub enum Schedule {
     Random(u64),
 }
 
+type Root = Rootable![State<'_>];
+
 pub struct Heap {
-    arena: Arena<Rootable![State<'_>]>,
+    arena: Arena<Root>,
     pub schedule: Schedule,
     /// A cycle that would pause for longer is done in steps. With none, all are done whole.
     pub pause_target: Option<Duration>,
     pub collections: u64,
     /// The points that stress is still to pass over.
     stress_pause: usize,
-    /// gc-arena's marking queue, which doubles as it needs to and never shrinks.
-    queue_charge: Charge,
+    /// The entries of the lists that this cycle has traced, or else the last one.
+    listed: usize,
+    /// The bytes at which a cycle in steps has fallen too far behind, and is finished at once.
+    overdue: usize,
+    pub footprint: Option<Footprint>,
 }
 
 impl Heap {
     pub fn new(library: &'static Library, unlinked_entry: Pc) -> Self {
-        let arena = Arena::<Rootable![State<'_>]>::new(|mutation| {
-            State::new(mutation, library, unlinked_entry)
-        });
+        let arena = Arena::<Root>::new(|mutation| State::new(mutation, library, unlinked_entry));
         // Debt then counts objects traced or swept, and nothing else.
         let work = Pacing {
             trace_factor: 1.0,
@@ -65,7 +76,9 @@ impl Heap {
             pause_target: None,
             collections: 0,
             stress_pause: 0,
-            queue_charge: Charge::default(),
+            listed: 0,
+            overdue: usize::MAX,
+            footprint: None,
         };
         heap.enter(names::root_names);
         heap.plan_next_cycle();
@@ -97,7 +110,7 @@ impl Heap {
     }
 
     /// Does what the schedule and the growth of the heap call for.
-    pub fn work(&mut self) {
+    pub fn work(&mut self, goes_on: Option<&dyn Fn() -> bool>) {
         if let Schedule::Random(state) = &mut self.schedule {
             let drawn = split_mix(state);
             match drawn % 64 {
@@ -106,20 +119,19 @@ impl Heap {
                 _ => {}
             }
         }
-        let (is_grown, is_full) = self.enter(|cx| {
-            let bytes = cx.meter.bytes();
-            (cx.meter.is_past_threshold(), bytes > cx.meter.limit.get())
-        });
+        let (bytes, is_grown, is_full) = self
+            .enter(|cx| (cx.meter.bytes(), cx.meter.is_past_threshold(), cx.meter.is_past_limit()));
         if self.is_stress_due() || is_full {
-            self.collect();
+            self.collect(goes_on);
         } else if is_grown {
             // Half the target, since a step often runs over.
             let work = self
                 .pause_target
                 .map(|pause| (pause.as_nanos() / OBJECT_COST / 2).max(64) as usize);
-            match work.filter(|&work| self.object_count() > work) {
+            let cycle = self.object_count() + self.listed / ENTRIES_PER_WORK;
+            match work.filter(|&work| cycle > work && bytes < self.overdue) {
                 Some(work) => self.step(work),
-                None => self.finish_cycle(),
+                None => self.finish_cycle(goes_on),
             }
         }
     }
@@ -134,19 +146,28 @@ impl Heap {
         is_due
     }
 
-    /// Frees everything that is unreachable now.
-    pub fn collect(&mut self) {
+    /// Frees everything that is unreachable now, unless it is told on the way not to go on.
+    pub fn collect(&mut self, goes_on: Option<&dyn Fn() -> bool>) {
         if self.arena.collection_phase() != CollectionPhase::Sleeping {
-            self.finish_cycle();
+            self.finish_cycle(goes_on);
         }
-        self.finish_cycle();
+        self.finish_cycle(goes_on);
     }
 
-    fn finish_cycle(&mut self) {
+    fn finish_cycle(&mut self, goes_on: Option<&dyn Fn() -> bool>) {
+        // Steps are slower, so only a long cycle that may have to be given up takes them.
+        if let Some(goes_on) = goes_on
+            && self.object_count() + self.listed / ENTRIES_PER_WORK > FULL_STEP
+        {
+            let before = self.collections;
+            while self.collections == before && goes_on() {
+                self.step(FULL_STEP);
+            }
+            return;
+        }
         if self.arena.collection_phase() != CollectionPhase::Sweeping {
             self.begin_marking_step();
             self.end_marking();
-            self.count_queue();
         }
         self.arena.finish_cycle();
         self.end_cycle();
@@ -162,10 +183,9 @@ impl Heap {
             self.arena.cycle_debt();
         } else {
             self.begin_marking_step();
-            if self.arena.mark_debt().is_some() {
+            if self.mark_debt() {
                 self.end_marking();
             }
-            self.count_queue();
         }
         if self.arena.collection_phase() == CollectionPhase::Sleeping {
             return self.end_cycle();
@@ -177,49 +197,75 @@ impl Heap {
     }
 
     fn begin_marking_step(&mut self) {
+        if self.arena.collection_phase() == CollectionPhase::Sleeping {
+            self.listed = 0;
+            self.overdue = self.enter(|cx| cx.meter.bytes()).saturating_mul(2);
+        }
         self.arena.mutate_root(|_, state| state.marking.set(true));
     }
 
-    fn count_queue(&self) {
-        let queued = edges::WIDEST.take().min(self.object_count());
-        let bytes = queued.next_power_of_two() * size_of::<usize>();
-        self.enter(|cx| self.queue_charge.set(&cx.meter, bytes.max(self.queue_charge.bytes())));
+    /// Marks until the debt is paid, and says whether nothing is left to mark.
+    fn mark_debt(&mut self) -> bool {
+        loop {
+            let is_marked = self.arena.mark_debt().is_some();
+            self.note_lists();
+            if !is_marked || !self.enter(|cx| cx.mark_slice()) {
+                return is_marked;
+            }
+            self.arena.metrics().adjust_debt(-((backlog::SLICE / ENTRIES_PER_WORK) as f64));
+            if self.arena.metrics().allocation_debt() <= 0.0 {
+                return false;
+            }
+        }
+    }
+
+    fn mark_all(&mut self) -> MarkedArena<'_, Root> {
+        loop {
+            self.arena.finish_marking();
+            self.note_lists();
+            if !self.enter(|cx| cx.mark_slice()) {
+                return self.arena.finish_marking().expect("marking has just been finished");
+            }
+        }
+    }
+
+    fn note_lists(&mut self) {
+        self.listed += edges::LISTED.take();
+        self.enter(|cx| cx.take_noted_lists());
     }
 
     /// Marks to a fixpoint, clears the weak pointers, and starts the sweep, with no script between.
     fn end_marking(&mut self) {
-        const MARKED: &str = "marking has just been finished";
         let is_audited = cfg!(debug_assertions) && matches!(self.schedule, Schedule::Random(_));
         let mut is_first = true;
         loop {
-            let has_news =
-                self.arena.finish_marking().expect(MARKED).finalize(|finalization, state| {
-                    let (cx, is_dead) = (Ctx(state), |value| is_dead(finalization, value));
-                    state.weak.propagate(cx, is_first, is_dead);
-                    // A register takes no barrier, so it may have changed since its upvalue was traced.
-                    let open = state.open_upvalues.borrow();
-                    let changed =
-                        open.iter().filter(|&&upvalue| is_first && !is_dead(upvalue.into()));
-                    changed.for_each(|upvalue| cx.mark(upvalue.slot().get()));
-                    state.weak.has_news()
-                });
+            let has_news = self.mark_all().finalize(|finalization, state| {
+                let (cx, is_dead) = (Ctx(state), |value| is_dead(finalization, value));
+                state.weak.propagate(cx, is_first, is_dead);
+                // A register takes no barrier, so it may have changed since its upvalue was traced.
+                let open = state.open_upvalues.borrow();
+                let changed = open.iter().filter(|&&upvalue| is_first && !is_dead(upvalue.into()));
+                changed.for_each(|upvalue| cx.mark(upvalue.slot().get()));
+                state.weak.has_news()
+            });
             is_first = false;
             if !has_news && self.arena.collection_phase() == CollectionPhase::Marked {
                 break;
             }
         }
-        self.arena.finish_marking().expect(MARKED).finalize(|finalization, state| {
+        self.mark_all().finalize(|finalization, state| {
             state.marking.set(false);
             prune(Ctx(state), |value| is_dead(finalization, value));
             if is_audited {
                 audit::audit(Ctx(state), |value| is_dead(finalization, value));
             }
         });
-        self.arena.finish_marking().expect(MARKED).start_sweeping();
+        self.mark_all().start_sweeping();
     }
 
     fn end_cycle(&mut self) {
         self.collections += 1;
+        self.overdue = usize::MAX;
         self.enter(|cx| {
             cx.trim_stack();
             if cx.handles.is_oversized() {
@@ -229,13 +275,17 @@ impl Heap {
             cx.jobs.borrow_mut().shrink_to(4 * queued + 64);
             cx.recharge_lists();
         });
+        self.arena
+            .mutate(|_, state| self.footprint.iter_mut().for_each(|it| it.measure(&state.meter)));
         self.plan_next_cycle();
     }
 
     fn plan_next_cycle(&self) {
         self.enter(|cx| {
             let live = cx.meter.bytes();
-            cx.meter.set_threshold((live + live.max(MIN_GROWTH)).min(cx.meter.limit.get()));
+            let earned = self.object_count() * GROWTH_PER_OBJECT + self.listed * GROWTH_PER_ENTRY;
+            let growth = earned.clamp(live / 4, live).max(MIN_GROWTH);
+            cx.meter.set_threshold((live + growth).min(cx.meter.limit.get()));
         });
     }
 }

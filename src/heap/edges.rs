@@ -1,6 +1,7 @@
 //! Each heap type lists its pointers once, with names. The collector ignores the names; the
 //! inspector resolves them.
 
+use super::backlog::{self, List, SLICE};
 use super::{Ctx, Value};
 use gc_arena::collect::Trace;
 use std::cell::Cell;
@@ -18,7 +19,7 @@ pub enum Edge {
     Variable(u32),
 }
 
-pub trait Visitor<'gc> {
+pub trait Visitor<'gc>: Sized {
     /// Whether this is the collector, for which weak edges do not exist.
     const IS_COLLECTOR: bool = false;
 
@@ -36,6 +37,11 @@ pub trait Visitor<'gc> {
             self.edge(edge(index as u32), slot.get());
         }
     }
+
+    #[inline(always)]
+    fn list(&mut self, list: List<'_, 'gc>) {
+        list.edges(0..list.len(), self);
+    }
 }
 
 pub(super) struct Marker<'a, T>(pub &'a mut T);
@@ -51,27 +57,24 @@ impl<'gc, T: Trace<'gc>> Visitor<'gc> for Marker<'_, T> {
     }
 
     #[inline(always)]
-    fn slots(&mut self, edge: impl Fn(u32) -> Edge, slots: &[Slot<'gc>]) {
-        if slots.len() >= WIDE {
-            note_width(slots);
+    fn list(&mut self, list: List<'_, 'gc>) {
+        let length = list.len();
+        if length > SHORT {
+            LISTED.set(LISTED.get() + length);
+            if length > SLICE {
+                return backlog::note(list);
+            }
         }
-        slots.iter().for_each(|slot| self.edge(edge(0), slot.get()));
+        list.edges(0..length, self);
     }
 }
 
-/// Fewer slots than this add little to gc-arena's marking queue.
-const WIDE: usize = 4096;
+/// A list no longer than this adds little to the cost of tracing its owner.
+const SHORT: usize = 8;
 
 thread_local! {
-    /// The most values that tracing one thing may have queued. `trace` can reach no VM.
-    pub(super) static WIDEST: Cell<usize> = const { Cell::new(0) };
-}
-
-#[cold]
-fn note_width(slots: &[Slot<'_>]) {
-    // Most strings hold no pointer, and so are never queued.
-    let is_queued = |slot: &&Slot| slot.get().is_pointer() && !slot.get().is_string();
-    WIDEST.set(WIDEST.get().max(slots.iter().filter(is_queued).count()));
+    /// How many entries the lists that were traced have had. `trace` can reach no VM.
+    pub(super) static LISTED: Cell<usize> = const { Cell::new(0) };
 }
 
 /// A value inside the heap that can change. Setting it takes the write barrier.

@@ -47,6 +47,7 @@ pub struct Meter {
     /// The byte count at which `headroom` is zero.
     threshold: Cell<usize>,
     peak: Cell<usize>,
+    total_freed: Cell<usize>,
     pub limit: Cell<usize>,
 }
 
@@ -60,6 +61,7 @@ impl Meter {
             banked: Cell::new(Self::UNLIMITED_FUEL),
             threshold: Cell::new(0),
             peak: Cell::new(0),
+            total_freed: Cell::new(0),
             limit: Cell::new(isize::MAX as usize / 2),
         }
     }
@@ -89,8 +91,19 @@ impl Meter {
         let charged = self.threshold.get().wrapping_sub(self.headroom.get() as usize);
         self.peak.set(self.peak.get().max(charged));
         let freed = FREED.replace(0);
+        self.total_freed.set(self.total_freed.get().wrapping_add(freed));
         self.headroom.set(self.headroom.get() + freed as isize);
         charged - freed
+    }
+
+    /// All that has ever been freed, wrapped around.
+    pub(super) fn total_freed(&self) -> usize {
+        self.bytes();
+        self.total_freed.get()
+    }
+
+    pub fn is_past_limit(&self) -> bool {
+        self.bytes() > self.limit.get()
     }
 
     pub fn peak_bytes(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Everything that lives in the arena. Nothing here runs script, throws or collects by itself.
 
 mod audit;
+mod backlog;
 mod bigint;
 mod bytes;
 mod cache;
@@ -9,6 +10,7 @@ mod code;
 mod collector;
 mod coroutine;
 mod edges;
+mod footprint;
 mod frame;
 mod handle;
 mod intrinsic;
@@ -27,6 +29,7 @@ mod value;
 mod variable;
 mod weak;
 
+use backlog::{Backlog, List};
 pub use bigint::*;
 pub use bytes::*;
 pub use cache::*;
@@ -35,6 +38,7 @@ pub use code::*;
 pub use collector::*;
 pub use coroutine::*;
 pub use edges::*;
+pub use footprint::*;
 pub use frame::*;
 pub use handle::*;
 pub use intrinsic::*;

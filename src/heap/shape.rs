@@ -7,6 +7,7 @@
 use super::*;
 use hashbrown::HashTable;
 use std::cell::{Cell, RefCell};
+use std::ops::Range;
 
 /// An object with more properties than this gets a dictionary.
 const MAX_SHARED_PROPERTIES: u32 = 128;
@@ -123,10 +124,8 @@ impl<'gc> Contents<'gc> for ShapeData<'gc> {
         visitor.field("parent", self.parent);
         visitor.field("key", self.key);
         visitor.field("key list", self.key_list.get());
-        if self.is_dictionary
-            && let Some(table) = &*self.table.borrow()
-        {
-            table.entries.iter().for_each(|&(key, _)| visitor.field("key", key));
+        if self.is_dictionary {
+            visitor.list(List::Keys(self));
         }
     }
 
@@ -136,6 +135,16 @@ impl<'gc> Contents<'gc> for ShapeData<'gc> {
 }
 
 impl<'gc> ShapeData<'gc> {
+    pub(super) fn listed_keys(&self) -> usize {
+        self.table.borrow().as_ref().map_or(0, |table| table.entries.len())
+    }
+
+    pub(super) fn key_edges(&self, slots: Range<usize>, visitor: &mut impl Visitor<'gc>) {
+        if let Some(table) = &*self.table.borrow() {
+            table.entries[slots].iter().for_each(|&(key, _)| visitor.field("key", key));
+        }
+    }
+
     fn blank(class: Class, prototype: Value<'gc>) -> Self {
         ShapeData {
             prototype,

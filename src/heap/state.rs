@@ -50,6 +50,7 @@ pub struct State<'gc> {
     /// In the order of their registers.
     pub(super) open_upvalues: RefCell<Vec<Upvalue<'gc>>>,
     pub weak: WeakState<'gc>,
+    pub(super) backlog: Backlog<'gc>,
     lists_charge: Charge,
 }
 
@@ -83,6 +84,7 @@ impl<'gc> State<'gc> {
             registered_symbols: RefCell::default(),
             open_upvalues: RefCell::default(),
             weak: WeakState::default(),
+            backlog: Backlog::default(),
             lists_charge: Charge::default(),
         };
         state.recharge_lists();

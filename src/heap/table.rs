@@ -7,6 +7,7 @@ use super::*;
 use crate::budget::{self, LONG};
 use hashbrown::HashTable;
 use std::cell::RefCell;
+use std::ops::Range;
 
 #[derive(Clone, Copy)]
 struct Entry<'gc> {
@@ -43,12 +44,23 @@ pub struct Cursor {
     pub serial: u64,
 }
 
-impl<'gc> Contents<'gc> for TableData<'gc> {
-    fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
-        for (position, entry) in self.entries.borrow().list.iter().enumerate() {
+impl<'gc> TableData<'gc> {
+    pub(super) fn listed_entries(&self) -> usize {
+        self.entries.borrow().list.len()
+    }
+
+    pub(super) fn entry_edges(&self, positions: Range<usize>, visitor: &mut impl Visitor<'gc>) {
+        for (entry, position) in self.entries.borrow().list[positions.clone()].iter().zip(positions)
+        {
             visitor.field("key", entry.key);
             visitor.edge(Edge::Element(position as u32), entry.value);
         }
+    }
+}
+
+impl<'gc> Contents<'gc> for TableData<'gc> {
+    fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
+        visitor.list(List::Entries(self));
     }
 
     fn buffer_bytes(&self) -> usize {

@@ -3,8 +3,9 @@
 use super::{Abort, Event, Result, Runtime};
 use crate::budget::{self, Budget, Lack};
 use crate::clock::Instant;
-use crate::heap::{Charge, Meter, SMALL_ALLOCATION, Schedule};
+use crate::heap::{Charge, Heap, Meter, SMALL_ALLOCATION, Schedule};
 use crate::native_stack;
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -182,8 +183,8 @@ impl Runtime {
             self.pause_if_due()?.min(self.ring_if_due()).min(FUEL_SLICE as u64) as i64;
         self.check_clock()?;
         if self.heap.is_due() {
-            self.timed(|rt| rt.heap.work());
-            if self.enter(|cx| cx.meter.bytes() > cx.meter.limit.get()) {
+            self.collect_in_time(Heap::work)?;
+            if self.enter(|cx| cx.meter.is_past_limit()) {
                 return Err(self.stop(Stop::Memory));
             }
         }
@@ -220,9 +221,32 @@ impl Runtime {
         Abort
     }
 
-    /// A full collection.
+    /// A full collection, which nothing cuts short.
     pub fn collect(&mut self) {
-        self.timed(|rt| rt.heap.collect());
+        self.timed(|rt| rt.heap.collect(None));
+    }
+
+    /// A full collection on a script's behalf.
+    pub fn try_collect(&mut self) -> Result<()> {
+        self.collect_in_time(Heap::collect)
+    }
+
+    /// Does the collector's `work`, which a timeout or an interrupt cuts short.
+    fn collect_in_time(&mut self, work: fn(&mut Heap, Option<&dyn Fn() -> bool>)) -> Result<()> {
+        let (deadline, interrupt) = (self.limits.deadline, self.limits.interrupt.clone());
+        let is_cut = Cell::new(false);
+        let goes_on = || {
+            is_cut.set(budget::is_late(deadline, interrupt.as_deref()));
+            !is_cut.get()
+        };
+        let can_end = deadline.is_some() || interrupt.is_some();
+        self.timed(|rt| work(&mut rt.heap, can_end.then_some(&goes_on)));
+        if is_cut.get() { Err(self.stop_late()) } else { Ok(()) }
+    }
+
+    /// Stops after work that was given up for lack of time.
+    fn stop_late(&mut self) -> Abort {
+        self.check_clock().err().unwrap_or_else(|| self.stop(Stop::Interrupt))
     }
 
     /// Does some of the collector's work, and records the pause.
@@ -246,7 +270,7 @@ impl Runtime {
 
     #[cold]
     fn collect_for(&mut self, bytes: usize) -> Result<()> {
-        self.collect();
+        self.try_collect()?;
         if self.enter(|cx| cx.meter.affords(bytes)) { Ok(()) } else { Err(self.stop(Stop::Memory)) }
     }
 
@@ -272,7 +296,7 @@ impl Runtime {
                 Err(Lack::Steps) => return Err(self.stop(Stop::Fuel)),
                 Err(Lack::Bytes) if has_collected => return Err(self.stop(Stop::Memory)),
                 Err(Lack::Bytes) => {
-                    self.collect();
+                    self.try_collect()?;
                     has_collected = true;
                 }
             }
@@ -284,7 +308,7 @@ impl Runtime {
         let budget = self.budget(usize::MAX, u64::MAX);
         match budget::within(budget, || work(self)) {
             Ok((done, _)) => Ok(done),
-            Err(_) => Err(self.check_clock().err().unwrap_or_else(|| self.stop(Stop::Interrupt))),
+            Err(_) => Err(self.stop_late()),
         }
     }
 

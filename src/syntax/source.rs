@@ -1,7 +1,7 @@
 //! Source text, places in it, and the error that both parsers report.
 
 use crate::text::{Text, Units};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// A range of bytes in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,13 +35,17 @@ pub struct SyntaxError {
 pub struct Source {
     pub name: String,
     /// WTF-8: UTF-8 that may also encode lone surrogates, which `eval` can be given.
-    bytes: Box<[u8]>,
+    bytes: Arc<[u8]>,
     line_starts: OnceLock<Box<[u32]>>,
 }
 
 impl Source {
     pub fn new(name: &str, text: &str) -> Self {
         Self::from_wtf8(name, text.as_bytes().into())
+    }
+
+    pub fn shared(name: &str, text: Arc<str>) -> Self {
+        Self::from_wtf8(name, text.into())
     }
 
     pub fn from_units(name: &str, units: Units<'_>) -> Self {
@@ -66,7 +70,7 @@ impl Source {
         Self::from_wtf8(name, bytes.into())
     }
 
-    fn from_wtf8(name: &str, bytes: Box<[u8]>) -> Self {
+    fn from_wtf8(name: &str, bytes: Arc<[u8]>) -> Self {
         Source { name: name.to_owned(), bytes, line_starts: OnceLock::new() }
     }
 

@@ -6,11 +6,12 @@ use crate::options::{Language, RunOptions};
 use encoding_rs::UTF_8;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 pub struct Program {
     /// The file name that errors give.
     pub name: String,
-    pub text: String,
+    pub text: Arc<str>,
     /// `None` is a script, or a module if it imports or exports.
     pub language: Option<Language>,
 }
@@ -57,7 +58,7 @@ impl Program {
             _ if has_extension(path, "mjs") => Some(Language::Module),
             _ => None,
         };
-        Program { name: path.display().to_string(), text, language }
+        Program { name: path.display().to_string(), text: text.into(), language }
     }
 }
 

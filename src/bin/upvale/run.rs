@@ -10,8 +10,11 @@ use upvale::{Builder, Context, Stats, Stream, Value};
 
 pub fn run(options: &RunOptions) -> Result<(), Failure> {
     let job = Job::read(options)?;
+    let builder = job.builder().console(output::print);
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    let builder = builder.footprint(crate::linux::resident);
     // The process is about to end, which frees the heap faster.
-    job.run(&mut ManuallyDrop::new(job.builder().console(output::print).build()))
+    job.run(&mut ManuallyDrop::new(builder.build()))
 }
 
 /// A program with all that the command line gives it.
@@ -77,7 +80,7 @@ fn start(vm: &mut Context, program: &Program) -> upvale::Result<(Value, Option<V
     let started = match language {
         Some(Language::Module) => vm.start_module(name, text)?,
         Some(_) => return Ok((vm.eval_named(name, text)?, None)),
-        None => vm.start_program(name, text)?,
+        None => vm.start_shared(name, text.clone())?,
     };
     Ok((started.value, started.pending))
 }

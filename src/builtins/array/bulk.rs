@@ -153,7 +153,7 @@ pub fn relocate(
     let moved = |index: u64| index - start + to;
     let quick = |cx: Ctx<'_>, chunk: &Range<u64>| {
         let array = dense_to(cx, list.object, chunk.end.max(moved(chunk.end)))?;
-        array.copy_elements(narrow(chunk), moved(chunk.start) as usize);
+        array.copy_elements(cx, narrow(chunk), moved(chunk.start) as usize);
         Some(())
     };
     sweep(rt, range, direction, quick, |rt, index| {

@@ -46,7 +46,7 @@ fn replace_dense<'gc>(cx: Ctx<'gc>, array: Object<'gc>, range: Range<usize>, ite
         array.drop_front(cx, (tail.start - to) as u32);
     } else if to != tail.start {
         array.extend_with_holes(cx, length);
-        array.copy_elements(tail, to);
+        array.copy_elements(cx, tail, to);
         array.set_array_length(cx, length as u32);
     }
     (range.start..).zip(items).for_each(|(index, &item)| array.set_element(cx, index, item));
@@ -120,7 +120,7 @@ pub fn reverse(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let mirror = |index: u64| list.length - 1 - index;
     let quick = |cx: Ctx<'_>, chunk: &Range<u64>| {
         let array = bulk::dense_to(cx, list.object, list.length)?;
-        chunk.clone().for_each(|low| array.swap_elements(low as usize, mirror(low) as usize));
+        chunk.clone().for_each(|low| array.swap_elements(cx, low as usize, mirror(low) as usize));
         Some(())
     };
     bulk::sweep(rt, 0..list.length / 2, Direction::Forward, quick, |rt, low| {

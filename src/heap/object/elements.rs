@@ -85,7 +85,7 @@ impl<'gc> Object<'gc> {
     }
 
     #[inline(always)]
-    pub(super) fn element_slots(self) -> &'gc [Slot<'gc>] {
+    pub(in crate::heap) fn element_slots(self) -> &'gc [Slot<'gc>] {
         if !self.class().has_elements() {
             return &[];
         }
@@ -246,9 +246,12 @@ impl<'gc> Object<'gc> {
     }
 
     /// Copies dense elements to `to`, as `memmove` does.
-    pub fn copy_elements(self, from: Range<usize>, to: usize) {
+    pub fn copy_elements(self, cx: Ctx<'gc>, from: Range<usize>, to: usize) {
         let (slots, count) = (self.element_slots(), from.len());
         assert!(from.end <= slots.len() && to + count <= slots.len());
+        if to > from.start {
+            cx.before_moving_up(self, from.clone(), to - from.start);
+        }
         let data = self.elements().data.get();
         unsafe { data.add(to).copy_from(data.add(from.start), count) };
     }
@@ -287,8 +290,9 @@ impl<'gc> Object<'gc> {
     }
 
     #[inline]
-    pub fn swap_elements(self, first: usize, second: usize) {
+    pub fn swap_elements(self, cx: Ctx<'gc>, first: usize, second: usize) {
         assert!(first.max(second) < self.dense_count());
+        cx.barrier(self.element_slots()[first.min(second)].get());
         let data = self.elements().data.get();
         unsafe { data.add(first).swap(data.add(second)) };
     }
@@ -317,6 +321,7 @@ impl<'gc> Object<'gc> {
                 .affords(total * size_of::<Value>())
                 .then(|| self.move_to(cx, front, capacity))?;
         }
+        cx.before_moving_up(self, 0..count, values.len());
         let added = values.len() as u32;
         elements.data.set(elements.data.get().wrapping_sub(values.len()));
         elements.front.set(elements.front.get() - added);

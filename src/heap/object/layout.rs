@@ -313,7 +313,7 @@ impl<'gc> Object<'gc> {
     }
 
     #[inline(always)]
-    pub(super) fn slots(self) -> &'gc [Slot<'gc>] {
+    pub(in crate::heap) fn slots(self) -> &'gc [Slot<'gc>] {
         unsafe { slice::from_raw_parts(self.0.slots.get(), self.shape().slot_count() as usize) }
     }
 
@@ -446,11 +446,11 @@ impl<'gc> Object<'gc> {
     #[inline(always)]
     fn edges(self, visitor: &mut impl Visitor<'gc>) {
         visitor.field("shape", self.shape());
-        visitor.slots(Edge::Property, self.slots());
+        visitor.list(List::Properties(self));
         if self.class() != Class::Plain {
             visitor.field("code", self.code());
             visitor.slots(Edge::Internal, self.internals());
-            visitor.slots(Edge::Element, self.element_slots());
+            visitor.list(List::Elements(self));
         }
     }
 

@@ -239,8 +239,13 @@ impl<'gc> Namer<'gc> {
             Some(Kind::Shape) => (Sort::Shape, "shape"),
             Some(Kind::Code) => (Sort::Code, "code"),
             Some(Kind::Program) => {
-                self.units.push(value.node::<ProgramData>().unit.clone());
-                (Sort::Program, "program")
+                let program = value.node::<ProgramData>();
+                self.units.push(program.unit.clone());
+                if program.outer.is_some() {
+                    (Sort::Code, "code")
+                } else {
+                    (Sort::Program, "program")
+                }
             }
             Some(Kind::Coroutine) => match value.node::<CoroutineData>().code() {
                 Some(code) => return self.code_group(Sort::Frame, code),

@@ -81,6 +81,14 @@ impl Allocator {
             (pool().base, pool().length, pool().fresh) = (base.cast(), REGION, STACK_BYTES);
         }
     }
+
+    /// Gives every empty page back to the system.
+    pub fn trim() {
+        if pool().length != 0 {
+            pool().release(pool().released..pool().empty);
+        }
+        unsafe { libc::malloc_trim(0) };
+    }
 }
 
 impl Pool {
@@ -202,11 +210,12 @@ impl Pool {
             )
         };
         pages.sort_unstable();
+        let unit = super::page_size();
         for run in pages.chunk_by(|page, next| page + 1 == *next) {
-            // Whole batches only, since the system's pages may be as large as one.
+            // The system's pages may be larger than these.
             let (start, end) = (run[0] as usize * PAGE, (run[0] as usize + run.len()) * PAGE);
-            let start = start.next_multiple_of(BATCH);
-            self.advise(start, (end / BATCH * BATCH).saturating_sub(start), libc::MADV_DONTNEED);
+            let start = start.next_multiple_of(unit);
+            self.advise(start, (end / unit * unit).saturating_sub(start), libc::MADV_DONTNEED);
         }
     }
 }

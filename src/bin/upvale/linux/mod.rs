@@ -24,3 +24,23 @@ pub extern "C" fn start() -> i32 {
     // Everything has been flushed, so there is nothing left for exit handlers to do.
     unsafe { libc::_exit(std::panic::catch_unwind(crate::exit_code).unwrap_or(PANICKED).into()) }
 }
+
+fn page_size() -> usize {
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+}
+
+/// The bytes of the process that no file backs, trimmed first if they are more than `tolerated`.
+pub fn resident(tolerated: usize) -> usize {
+    let measure = || {
+        let counts = std::fs::read_to_string("/proc/self/statm").ok()?;
+        let mut pages = counts.split(' ').skip(1).flat_map(str::parse::<usize>);
+        Some(pages.next()?.saturating_sub(pages.next()?) * page_size())
+    };
+    match measure() {
+        Some(bytes) if bytes > tolerated => {
+            Allocator::trim();
+            measure().unwrap_or(bytes)
+        }
+        bytes => bytes.unwrap_or(0),
+    }
+}
