@@ -8,7 +8,7 @@ use std::sync::Arc;
 fn compile(text: &str, policy: Policy) -> Result<Unit, SyntaxError> {
     let unit = super::script(
         Arc::new(Source::new("test.js", text)),
-        crate::compile::Settings { policy, ..Default::default() },
+        crate::compile::Settings { policy, ..Default::default() }.whole(),
     )?;
     for function in 0..unit.functions.len() {
         verify(&unit, function as u32).unwrap();

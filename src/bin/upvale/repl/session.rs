@@ -56,7 +56,7 @@ impl Session {
     /// Runs what was typed, and gives its value as text.
     pub fn evaluate(&mut self, text: &str) -> Result<Option<String>, Failure> {
         let name = format!("<repl-{}>", self.entries.len() + 1);
-        self.run(Program { name, text: text.to_owned(), language: None })
+        self.run(Program { name, text: text.into(), language: None })
     }
 
     /// Runs a file as one entry. The exports of a module become globals.
