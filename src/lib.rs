@@ -60,3 +60,7 @@ struct EmbeddingGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/modules.md")]
 struct ModuleGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/repl.md")]
+struct ReplGuide;
