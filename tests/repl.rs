@@ -187,6 +187,8 @@ fn a_long_paste_is_one_entry() {
     assert_eq!(terminal.enter(&format!("\x1b[200~{paste}\x1b[201~")), "333000");
     // A terminal that does not mark a paste sends it as if it were typed.
     terminal.send(paste + "\r").until("\n333000");
+    terminal.until(EDITING);
+    terminal.send(format!("`{}`.length\r", "(it's\r".repeat(3_000))).until("\n18000");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The thread that reads entries from the terminal.
 
-use super::helper::{Helper, PASTE_GAP};
+use super::helper::Helper;
+use super::paste::Openings;
 use super::screen::Screen;
 use super::{commands, history};
 use crate::failure::Failure;
@@ -13,7 +14,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use upvale::repl::{Completions, Repl};
 use upvale::{InterruptHandle, Stream};
 
@@ -138,9 +139,9 @@ impl Reader {
 
     fn read_entry(&mut self) -> Event {
         self.helper().earlier.clear();
-        let mut open_brackets = 0;
+        let mut openings = Openings::default();
         loop {
-            let (is_first, prompted) = (self.helper().earlier.is_empty(), Instant::now());
+            let is_first = self.helper().earlier.is_empty();
             let line = match self.read_line(if is_first { "> " } else { "... " }) {
                 Ok(line) if is_first && line.trim().is_empty() => continue,
                 Ok(line) => line,
@@ -154,12 +155,10 @@ impl Reader {
             };
             let Helper { repl, earlier: entry, .. } = self.helper();
             *entry += &line;
-            open_brackets += brackets_opened(repl, &line);
-            // The count is only a guess, so a line that is typed always goes to the parser.
-            let is_mid_paste = open_brackets > 0
-                && entry.len() > LONG_ENTRY_BYTES
-                && line.len() < LONG_ENTRY_BYTES
-                && prompted.elapsed() < PASTE_GAP;
+            openings.add_line(repl, &line);
+            // A line that is long itself pays for its own parse.
+            let is_long = entry.len() > LONG_ENTRY_BYTES.max(2 * line.len());
+            let is_mid_paste = is_long && openings.is_mid_paste();
             if commands::split(entry).is_none() && (is_mid_paste || repl.is_incomplete(entry)) {
                 entry.push('\n');
                 continue;
@@ -176,13 +175,4 @@ impl Reader {
             _ = self.history.as_ref().map(|file| self.lines.append_history(file));
         }
     }
-}
-
-fn brackets_opened(repl: &Repl, line: &str) -> isize {
-    let change = |token: upvale::repl::Token| match &line[token.range] {
-        "(" | "[" | "{" => 1,
-        ")" | "]" | "}" => -1,
-        _ => 0,
-    };
-    repl.tokens(line).into_iter().map(change).sum()
 }

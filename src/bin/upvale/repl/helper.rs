@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use upvale::repl::{Repl, TokenKind};
 
 /// Input that comes sooner than this after the last was not typed.
-pub const PASTE_GAP: Duration = Duration::from_millis(10);
+const PASTE_GAP: Duration = Duration::from_millis(10);
 /// The most of an entry's earlier lines that is read again to colour the present one.
 const CONTEXT_BYTES: usize = 2 << 10;
 /// How long Tab waits for a VM that is busy with a timer.

@@ -6,6 +6,7 @@ mod commands;
 mod editor;
 mod helper;
 mod history;
+mod paste;
 mod screen;
 mod session;
 
