@@ -78,11 +78,12 @@ fn ctrl_c_at_the_prompt_drops_the_entry() {
 fn timers_run_at_the_prompt() {
     for flags in [&[][..], &["--seed", "1"]] {
         let mut terminal = Terminal::open(flags);
-        terminal.enter("let hot = false; setInterval(() => { for (let i = 0; i < 1e5; i++); })");
-        terminal.enter("setTimeout(() => { print('ti' + 'ck'); throw Error('la' + 'te') }, 20)");
+        terminal
+            .enter("let turns = 0; setInterval(() => { for (let i = 0; i < 1e5; i++) turns++ })");
+        terminal.send("setTimeout(() => { print('ti' + 'ck'); throw Error('la' + 'te') }, 20)\r");
         terminal.until("tick");
         terminal.until("Error: late");
-        assert_eq!(terminal.enter("hot"), "false");
+        assert_eq!(terminal.enter("turns > 0"), "true");
         terminal.leave(CTRL_D);
     }
 }
