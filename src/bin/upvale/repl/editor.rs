@@ -115,6 +115,10 @@ impl Reader {
             if std::mem::replace(&mut was_cancelled, is_cancelled) && is_cancelled {
                 _ = output::print(Stream::Error, "(To leave, press Ctrl-D or type .exit)");
             }
+            if self.screen.is_none() {
+                // With no editing, Ctrl-C at the prompt is a signal, and not meant for this entry.
+                interrupt.withdraw();
+            }
             let is_urgent = !matches!(event, Event::Entry(_));
             _ = events.send(event);
             let answer = asked.recv_timeout(if is_urgent { PATIENCE } else { Duration::MAX });
