@@ -35,7 +35,7 @@ fn check_page(page: &Path) -> Result<(), Failed> {
     let text = fs::read_to_string(page)?.replace('\r', "");
     for block in text.split("\n```").skip(1).step_by(2) {
         let (heading, body) = block.split_once('\n').unwrap_or((block, ""));
-        match heading.split_once(" file=").unwrap_or((heading, "")) {
+        match heading.split_once(' ').unwrap_or((heading, "")) {
             (language @ ("js" | "lox"), "") => compile(language, body)?,
             ("js" | "lox", name) => fs::write(scratch.path().join(name), body)?,
             ("console", _) => run_session(scratch.path().to_owned(), body)?,
