@@ -64,3 +64,7 @@ struct ModuleGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/repl.md")]
 struct ReplGuide;
+
+#[cfg(all(doctest, feature = "testing"))]
+#[doc = include_str!("../docs/fuzzing.md")]
+struct FuzzingGuide;

@@ -98,7 +98,8 @@ mod segments {
 
     #[inline(always)]
     pub fn has_room() -> bool {
-        let marker = 0u8;
+        // A fuzzer's AddressSanitizer moves every local that has a size off the stack.
+        let marker = [0u8; !cfg!(fuzzing) as usize];
         BASE.get().wrapping_sub((&raw const marker).addr()) < SEGMENT - RESERVE
     }
 

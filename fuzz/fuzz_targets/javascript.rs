@@ -1,8 +1,15 @@
-//! Any JavaScript source, under limits: it may fail in any way, but must leave the VM sound.
+//! Any JavaScript source, under limits. The policy and the schedule must not change what it does.
 #![no_main]
 
 use upvale::testing::{Language, SourceCase};
 
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    upvale_fuzz::mutate_source(data, size, max_size, seed)
+});
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    _ = SourceCase::from_bytes(bytes, Language::JavaScript).run();
+    let case = SourceCase::from_bytes(bytes, Language::JavaScript);
+    if let Err(mismatch) = case.check() {
+        panic!("{mismatch}\n{case}");
+    }
 });

@@ -78,7 +78,7 @@ impl Context {
     }
 
     #[inline(always)]
-    pub(super) fn runtime_mut(&mut self) -> &mut Runtime {
+    pub(crate) fn runtime_mut(&mut self) -> &mut Runtime {
         &mut self.0[0]
     }
 }

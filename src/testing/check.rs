@@ -1,16 +1,19 @@
 //! Running a generated program in the VM, and holding it to the model.
 
+use super::light::{self, Record, Runner};
 use super::{Capture, Language, Prediction, Program};
+use crate::heap::split_mix;
 use crate::stress::Setting;
 use crate::{Policy, Schedule, Stats, Vm};
 use arbitrary::{Arbitrary, Unstructured};
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::mpsc;
 
 /// Far more than any generated program needs, so that a fault cannot hang a campaign.
-const FUEL: u64 = 50_000_000;
+pub(super) const FUEL: u64 = 50_000_000;
 const RUNS_TO_SETTLE: usize = 12;
+/// A whole program takes about fifty times as long to check as a light one.
+const LIGHT_PER_WHOLE: u64 = 512;
 
 /// A program, with the closure policy and collection schedule to run it under.
 ///
@@ -25,7 +28,7 @@ pub struct Case {
     pub schedule: Schedule,
 }
 
-/// How the VM departed from the model.
+/// How the VM departed from the model, or from what it promises.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Mismatch {
@@ -66,20 +69,54 @@ pub enum Mismatch {
         /// The count after it.
         after: usize,
     },
+    /// The closure policy or the schedule changed what a program does.
+    #[error("it {found}, but by default it {usual}")]
+    Unrepeatable {
+        /// What it does under the default policy and schedule.
+        usual: String,
+        /// What it does instead.
+        found: String,
+    },
+    /// The heap grew well past its limit.
+    #[error("the heap reached {peak} bytes under a limit of {limit}")]
+    Overshot {
+        /// In bytes.
+        limit: usize,
+        /// In bytes.
+        peak: usize,
+    },
+}
+
+impl From<crate::Error> for Mismatch {
+    fn from(error: crate::Error) -> Self {
+        Mismatch::Failed(error.to_string())
+    }
 }
 
 impl Case {
     /// Takes a policy and a schedule from the first bytes, and a program from the rest.
     pub fn from_bytes(bytes: &[u8], language: Language) -> Case {
+        Self::new(bytes, language, false)
+    }
+
+    /// As [`from_bytes`](Self::from_bytes) for JavaScript, but most inputs give a *light* program. That
+    /// is short, and is checked in a VM that has few builtins and serves many programs.
+    pub fn for_fuzzing(bytes: &[u8]) -> Case {
+        // Any change draws again, so a corpus does not drift towards the slow kind.
+        let hash = bytes.iter().fold(0, |hash, &byte| split_mix(&mut (hash ^ u64::from(byte))));
+        Self::new(bytes, Language::JavaScript, hash % LIGHT_PER_WHOLE != 1)
+    }
+
+    fn new(bytes: &[u8], language: Language, is_light: bool) -> Case {
         let mut input = Unstructured::new(bytes);
         let [policy, schedule] = <[u8; 2]>::arbitrary(&mut input).unwrap_or_default();
         let schedule = match schedule {
             0..16 => Schedule::Paced,
-            16..32 => Schedule::Stress,
+            16..32 if !is_light => Schedule::Stress,
             seed => Schedule::Random(seed.into()),
         };
         let policy = Policy::ALL[usize::from(policy) % Policy::ALL.len()];
-        Case { program: Program::generate(&mut input, language), policy, schedule }
+        Case { program: Program::generate_as(&mut input, language, is_light), policy, schedule }
     }
 
     /// The command line's flags for this policy and schedule.
@@ -90,17 +127,20 @@ impl Case {
     /// Checks that the output is the model's, that the items alive after each job are those that
     /// the model can reach, and that the heap returns to its size once the roots are dropped.
     pub fn check(&self) -> Result<(), Mismatch> {
+        let (source, prediction) =
+            (self.program.to_string(), self.program.predict(Capture::ByReference));
+        if self.program.is_light {
+            return Runner::with(|runner| self.check_light(runner, &source, &prediction));
+        }
         let (sender, printed) = mpsc::channel();
         let builder = Vm::builder().closures(self.policy).gc_schedule(self.schedule).seed(0);
         let builder = builder.fuel(FUEL).shell_globals();
         let mut vm = builder
             .console(move |_, line| sender.send(line.to_owned()).map_err(std::io::Error::other))
             .build();
-        let (source, prediction) =
-            (self.program.to_string(), self.program.predict(Capture::ByReference));
-        let mut run = || {
-            self.execute(&mut vm, &source).map_err(|error| Mismatch::Failed(error.to_string()))?;
-            self.compare(&prediction, printed.try_iter().collect())?;
+        let mut run = || -> Result<Stats, Mismatch> {
+            self.execute(&mut vm, &source)?;
+            self.compare(&prediction, record(printed.try_iter()))?;
             Ok(vm.stats())
         };
         // The first run makes the builtins and globals that it uses, which rightly stay. Tables may
@@ -114,6 +154,25 @@ impl Case {
         growth(before, after).map_or(Ok(()), Err)
     }
 
+    /// It is run again only if the VM is left with more objects than the last program left.
+    fn check_light(
+        &self,
+        runner: &mut Runner,
+        source: &str,
+        prediction: &Prediction,
+    ) -> Result<(), Mismatch> {
+        let mut runs = 0;
+        loop {
+            self.compare(prediction, runner.run(self, source)?)?;
+            runs += 1;
+            match runner.count_objects() {
+                (before, after) if after <= before => return Ok(()),
+                _ if runs < RUNS_TO_SETTLE => {}
+                (before, after) => return Err(Mismatch::Leaked { unit: "objects", before, after }),
+            }
+        }
+    }
+
     fn execute(&self, vm: &mut Vm, source: &str) -> crate::Result<()> {
         match self.program.language {
             Language::JavaScript => vm.run("generated.js", source)?,
@@ -123,9 +182,8 @@ impl Case {
         vm.collect()
     }
 
-    fn compare(&self, prediction: &Prediction, lines: Vec<String>) -> Result<(), Mismatch> {
-        let (reports, output): (Vec<_>, Vec<_>) =
-            lines.into_iter().partition(|line| line.starts_with("alive"));
+    fn compare(&self, prediction: &Prediction, record: Record) -> Result<(), Mismatch> {
+        let Record { output, alive: reports } = record;
         if output != prediction.output {
             let same = output.iter().zip(&prediction.output).take_while(|(a, b)| a == b).count();
             let excerpt = |lines: &[String]| lines[same..].iter().take(5).cloned().collect();
@@ -138,12 +196,10 @@ impl Case {
         {
             return Err(Mismatch::Failed("it skipped a collection".to_owned()));
         }
-        for (job, (report, alive)) in (1..).zip(reports.iter().zip(&prediction.alive)) {
-            let found: BTreeSet<usize> =
-                report.split(' ').filter_map(|id| id.parse().ok()).collect();
+        for (job, (found, alive)) in (1..).zip(reports.iter().zip(&prediction.alive)) {
             let is_linked = self.policy == Policy::Linked;
             let bounds = if is_linked { &alive.by_environment } else { &alive.by_variable };
-            if let Some(&item) = bounds.at_least.difference(&found).next() {
+            if let Some(&item) = bounds.at_least.difference(found).next() {
                 return Err(Mismatch::FreedEarly { item, job });
             }
             if let Some(&item) = found.difference(&bounds.at_most).next() {
@@ -154,6 +210,12 @@ impl Case {
     }
 }
 
+fn record(lines: impl Iterator<Item = String>) -> Record {
+    let (reports, output): (Vec<_>, _) = lines.partition(|line| line.starts_with("alive"));
+    let ids = |report: &String| report.split(' ').filter_map(|id| id.parse().ok()).collect();
+    Record { output, alive: reports.iter().map(ids).collect() }
+}
+
 fn growth(before: Stats, after: Stats) -> Option<Mismatch> {
     let counts = [("objects", before.objects, after.objects), ("bytes", before.bytes, after.bytes)];
     let (unit, before, after) = counts.into_iter().find(|(_, before, after)| after > before)?;
@@ -162,6 +224,10 @@ fn growth(before: Stats, after: Stats) -> Option<Mismatch> {
 
 impl fmt::Display for Case {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "// flags: {}\n{}", self.flags(), self.program)
+        writeln!(out, "// flags: {}", self.flags())?;
+        match self.program.is_light {
+            true => out.write_str(&light::standalone(&self.program)),
+            false => self.program.fmt(out),
+        }
     }
 }

@@ -11,16 +11,23 @@
 //! case.check().unwrap();
 //! ```
 
+mod calls;
 mod check;
+mod data;
 mod generate;
 mod input;
+mod light;
 mod model;
 mod print;
 mod source;
+mod syntax;
 mod tree;
 
+pub use calls::Calls;
 pub use check::{Case, Mismatch};
+pub use data::{JsonCase, RegExpCase, Spans, Verdict};
 pub use input::{bytes_from_seed, shrink};
 pub use model::{Alive, Bounds, Capture, Prediction};
 pub use source::SourceCase;
+pub use syntax::SyntaxCase;
 pub use tree::{Language, Program};

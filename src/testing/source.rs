@@ -1,12 +1,16 @@
-//! Any bytes as source text, run under limits.
+//! Any source text, run twice under limits. It may fail in any way, but in the same way each time.
 
-use super::Language;
-use crate::stress::Setting;
-use crate::{Policy, Result, Schedule, Vm};
+use super::{Calls, Language, Mismatch};
+use crate::stress::{Run, Setting};
+use crate::{Builder, Context, Error, Policy, Schedule, Vm};
 use std::fmt;
+use std::sync::LazyLock;
 
-const MAX_MEMORY: usize = 16 << 20;
-const FUEL: u64 = 20_000;
+/// The first is small, so that the fuel lasts until memory is full.
+const MEMORY_LIMITS: [usize; 3] = [128 << 10, 1 << 20, 4 << 20];
+const FUEL: u64 = 4000;
+/// Small allocations are refused only at the next unit of fuel.
+const MAX_OVERSHOOT: usize = 256 << 10;
 
 /// A fuzzer's input as a program. `Display` gives the source, with its flags in a comment.
 #[derive(Debug)]
@@ -14,42 +18,74 @@ pub struct SourceCase {
     source: String,
     language: Language,
     setting: Setting,
+    max_memory: usize,
 }
 
 impl SourceCase {
-    /// The length picks the policy and the schedule, so that any script can seed a corpus as it is.
+    /// Takes the bytes as source. Their number picks the policy, the schedule and the memory limit,
+    /// so that any script can seed a corpus as it is.
     pub fn from_bytes(bytes: &[u8], language: Language) -> Self {
-        let policy = Policy::ALL[bytes.len() % Policy::ALL.len()];
-        let setting = Setting { policy, schedule: Schedule::Random(bytes.len() as u64) };
-        SourceCase { source: String::from_utf8_lossy(bytes).into_owned(), language, setting }
+        Self::new(String::from_utf8_lossy(bytes).into_owned(), language, bytes.len())
     }
 
-    /// The program may fail in any way.
-    ///
-    /// # Panics
-    /// If it leaves the VM unusable.
-    pub fn run(&self) -> Result<()> {
-        let builder =
-            Vm::builder().closures(self.setting.policy).gc_schedule(self.setting.schedule);
-        let builder = builder.max_memory(MAX_MEMORY).fuel(FUEL).seed(0).shell_globals();
-        let mut vm = builder.console(|_, _| Ok(())).build();
-        let result = match self.language {
+    /// Takes the bytes as the choices for a script of [`Calls`] to every builtin.
+    pub fn of_builtin_calls(bytes: &[u8]) -> Self {
+        static BUILTINS: LazyLock<Calls> = LazyLock::new(|| {
+            Calls::find(&mut Vm::builder().shell_globals().build()).expect("the walk succeeds")
+        });
+        Self::new(BUILTINS.script(bytes), Language::JavaScript, bytes.len())
+    }
+
+    fn new(source: String, language: Language, choice: usize) -> Self {
+        let policy = Policy::ALL[choice % Policy::ALL.len()];
+        let setting = Setting { policy, schedule: Schedule::Random(choice as u64) };
+        let max_memory = MEMORY_LIMITS[choice % MEMORY_LIMITS.len()];
+        SourceCase { source, language, setting, max_memory }
+    }
+
+    /// Checks that the program keeps to its memory limit, leaves the VM usable, and does what it does
+    /// under the default policy and schedule. Gives the error that it ended with, which is no fault.
+    pub fn check(&self) -> Result<Option<Error>, Mismatch> {
+        let run = self.run(self.setting)?;
+        let thrown = run.error.as_ref().and_then(Error::exception);
+        if thrown.is_some_and(|it| it.name == "SyntaxError" && it.frames.is_empty()) {
+            return Ok(run.error);
+        }
+        let usual = self.run(Setting { policy: Policy::Auto, schedule: Schedule::Paced })?;
+        match usual.transcript.compare(&run.transcript, self.setting, false) {
+            Some(difference) if !difference.is_explained => {
+                Err(Mismatch::Unrepeatable { usual: difference.expected, found: difference.found })
+            }
+            _ => Ok(run.error),
+        }
+    }
+
+    fn run(&self, Setting { policy, schedule }: Setting) -> Result<Run, Mismatch> {
+        let builder = Builder::default().closures(policy).gc_schedule(schedule).seed(0);
+        let builder = builder.max_memory(self.max_memory).fuel(FUEL).shell_globals();
+        let (run, mut vm) = Run::in_vm(builder, &mut |vm| self.execute(vm), None);
+        vm.collect()?;
+        if run.stats.peak_bytes > self.max_memory + MAX_OVERSHOOT {
+            return Err(Mismatch::Overshot { limit: self.max_memory, peak: run.stats.peak_bytes });
+        }
+        Ok(run)
+    }
+
+    fn execute(&self, vm: &mut Context) -> crate::Result<()> {
+        match self.language {
             Language::JavaScript => {
-                vm.run("fuzz.js", &self.source).and_then(|()| vm.run_event_loop())
+                vm.start_program("fuzz.js", &self.source).and_then(|_| vm.run_event_loop())
             }
             Language::Lox => vm.run_lox("fuzz.lox", &self.source),
-        };
-        vm.collect().expect("the VM is still usable");
-        result
+        }
     }
 }
 
 impl fmt::Display for SourceCase {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (SourceCase { source, setting, .. }, mebibytes) = (self, MAX_MEMORY >> 20);
-        write!(
-            out,
-            "// flags: {setting} --max-memory {mebibytes}M --fuel {FUEL} --seed 0\n{source}"
-        )
+        let (SourceCase { source, setting, .. }, kibibytes) = (self, self.max_memory >> 10);
+        let language = if self.language == Language::Lox { " --lang lox" } else { "" };
+        let limits = format_args!("--max-memory {kibibytes}K --fuel {FUEL}");
+        write!(out, "// flags: {setting} {limits} --seed 0{language}\n{source}")
     }
 }

@@ -24,6 +24,8 @@ pub enum Language {
 #[derive(Debug)]
 pub struct Program {
     pub(super) language: Language,
+    /// A light one is short, and is a function that takes its helpers and returns its jobs.
+    pub(super) is_light: bool,
     pub(super) variables: Vec<Variable>,
     pub(super) globals: Vec<VariableId>,
     pub(super) jobs: Vec<Function>,

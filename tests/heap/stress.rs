@@ -82,4 +82,16 @@ fn an_artifact_is_printed_as_source_and_flags() {
     assert_has(&generated, &["// flags: --closures", "function job1", "agrees with the reference"]);
     let source = output("stress --replay chain.lox --target lox", "", 0);
     assert_has(&source, &["--gc-schedule", "class Page {}"]);
+    for (target, verdict) in [
+        ("builtins", "// It "),
+        ("parser", "As a module: valid"),
+        ("regexp", "agrees with itself"),
+        ("json", "Invalid"),
+    ] {
+        assert_has(
+            &output(&format!("stress --replay cache.js --target {target}"), "", 0),
+            &[verdict],
+        );
+    }
+    output("stress --replay cache.js --target embedding", "", 2);
 }

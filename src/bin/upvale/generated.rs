@@ -6,17 +6,26 @@ use crate::output;
 use crate::progress::ProgressBar;
 use crate::stress::write_file;
 use clap::ValueEnum;
+use std::fmt::{Debug, Display};
 use std::panic::catch_unwind;
 use std::path::Path;
 use upvale::Stream;
-use upvale::testing::{self, Case, SourceCase, bytes_from_seed, shrink};
+use upvale::testing::{
+    self, Case, JsonCase, Mismatch, RegExpCase, SourceCase, SyntaxCase, Verdict,
+};
+use upvale::testing::{bytes_from_seed, shrink};
 
-/// The fuzz targets whose inputs are programs.
+/// The fuzz targets.
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Target {
     Closures,
     Javascript,
     Lox,
+    Parser,
+    Regexp,
+    Json,
+    Builtins,
+    Embedding,
 }
 
 pub fn generate(count: u64, first_seed: u64, language: Option<Language>) -> Result<(), Failure> {
@@ -48,28 +57,47 @@ pub fn generate(count: u64, first_seed: u64, language: Option<Language>) -> Resu
 }
 
 pub fn replay(artifact: &Path, target: Option<Target>) -> Result<(), Failure> {
+    use testing::Language::{JavaScript, Lox};
     let bytes =
         std::fs::read(artifact).map_err(|error| Failure::Unreadable(artifact.into(), error))?;
     let by_folder = || Target::from_str(artifact.parent()?.file_name()?.to_str()?, false).ok();
-    // The source goes out first, since the run may end the process.
-    let language = match target.or_else(by_folder).unwrap_or(Target::Closures) {
-        Target::Javascript => testing::Language::JavaScript,
-        Target::Lox => testing::Language::Lox,
-        Target::Closures => {
-            let case = Case::from_bytes(&bytes, testing::Language::JavaScript);
-            print(&case.to_string())?;
-            case.check().map_err(|mismatch| Failure::Found(mismatch.to_string()))?;
-            return print("// It agrees with the reference model.");
-        }
+    let source = |case: &SourceCase| {
+        let ended = |error| format!("It ended with {error:?}, which is no fault.");
+        let error = case.check()?.map(|error| error.to_string());
+        Ok(error.map_or("It ran to its end.".to_owned(), ended))
     };
-    let case = SourceCase::from_bytes(&bytes, language);
-    print(&case.to_string())?;
-    match case.run() {
-        Ok(()) => print("// It ran to its end."),
-        Err(error) => {
-            print(&format!("// It ended with {:?}, which is no fault.", error.to_string()))
-        }
+    match target.or_else(by_folder).unwrap_or(Target::Closures) {
+        Target::Closures => show(Case::for_fuzzing(&bytes), |case| {
+            case.check().map(|()| "It agrees with the reference model.".to_owned())
+        }),
+        Target::Javascript => show(SourceCase::from_bytes(&bytes, JavaScript), source),
+        Target::Lox => show(SourceCase::from_bytes(&bytes, Lox), source),
+        Target::Builtins => show(SourceCase::of_builtin_calls(&bytes), source),
+        Target::Regexp => show(RegExpCase::from_bytes(&bytes), |case| case.check().map(describe)),
+        Target::Json => show(JsonCase::from_bytes(&bytes), |case| case.check().map(describe)),
+        Target::Parser => show(SyntaxCase::from_bytes(&bytes), |case| {
+            let verdict = |as_module| case.error(as_module).unwrap_or("valid".to_owned());
+            Ok(format!("As a script: {}\n// As a module: {}", verdict(false), verdict(true)))
+        }),
+        Target::Embedding => Err(Failure::Usage(format!(
+            "its inputs are calls from Rust. To list them, run: cargo fuzz fmt embedding {}",
+            artifact.display()
+        ))),
     }
+}
+
+fn show<C: Display>(
+    case: C,
+    check: impl Fn(&C) -> Result<String, Mismatch>,
+) -> Result<(), Failure> {
+    // The source goes out first, since the run may end the process.
+    print(&case.to_string())?;
+    let outcome = check(&case).map_err(|mismatch| Failure::Found(mismatch.to_string()))?;
+    print(&format!("// {outcome}"))
+}
+
+fn describe(verdict: Verdict<impl Debug>) -> String {
+    format!("The VM agrees with itself: {verdict:?}")
 }
 
 fn print(text: &str) -> Result<(), Failure> {

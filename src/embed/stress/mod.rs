@@ -16,10 +16,10 @@ mod transcript;
 mod trend;
 
 pub use outcome::{Difference, Outcome, PolicyRun, Setting};
+pub(crate) use probe::Run;
 
 use super::{Builder, Context, Limit, Result};
 use crate::{Policy, Schedule};
-use probe::Run;
 
 /// Unless the host chooses, each policy gets as many schedules as add up to this much fuel, and a
 /// longer program is followed only this far. A schedule collects at every unit, which is slow.

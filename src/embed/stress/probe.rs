@@ -68,7 +68,7 @@ impl Run {
         PolicyRun { policy, stats: self.stats, retained_bytes, live, pauses: self.pauses, growth }
     }
 
-    fn in_vm(builder: Builder, program: Program<'_>, sampled_fuel: Option<u64>) -> (Run, Vm) {
+    pub fn in_vm(builder: Builder, program: Program<'_>, sampled_fuel: Option<u64>) -> (Run, Vm) {
         let transcript = Arc::<Mutex<Transcript>>::default();
         let console = transcript.clone();
         let builder = builder.console(move |stream, line| {

@@ -15,10 +15,22 @@ const MAX_JOBS: usize = 4;
 const MAX_NESTING: usize = 5;
 /// Long inputs give no longer programs than this.
 const MAX_STATEMENTS: usize = 150;
+const LIGHT_JOBS: usize = 2;
+const LIGHT_STATEMENTS: usize = 6;
 
 impl Program {
     /// Makes a program from as much of `input` as it needs. Any input will do.
     pub fn generate(input: &mut Unstructured<'_>, language: Language) -> Program {
+        Self::generate_as(input, language, false)
+    }
+
+    pub(super) fn generate_as(
+        input: &mut Unstructured<'_>,
+        language: Language,
+        is_light: bool,
+    ) -> Program {
+        let (max_jobs, statements_left) =
+            if is_light { (LIGHT_JOBS, LIGHT_STATEMENTS) } else { (MAX_JOBS, MAX_STATEMENTS) };
         let mut generator = Generator {
             input,
             language,
@@ -26,17 +38,17 @@ impl Program {
             context: Context { function: Type::Action, in_loop: false, will_catch: false },
             block: Vec::new(),
             defining: Vec::new(),
-            statements_left: MAX_STATEMENTS,
+            statements_left,
         };
         let mut kinds = vec![Type::Int, Type::Item, Type::Action, Type::Action];
         kinds.extend(generator.is_javascript().then_some(Type::Generator));
         let declare = |kind| generator.scopes.declare(kind, Binding::Global, None);
         let globals = kinds.into_iter().map(declare).collect();
         let mut jobs = Vec::new();
-        while jobs.is_empty() || jobs.len() < MAX_JOBS && !generator.input.is_empty() {
+        while jobs.is_empty() || jobs.len() < max_jobs && generator.has_more() {
             jobs.push(generator.function(Type::Action));
         }
-        Program { language, variables: generator.scopes.into_variables(), globals, jobs }
+        Program { language, is_light, variables: generator.scopes.into_variables(), globals, jobs }
     }
 }
 
@@ -64,6 +76,10 @@ struct Generator<'a, 'bytes> {
 impl Generator<'_, '_> {
     fn is_javascript(&self) -> bool {
         self.language == Language::JavaScript
+    }
+
+    fn has_more(&self) -> bool {
+        self.statements_left > 0 && !self.input.is_empty()
     }
 
     fn below(&mut self, limit: usize) -> usize {

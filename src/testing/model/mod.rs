@@ -40,7 +40,8 @@ impl Program {
         for (job, alive) in alive.iter_mut().enumerate() {
             alive.require(|item| model.items[item - 1].last_job > job);
         }
-        model.output.push(0.to_string());
+        // The job that drops the roots prints this. A light program is dropped by its host.
+        model.output.extend((!self.is_light).then(|| 0.to_string()));
         alive.push(Alive::default());
         Prediction { output: model.output, alive }
     }

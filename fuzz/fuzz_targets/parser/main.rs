@@ -1,0 +1,55 @@
+//! The VM's verdict on a text against oxc's, as a script and as a module.
+#![no_main]
+
+mod known;
+
+use oxc_allocator::Allocator;
+use oxc_parser::Parser;
+use oxc_semantic::SemanticBuilder;
+use oxc_span::SourceType;
+use std::ops::Range;
+use upvale::testing::SyntaxCase;
+
+/// oxc recurses without a limit, and parses again at each bracket that may start an arrow.
+const MAX_COMPARED_BYTES: usize = 600;
+const MAX_COMPARED_BRACKETS: usize = 60;
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    upvale_fuzz::mutate_source(data, size, max_size, seed)
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let case = SyntaxCase::from_bytes(bytes);
+    let source = case.source.as_str();
+    let is_compared = source.len() <= MAX_COMPARED_BYTES
+        && source.matches(['(', '[', '{']).count() <= MAX_COMPARED_BRACKETS;
+    for (goal, kind) in [("script", SourceType::script()), ("module", SourceType::mjs())] {
+        let ours = case.error(kind.is_module());
+        if !is_compared {
+            continue;
+        }
+        match (ours, oxc_error(source, kind)) {
+            (Some(error), None) if !known::oxc_misses(&error, source) => {
+                panic!("as a {goal}, only the VM refuses it: {error}\n{source}");
+            }
+            (None, Some((error, span))) if !known::oxc_invents(&error, source, span.clone()) => {
+                panic!("as a {goal}, only oxc refuses it, at {span:?}: {error}\n{source}");
+            }
+            _ => {}
+        }
+    }
+});
+
+/// The first error and its place. Patterns are not checked, as they have a target of their own.
+fn oxc_error(source: &str, kind: SourceType) -> Option<(String, Range<usize>)> {
+    let arena = Allocator::new();
+    let parsed = Parser::new(&arena, source, kind).parse();
+    let mut errors = parsed.diagnostics;
+    if errors.is_empty() {
+        let checker = SemanticBuilder::new().with_check_syntax_error(true);
+        errors = checker.build(&parsed.program).diagnostics;
+    }
+    let error = errors.first()?;
+    let span = error.labels.first().map(|label| (label.offset() as usize, label.len() as usize));
+    Some((error.to_string(), span.map_or(0..0, |(start, length)| start..start + length)))
+}
