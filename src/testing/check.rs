@@ -4,7 +4,7 @@ use super::light::{self, Record, Runner};
 use super::{Capture, Language, Prediction, Program};
 use crate::heap::split_mix;
 use crate::stress::Setting;
-use crate::{Policy, Schedule, Stats, Vm};
+use crate::{Deferral, Policy, Schedule, Stats, Vm};
 use arbitrary::{Arbitrary, Unstructured};
 use std::fmt;
 use std::sync::mpsc;
@@ -24,6 +24,8 @@ pub struct Case {
     pub program: Program,
     /// How its captured variables are stored.
     pub policy: Policy,
+    /// Which of its functions are compiled on their first call.
+    pub deferral: Deferral,
     /// When to collect while it runs.
     pub schedule: Schedule,
 }
@@ -115,13 +117,19 @@ impl Case {
             16..32 if !is_light => Schedule::Stress,
             seed => Schedule::Random(seed.into()),
         };
+        let deferral = if policy < 224 { Deferral::Large } else { Deferral::All };
         let policy = Policy::ALL[usize::from(policy) % Policy::ALL.len()];
-        Case { program: Program::generate_as(&mut input, language, is_light), policy, schedule }
+        Case {
+            program: Program::generate_as(&mut input, language, is_light),
+            policy,
+            deferral,
+            schedule,
+        }
     }
 
-    /// The command line's flags for this policy and schedule.
+    /// The command line's flags for these settings.
     pub fn flags(&self) -> String {
-        Setting { policy: self.policy, schedule: self.schedule }.to_string()
+        flags(Setting { policy: self.policy, schedule: self.schedule }, self.deferral)
     }
 
     /// Checks that the output is the model's, that the items alive after each job are those that
@@ -134,7 +142,7 @@ impl Case {
         }
         let (sender, printed) = mpsc::channel();
         let builder = Vm::builder().closures(self.policy).gc_schedule(self.schedule).seed(0);
-        let builder = builder.fuel(FUEL).shell_globals();
+        let builder = builder.defer(self.deferral).fuel(FUEL).shell_globals();
         let mut vm = builder
             .console(move |_, line| sender.send(line.to_owned()).map_err(std::io::Error::other))
             .build();
@@ -208,6 +216,10 @@ impl Case {
         }
         Ok(())
     }
+}
+
+pub(super) fn flags(setting: Setting, deferral: Deferral) -> String {
+    format!("{setting}{}", if deferral == Deferral::All { " --defer all" } else { "" })
 }
 
 fn record(lines: impl Iterator<Item = String>) -> Record {

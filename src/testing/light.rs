@@ -80,7 +80,8 @@ impl Runner {
 
     /// Runs the jobs with a full collection after each, and another once the program is dropped.
     pub fn run(&mut self, case: &Case, source: &str) -> Result<Record> {
-        self.vm.runtime_mut().policy = case.policy;
+        let settings = &mut self.vm.runtime_mut().settings;
+        (settings.policy, settings.deferral) = (case.policy, case.deferral);
         self.vm.runtime_mut().heap.schedule = Schedule::Paced;
         let program: Function = self.vm.eval_named("generated.js", source)?;
         self.vm.runtime_mut().heap.schedule = case.schedule;

@@ -1,8 +1,9 @@
 //! Any source text, run twice under limits. It may fail in any way, but in the same way each time.
 
+use super::check::flags;
 use super::{Calls, Language, Mismatch};
 use crate::stress::{Run, Setting};
-use crate::{Builder, Context, Error, Policy, Schedule, Vm};
+use crate::{Builder, Context, Deferral, Error, Policy, Schedule, Vm};
 use std::fmt;
 use std::sync::LazyLock;
 
@@ -18,11 +19,12 @@ pub struct SourceCase {
     source: String,
     language: Language,
     setting: Setting,
+    deferral: Deferral,
     max_memory: usize,
 }
 
 impl SourceCase {
-    /// Takes the bytes as source. Their number picks the policy, the schedule and the memory limit,
+    /// Takes the bytes as source. Their number picks the settings and the memory limit,
     /// so that any script can seed a corpus as it is.
     pub fn from_bytes(bytes: &[u8], language: Language) -> Self {
         Self::new(String::from_utf8_lossy(bytes).into_owned(), language, bytes.len())
@@ -40,18 +42,20 @@ impl SourceCase {
         let policy = Policy::ALL[choice % Policy::ALL.len()];
         let setting = Setting { policy, schedule: Schedule::Random(choice as u64) };
         let max_memory = MEMORY_LIMITS[choice % MEMORY_LIMITS.len()];
-        SourceCase { source, language, setting, max_memory }
+        let deferral = if choice % 5 < 2 { Deferral::All } else { Deferral::Large };
+        SourceCase { source, language, setting, deferral, max_memory }
     }
 
     /// Checks that the program keeps to its memory limit, leaves the VM usable, and does what it does
-    /// under the default policy and schedule. Gives the error that it ended with, which is no fault.
+    /// under the default settings. Gives the error that it ended with, which is no fault.
     pub fn check(&self) -> Result<Option<Error>, Mismatch> {
-        let run = self.run(self.setting)?;
+        let run = self.run(self.setting, self.deferral)?;
         let thrown = run.error.as_ref().and_then(Error::exception);
         if thrown.is_some_and(|it| it.name == "SyntaxError" && it.frames.is_empty()) {
             return Ok(run.error);
         }
-        let usual = self.run(Setting { policy: Policy::Auto, schedule: Schedule::Paced })?;
+        let usual = Setting { policy: Policy::Auto, schedule: Schedule::Paced };
+        let usual = self.run(usual, Deferral::default())?;
         match usual.transcript.compare(&run.transcript, self.setting, false) {
             Some(difference) if !difference.is_explained => {
                 Err(Mismatch::Unrepeatable { usual: difference.expected, found: difference.found })
@@ -60,8 +64,9 @@ impl SourceCase {
         }
     }
 
-    fn run(&self, Setting { policy, schedule }: Setting) -> Result<Run, Mismatch> {
-        let builder = Builder::default().closures(policy).gc_schedule(schedule).seed(0);
+    fn run(&self, setting: Setting, deferral: Deferral) -> Result<Run, Mismatch> {
+        let builder = Builder::default().closures(setting.policy).gc_schedule(setting.schedule);
+        let builder = builder.defer(deferral).seed(0);
         let builder = builder.max_memory(self.max_memory).fuel(FUEL).shell_globals();
         let (run, mut vm) = Run::in_vm(builder, &mut |vm| self.execute(vm), None);
         vm.collect()?;
@@ -83,9 +88,9 @@ impl SourceCase {
 
 impl fmt::Display for SourceCase {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (SourceCase { source, setting, .. }, kibibytes) = (self, self.max_memory >> 10);
+        let (setting, kibibytes) = (flags(self.setting, self.deferral), self.max_memory >> 10);
         let language = if self.language == Language::Lox { " --lang lox" } else { "" };
         let limits = format_args!("--max-memory {kibibytes}K --fuel {FUEL}");
-        write!(out, "// flags: {setting} {limits} --seed 0{language}\n{source}")
+        write!(out, "// flags: {setting} {limits} --seed 0{language}\n{}", self.source)
     }
 }

@@ -1,7 +1,8 @@
 //! Any bytes as source text, compiled and never run.
 
+use crate::compile::Settings;
 use crate::syntax::Source;
-use crate::{Policy, bytecode, compile};
+use crate::{Deferral, Policy, bytecode, compile};
 use std::fmt;
 
 /// A text that may be JavaScript. `Display` gives it as it is.
@@ -24,7 +25,10 @@ impl SyntaxCase {
     pub fn error(&self, as_module: bool) -> Option<String> {
         let front_end = if as_module { compile::js::module } else { compile::js::script };
         let policy = Policy::ALL[self.source.len() % Policy::ALL.len()];
-        let unit = match front_end(Source::new("fuzz.js", &self.source).into(), policy) {
+        let deferral =
+            if self.source.len().is_multiple_of(3) { Deferral::All } else { Deferral::None };
+        let settings = Settings { policy, deferral, ..Settings::default() }.whole();
+        let unit = match front_end(Source::new("fuzz.js", &self.source).into(), settings) {
             Ok(unit) => unit,
             Err(error) => return Some(error.message),
         };
