@@ -85,6 +85,8 @@ instructions! {
     Binary { op: BinaryOp, dst: Dst, a: Reg, b: Src }
     /// `dst = (a relation b) == expect`
     Compare { relation: Relation, expect: bool, dst: Dst, a: Reg, b: Src }
+    /// `dst = parts[0] + parts[1] + ...`, as text. Each is a string or a number.
+    Join { dst: Dst, parts: Regs }
 
     // Control.
 

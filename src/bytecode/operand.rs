@@ -78,7 +78,8 @@ pub enum UnaryOp {
     ToNumber,
     /// To a number or BigInt: the value of a postfix update.
     ToNumeric,
-    ToString,
+    /// To a string, for a `Join`. Numbers stay numbers.
+    ToText,
     /// To a primitive that is a property key without running script. Numbers stay numbers.
     ToKey,
     ToObject,

@@ -81,7 +81,7 @@ fn loose_number(value: Value<'_>) -> Option<f64> {
 }
 
 #[inline]
-fn loose_string<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> Option<Str<'gc>> {
+pub fn loose_string<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> Option<Str<'gc>> {
     value.as_string().or_else(|| value.as_number().map(|number| Str::from_number(cx, number)))
 }
 
@@ -157,7 +157,7 @@ fn join<'gc>(at: At<'gc>, a: Value<'gc>, b: Value<'gc>) -> Option<Str<'gc>> {
 pub const UNARY_OPS: [UnaryOp; 11] = {
     use UnaryOp::*;
     [
-        Negate, BitNot, Not, TypeOf, Increment, Decrement, ToNumber, ToNumeric, ToString, ToKey,
+        Negate, BitNot, Not, TypeOf, Increment, Decrement, ToNumber, ToNumeric, ToText, ToKey,
         ToObject,
     ]
 };
@@ -181,7 +181,7 @@ impl<'gc, const OP: usize> Op<'gc> for Unary<OP> {
             },
             UnaryOp::Not => Some(Value::bool(!a.is_truthy())),
             UnaryOp::ToNumber | UnaryOp::ToNumeric => a.is_number().then_some(a),
-            UnaryOp::ToString => a.is_string().then_some(a),
+            UnaryOp::ToText => (a.is_string() || a.is_number()).then_some(a),
             UnaryOp::ToKey => (!a.is_object()).then_some(a),
             UnaryOp::ToObject => a.is_object().then_some(a),
             UnaryOp::TypeOf => None,
@@ -216,7 +216,7 @@ impl<'gc, const OP: usize> Op<'gc> for Unary<OP> {
             UnaryOp::Negate => Value::number(-a.as_number()?),
             UnaryOp::BitNot => Value::int(!wrap_to_i32(a.as_number()?)),
             UnaryOp::ToNumber => Value::number(loose_number(a)?),
-            UnaryOp::ToString => loose_string(at.cx, a)?.into(),
+            UnaryOp::ToText => loose_string(at.cx, a)?.into(),
             UnaryOp::TypeOf => at.cx.key(Key::type_name(a.type_name())).into(),
             _ => return None,
         };

@@ -7,6 +7,8 @@ use super::dispatch::*;
 use super::elements::*;
 use super::iteration::*;
 use super::literals::*;
+use super::join::Join;
+use super::pairs::pair;
 use super::properties::*;
 use super::returns::*;
 use super::variables::*;
@@ -154,6 +156,11 @@ impl<'gc> Linker<'gc> {
             let offset = (i64::from(self.starts[target as usize]) - i64::from(from)) * 8;
             let offset = i32::try_from(offset).expect("a function's size is bounded");
             unsafe { self.records.as_mut_ptr().byte_add(at).cast::<i32>().write(offset) };
+        }
+        for neighbours in self.starts.windows(2) {
+            let words = self.records.as_mut_ptr();
+            let [first, second] = [0, 1].map(|it| words.wrapping_add(neighbours[it] as usize).cast());
+            unsafe { pair(*first, *second).inspect(|&both| *first = both) };
         }
         let mut indices = vec![0; self.records.len() / 2 + 1];
         for (index, &start) in self.starts.iter().enumerate() {
@@ -362,7 +369,8 @@ impl<'gc> Linker<'gc> {
             Instr::NewArray { dst, values } => {
                 with_list!(self, values, self.emit(NewArray { dst, values }))
             }
-            Instr::NewRegExp { dst, pattern, flags } => {
+            Instr::Join { dst, parts } => self.emit(Join { dst, parts: self.function.list(parts) }),
+Instr::NewRegExp { dst, pattern, flags } => {
                 self.emit(NewRegExp { program, literal: (pattern, flags), dst })
             }
             Instr::Append { array, value } => {

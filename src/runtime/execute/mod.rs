@@ -37,6 +37,14 @@ impl Runtime {
             Instr::Binary { op, dst, a, b } => {
                 give!(dst = self.binary(op, self.register(a), self.source(b))?)
             }
+            Instr::Join { dst, parts } => {
+                let mut text = Key::EMPTY.handle();
+                for part in self.registers(parts) {
+                    let part = self.to_rope(part)?;
+                    text = self.concat(text, part)?;
+                }
+                give!(dst = text)
+            }
             Instr::Compare { relation, expect, dst, a, b } => {
                 give!(
                     dst = Handle::bool(

@@ -6,7 +6,7 @@ use super::Lowering;
 use super::functions::{Naming, member_of};
 use super::places::Key;
 use crate::budget;
-use crate::bytecode::{BinaryOp, Constant, Instr, Member, Reg, Src, UnaryOp};
+use crate::bytecode::{ Constant, Instr, Member, Reg, Src, UnaryOp};
 use crate::integer::Integer;
 use crate::syntax::js::ast::{Expr, ExprKind, Function, Property, PropertyKey, Template};
 use crate::syntax::{Atom, Span};
@@ -30,31 +30,38 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     pub(super) fn template(&mut self, template: &'a Template<'a>, dst: Reg) {
-        let mut pieces = template.pieces.iter().map(|piece| piece.cooked.unwrap_or(Atom::EMPTY));
-        let (text, head) = (self.out.scratch(dst), pieces.next().expect("one piece or more"));
-        let mut is_started = head != Atom::EMPTY || template.substitutions.is_empty();
-        if is_started {
-            let head = Src::Const(self.out.name(head));
-            self.out.copy(text, head);
+        /// The parts of one `Join`. A longer template goes on from the text so far.
+        const MOST_PARTS: usize = 32;
+        let piece = |index: usize| template.pieces[index].cooked.unwrap_or(Atom::EMPTY);
+        if template.substitutions.is_empty() {
+            let text = Src::Const(self.out.name(piece(0)));
+            return self.out.copy(dst, text);
         }
-        let add = |b| Instr::Binary { op: BinaryOp::Add, dst: text, a: text, b };
-        for (substitution, piece) in template.substitutions.iter().zip(pieces) {
-            self.with_temps(|this| {
-                let part = if is_started { this.out.temp() } else { text };
-                let value = this.register(substitution, Some(part));
-                this.out.span = substitution.span;
-                this.unary(UnaryOp::ToString, part, value);
-                if is_started {
-                    this.out.emit(add(Src::Reg(part)));
+        self.with_temps(|this| {
+            let (text, mut parts) = (this.out.temp(), Vec::new());
+            let mark = this.out.mark();
+            for index in 0..template.pieces.len() {
+                if parts.len() >= MOST_PARTS {
+                    let so_far = this.out.list(&std::mem::replace(&mut parts, vec![text]));
+                    this.out.emit(Instr::Join { dst: text, parts: so_far });
+                    this.out.release(mark);
                 }
-            });
-            is_started = true;
-            if piece != Atom::EMPTY {
-                let piece = Src::Const(self.out.name(piece));
-                self.out.emit(add(piece));
+                if piece(index) != Atom::EMPTY {
+                    let piece = Src::Const(this.out.name(piece(index)));
+                    parts.push(this.out.in_register(piece, None));
+                }
+                let Some(substitution) = template.substitutions.get(index) else { break };
+                let part = this.out.temp();
+                this.with_temps(|this| {
+                    let value = this.register(substitution, Some(part));
+                    this.out.span = substitution.span;
+                    this.unary(UnaryOp::ToText, part, value);
+                });
+                parts.push(part);
             }
-        }
-        self.out.copy(dst, Src::Reg(text));
+            let parts = this.out.list(&parts);
+            this.out.emit(Instr::Join { dst, parts });
+        });
     }
 
     pub(super) fn array(&mut self, items: &'a [Expr<'a>], dst: Reg) {
