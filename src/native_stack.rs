@@ -26,11 +26,23 @@ pub fn ensure<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(not(target_family = "wasm"))]
     if !segments::has_room() {
         std::hint::cold_path();
-        return segments::on_spare(work);
+        // One copy of the switch serves every caller.
+        let (mut work, mut result) = (Some(work), None);
+        segments::on_spare_indirectly(&mut || result = work.take().map(|work| work()));
+        return result.expect("the work has run");
     }
     #[cfg(target_family = "wasm")]
     let _level = levels::Level::enter();
     work()
+}
+
+/// As [`ensure`], for a call from the host, which nearly always has to move.
+#[inline(always)]
+pub fn enter<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(not(target_family = "wasm"))]
+    return if segments::has_room() { work() } else { segments::on_spare(work) };
+    #[cfg(target_family = "wasm")]
+    ensure(work)
 }
 
 #[cfg(target_family = "wasm")]
@@ -144,6 +156,11 @@ mod segments {
     }
 
     #[inline(never)]
+    pub fn on_spare_indirectly(work: &mut dyn FnMut()) {
+        on_spare(work);
+    }
+
+    #[inline(always)]
     pub fn on_spare<R>(work: impl FnOnce() -> R) -> R {
         let mut segment = take_segment();
         let _restore = Restore(BASE.replace(segment.base().get()));

@@ -56,7 +56,7 @@ impl Context {
         let is_outermost = rt.begin_call();
         let height = rt.enter(|cx| cx.handles.height());
         let poison = Poison(rt);
-        native_stack::ensure(&mut || work(poison.0, error));
+        native_stack::enter(&mut || work(poison.0, error));
         std::mem::forget(poison);
         rt.enter(|cx| cx.handles.truncate(height));
         if rt.limits.stop.is_some() {

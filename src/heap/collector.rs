@@ -11,11 +11,15 @@ use gc_arena::{Arena, Finalization, Gc, Rootable};
 use std::time::Duration;
 
 /// The least that may be allocated between two cycles. It is small enough to stay in a cache.
-const MIN_GROWTH: usize = 512 << 10;
+const MIN_GROWTH: usize = 256 << 10;
 /// How much may be allocated between cycles for each object that one has to trace, and for each
 /// entry of a long list. Code and buffers cost little to trace, and so earn little.
 const GROWTH_PER_OBJECT: usize = 96;
 const GROWTH_PER_ENTRY: usize = 8;
+/// A small heap lies in the cache and is cheap to trace, so up to this much of its growth is halved.
+const CHEAP_BYTES: usize = 4 << 20;
+/// A large one misses the cache at every object, so its growth past this is raised by half.
+const DEAR_BYTES: usize = 24 << 20;
 /// Marking this many entries of a list is as much work as tracing an object.
 const ENTRIES_PER_WORK: usize = 4;
 /// The work between two chances to give up a full collection.
@@ -284,7 +288,10 @@ impl Heap {
         self.enter(|cx| {
             let live = cx.meter.bytes();
             let earned = self.object_count() * GROWTH_PER_OBJECT + self.listed * GROWTH_PER_ENTRY;
-            let growth = earned.clamp(live / 4, live).max(MIN_GROWTH);
+            let earned = earned.clamp(live / 4, live);
+            let growth =
+                earned - (earned / 2).min(CHEAP_BYTES) + earned.saturating_sub(DEAR_BYTES) / 2;
+            let growth = growth.max(MIN_GROWTH);
             cx.meter.set_threshold((live + growth).min(cx.meter.limit.get()));
         });
     }

@@ -6,8 +6,8 @@ use super::calls::*;
 use super::dispatch::*;
 use super::elements::*;
 use super::iteration::*;
-use super::literals::*;
 use super::join::Join;
+use super::literals::*;
 use super::pairs::pair;
 use super::properties::*;
 use super::returns::*;
@@ -159,7 +159,8 @@ impl<'gc> Linker<'gc> {
         }
         for neighbours in self.starts.windows(2) {
             let words = self.records.as_mut_ptr();
-            let [first, second] = [0, 1].map(|it| words.wrapping_add(neighbours[it] as usize).cast());
+            let [first, second] =
+                [0, 1].map(|it| words.wrapping_add(neighbours[it] as usize).cast());
             unsafe { pair(*first, *second).inspect(|&both| *first = both) };
         }
         let mut indices = vec![0; self.records.len() / 2 + 1];
@@ -370,7 +371,7 @@ impl<'gc> Linker<'gc> {
                 with_list!(self, values, self.emit(NewArray { dst, values }))
             }
             Instr::Join { dst, parts } => self.emit(Join { dst, parts: self.function.list(parts) }),
-Instr::NewRegExp { dst, pattern, flags } => {
+            Instr::NewRegExp { dst, pattern, flags } => {
                 self.emit(NewRegExp { program, literal: (pattern, flags), dst })
             }
             Instr::Append { array, value } => {

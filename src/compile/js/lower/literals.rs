@@ -6,7 +6,7 @@ use super::Lowering;
 use super::functions::{Naming, member_of};
 use super::places::Key;
 use crate::budget;
-use crate::bytecode::{ Constant, Instr, Member, Reg, Src, UnaryOp};
+use crate::bytecode::{Constant, Instr, Member, Reg, Src, UnaryOp};
 use crate::integer::Integer;
 use crate::syntax::js::ast::{Expr, ExprKind, Function, Property, PropertyKey, Template};
 use crate::syntax::{Atom, Span};

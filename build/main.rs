@@ -1,26 +1,46 @@
-//! Chooses the loop's dispatch, and writes the list of emoji that patterns can name.
+//! Chooses the loop's dispatch and the program's layout, and lists the emoji that patterns can name.
 
-use std::{env, fs, io, path::Path};
+mod layout;
+
+use std::{env, fs, io, path::PathBuf};
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=build");
     choose_dispatch();
+    lay_out_program()?;
     write_emoji()
+}
+
+fn setting(name: &str) -> String {
+    env::var(name).unwrap_or_default()
+}
+
+fn output(name: &str) -> PathBuf {
+    PathBuf::from_iter([env::var_os("OUT_DIR").unwrap_or_default(), name.into()])
+}
+
+/// Only with the default linker, since gold and mold cannot insert a script into their own.
+fn lay_out_program() -> io::Result<()> {
+    let flags = setting("CARGO_ENCODED_RUSTFLAGS");
+    let is_usual = setting("TARGET") == "x86_64-unknown-linux-gnu"
+        && !flags.contains("link")
+        && ["RUSTC_LINKER", "MOLD_PATH"].iter().all(|name| setting(name).is_empty());
+    if is_usual && setting("PROFILE") == "release" {
+        fs::write(output("layout.ld"), layout::script())?;
+        println!("cargo::rustc-link-arg-bins=-T{}", output("layout.ld").display());
+    }
+    Ok(())
 }
 
 /// As one text, since the crate's own table is thousands of pointers to relocate at every start.
 fn write_emoji() -> io::Result<()> {
     let toned = emojis::iter().filter_map(emojis::Emoji::skin_tones).flatten();
     let all: Vec<_> = emojis::iter().chain(toned).map(emojis::Emoji::as_str).collect();
-    fs::write(
-        Path::new(&env::var_os("OUT_DIR").unwrap_or_default()).join("emoji.txt"),
-        all.join("\n"),
-    )
+    fs::write(output("emoji.txt"), all.join("\n"))
 }
 
 /// Turns on tail-called dispatch where the compiler is known to make those calls jumps.
 fn choose_dispatch() {
-    let setting = |name| env::var(name).unwrap_or_default();
     let is_optimised = matches!(setting("OPT_LEVEL").as_str(), "2" | "3");
     let is_known = matches!(setting("CARGO_CFG_TARGET_ARCH").as_str(), "x86_64" | "aarch64")
         && setting("CARGO_CFG_TARGET_FAMILY") == "unix"
