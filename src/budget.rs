@@ -41,6 +41,8 @@ thread_local! {
     static BYTES: Cell<i64> = const { Cell::new(ENDLESS) };
     /// The steps left in this slice. The budget's own count is of those after it.
     static STEPS: Cell<i64> = const { Cell::new(ENDLESS) };
+    /// Whether the work has left the native stack that it began on.
+    static HAS_MOVED: Cell<bool> = const { Cell::new(false) };
     static CURRENT: RefCell<Option<Budget>> = const { RefCell::new(None) };
 }
 
@@ -49,6 +51,7 @@ pub fn within<T>(mut budget: Budget, work: impl FnOnce() -> T) -> Result<(T, u64
     let granted = budget.steps;
     BYTES.set((budget.bytes as u64).min(ENDLESS as u64) as i64);
     STEPS.set(0);
+HAS_MOVED.set(false);
     budget.take_slice();
     CURRENT.set(Some(budget));
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
@@ -157,6 +160,19 @@ pub fn briefly<T>(work: impl FnOnce() -> T) -> T {
     let result = work();
     free_since(before);
     result
+}
+
+/// Runs `work` on a new native stack, having filled `bytes` of the last one. The first is not
+/// counted, since it may have been nearly full when the budget began.
+#[cfg(not(target_family = "wasm"))]
+pub fn on_next_stack(bytes: usize, work: impl FnOnce()) {
+    let had_moved = HAS_MOVED.replace(true);
+    // A debug build's frames are several times as large, which no limit should depend on.
+    let counted = if had_moved { bytes / if cfg!(debug_assertions) { 4 } else { 1 } } else { 0 };
+    allocate(counted);
+    work();
+    free(counted);
+    HAS_MOVED.set(had_moved);
 }
 
 #[cold]

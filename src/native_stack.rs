@@ -2,7 +2,7 @@
 //!
 //! The size of the host's stack is unknown, so the first call of [`ensure`] always moves to a
 //! pooled segment, and later ones move again when that runs low. Callers still count their own
-//! depth: this module prevents a crash, and does not bound memory.
+//! depth, and only work within a budget is charged for its segments.
 //!
 //! WebAssembly runs on its engine's stack, which it can neither see nor leave. There [`ensure`] only
 //! counts levels, and whatever can refuse its input does so when [`levels_left`] is zero.
@@ -157,8 +157,7 @@ mod segments {
 
     #[inline(never)]
     pub fn on_spare_indirectly(work: &mut dyn FnMut()) {
-        on_spare(work);
-    }
+        crate::budget::on_next_stack(SEGMENT - RESERVE, || on_spare(work)); }
 
     #[inline(always)]
     pub fn on_spare<R>(work: impl FnOnce() -> R) -> R {

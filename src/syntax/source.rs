@@ -1,6 +1,7 @@
 //! Source text, places in it, and the error that both parsers report.
 
-use crate::text::{Text, Units};
+use crate::text::{Text, Unit, Units, with_units};
+use std::char::DecodeUtf16Error;
 use std::sync::{Arc, OnceLock};
 
 /// A range of bytes in a [`Source`].
@@ -55,8 +56,9 @@ impl Source {
             return Self::from_wtf8(name, ascii.into());
         }
         let mut bytes = Vec::with_capacity(units.len());
-        for decoded in char::decode_utf16(units.iter()) {
+        let mut decode = |decoded: Result<char, DecodeUtf16Error>| {
             match decoded.map_err(|lone| lone.unpaired_surrogate()) {
+                Ok(letter) if letter.is_ascii() => bytes.push(letter as u8),
                 Ok(letter) => bytes.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes()),
                 Err(lone) => {
                     bytes.extend([
@@ -66,7 +68,10 @@ impl Source {
                     ]);
                 }
             }
-        }
+        };
+        with_units!(units, |slice| {
+            char::decode_utf16(slice.iter().map(|unit| unit.code())).for_each(&mut decode);
+        });
         Self::from_wtf8(name, bytes.into())
     }
 

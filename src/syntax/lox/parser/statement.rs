@@ -65,7 +65,7 @@ impl<'a> Parser<'_, 'a> {
                 break None;
             }
             if !self.sees("if") {
-                break Some(&*self.arena.alloc(self.statement()));
+                break Some(self.arena.alloc(self.statement()));
             }
         };
         Stmt::If(self.arena.alloc_slice_copy(&arms), otherwise)
