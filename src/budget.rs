@@ -51,7 +51,7 @@ pub fn within<T>(mut budget: Budget, work: impl FnOnce() -> T) -> Result<(T, u64
     let granted = budget.steps;
     BYTES.set((budget.bytes as u64).min(ENDLESS as u64) as i64);
     STEPS.set(0);
-HAS_MOVED.set(false);
+    HAS_MOVED.set(false);
     budget.take_slice();
     CURRENT.set(Some(budget));
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));

@@ -157,7 +157,8 @@ mod segments {
 
     #[inline(never)]
     pub fn on_spare_indirectly(work: &mut dyn FnMut()) {
-        crate::budget::on_next_stack(SEGMENT - RESERVE, || on_spare(work)); }
+        crate::budget::on_next_stack(SEGMENT - RESERVE, || on_spare(work));
+    }
 
     #[inline(always)]
     pub fn on_spare<R>(work: impl FnOnce() -> R) -> R {

@@ -4,6 +4,7 @@
 //! cargo bench --bench compare -- --peer qjs=$QJS --peer 'node=node --jitless' --set octane-core
 //! ```
 
+mod chart;
 mod engine;
 mod program;
 mod sets;
@@ -45,6 +46,9 @@ struct Options {
     /// Run nothing, and write the assembled programs to DIR for profiling
     #[arg(long, value_name = "DIR")]
     write: Option<PathBuf>,
+    /// Draw the speed-ups in this SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
     /// `cargo bench` passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -75,7 +79,7 @@ fn main() -> Result<ExitCode> {
     let options = Options::parse();
     let scratch = tempfile::tempdir()?;
     let folder = options.write.as_deref().unwrap_or(scratch.path());
-    let mut all_agree = true;
+    let mut tables = Vec::new();
     for &set in &options.sets {
         let mut programs = set.programs()?;
         programs.retain(|program| options.wants(program));
@@ -83,28 +87,32 @@ fn main() -> Result<ExitCode> {
         if options.write.is_some() {
             programs.iter().try_for_each(|program| program.write(&folder).map(drop))?;
         } else if !programs.is_empty() {
-            all_agree &= run_set(set, &programs, &folder, &options)?;
+            tables.push(run_set(set, &programs, &folder, &options)?);
         }
     }
+    if let Some(path) = &options.chart {
+        let mut picture = String::new();
+        chart::draw(&mut picture, &tables)?;
+        std::fs::write(path, picture)?;
+    }
+    let all_agree = tables.iter().all(|table| table.failures == 0);
     Ok(if all_agree { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Prints the table of one set, and says whether every program ran and agreed.
-fn run_set(set: Set, programs: &[Program], folder: &Path, options: &Options) -> Result<bool> {
+/// Prints the table of one set as it goes.
+fn run_set(set: Set, programs: &[Program], folder: &Path, options: &Options) -> Result<Table> {
     let engines = options.engines(set);
     let mut table = Table::start(set, &engines);
-    let mut all_agree = true;
     for program in programs {
         match best_runs(set, &program.write(folder)?, &engines, options.runs) {
             Ok(measures) => table.row(&program.name, &measures),
             Err(error) => {
                 table.failure(&program.name, &error);
-                all_agree = false;
             }
         }
     }
     table.finish();
-    Ok(all_agree)
+    Ok(table)
 }
 
 /// The engines take turns, so that a change in the machine's load reaches them all.

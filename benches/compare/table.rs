@@ -6,10 +6,11 @@ use crate::sets::Set;
 const NAME_WIDTH: usize = 24;
 
 pub struct Table {
+    pub set: Set,
     /// For each program that ran, upvale's measure and then its peers'.
-    rows: Vec<Vec<Measure>>,
-    peers: Vec<String>,
-    failures: usize,
+    pub rows: Vec<(String, Vec<Measure>)>,
+    pub peers: Vec<String>,
+    pub failures: usize,
 }
 
 impl Table {
@@ -20,12 +21,12 @@ impl Table {
             print!(" | {:>9} {:>7} {:>8}", format!("{peer} s"), "MiB", "speed-up");
         }
         println!();
-        Table { rows: Vec::new(), peers, failures: 0 }
+        Table { set, rows: Vec::new(), peers, failures: 0 }
     }
 
     pub fn row(&mut self, name: &str, measures: &[Measure]) {
         print_row(name, measures);
-        self.rows.push(measures.to_vec());
+        self.rows.push((name.to_owned(), measures.to_vec()));
     }
 
     pub fn failure(&mut self, name: &str, error: &anyhow::Error) {
@@ -33,7 +34,7 @@ impl Table {
         self.failures += 1;
     }
 
-    pub fn finish(self) {
+    pub fn finish(&self) {
         if self.rows.is_empty() {
             return;
         }
@@ -53,7 +54,7 @@ impl Table {
     }
 
     fn geometric_mean(&self, pick: impl Fn(&[Measure]) -> f64) -> f64 {
-        let logarithms: f64 = self.rows.iter().map(|row| pick(row).ln()).sum();
+        let logarithms: f64 = self.rows.iter().map(|(_, row)| pick(row).ln()).sum();
         (logarithms / self.rows.len() as f64).exp()
     }
 }

@@ -56,17 +56,13 @@ impl Source {
             return Self::from_wtf8(name, ascii.into());
         }
         let mut bytes = Vec::with_capacity(units.len());
-        let mut decode = |decoded: Result<char, DecodeUtf16Error>| {
-            match decoded.map_err(|lone| lone.unpaired_surrogate()) {
-                Ok(letter) if letter.is_ascii() => bytes.push(letter as u8),
-                Ok(letter) => bytes.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes()),
-                Err(lone) => {
-                    bytes.extend([
-                        0xED,
-                        0x80 | (lone >> 6 & 0x3F) as u8,
-                        0x80 | (lone & 0x3F) as u8,
-                    ]);
-                }
+        let mut decode = |decoded: Result<char, DecodeUtf16Error>| match decoded
+            .map_err(|lone| lone.unpaired_surrogate())
+        {
+            Ok(letter) if letter.is_ascii() => bytes.push(letter as u8),
+            Ok(letter) => bytes.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes()),
+            Err(lone) => {
+                bytes.extend([0xED, 0x80 | (lone >> 6 & 0x3F) as u8, 0x80 | (lone & 0x3F) as u8]);
             }
         };
         with_units!(units, |slice| {

@@ -119,3 +119,21 @@ fn steps_finish_a_cycle() {
     assert!(steps > 5 && vm.stats().objects < before.objects - 4_000);
     assert_eq!(vm.stats().pauses - before.pauses, steps);
 }
+
+#[test]
+fn waste_that_the_host_reports_counts_against_the_limit() {
+    let churn = |resident| {
+        let mut vm = Vm::builder().max_memory(LIMIT).footprint(resident).build();
+        vm.eval::<()>("for (let i = 0; i < 1e5; i++) globalThis.last = [i]")
+            .map_err(|it| it.limit())
+    };
+    assert_eq!(churn(|tolerated| tolerated + LIMIT / 2), Ok(()));
+    assert_eq!(churn(|tolerated| tolerated + LIMIT), Err(Some(Limit::Memory)));
+}
+
+#[test]
+fn a_long_array_is_marked_over_many_steps() {
+    let mut vm = Vm::new();
+    vm.eval::<()>("globalThis.all = Array(1e6).fill(0)").and_then(|()| vm.collect()).unwrap();
+    assert!((1..).find(|_| vm.collect_step(5_000).unwrap()) > Some(20));
+}

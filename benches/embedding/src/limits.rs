@@ -43,20 +43,33 @@ pub fn stops() {
     }
 }
 
+/// What holds the heap: how to make it, how to store an item in it, and the depth of an item.
+const HOLDERS: &[(&str, &str, &str, u32)] = &[
+    ("trees", "[]", "all[at] = tree(depth)", 9),
+    ("one array", "[]", "all[at] = tree(depth)", 0),
+    ("one Map", "new Map()", "all.set(at, tree(depth))", 0),
+];
+
 pub fn pauses() {
+    HOLDERS.iter().for_each(pauses_with);
+}
+
+fn pauses_with(&(name, empty, store, depth): &(&str, &str, &str, u32)) {
     let mut vm = Vm::builder().shell_globals().build();
-    let fill = "const tree = depth => depth ? { left: tree(depth - 1), right: tree(depth - 1) } : {};
-        const trees = [];
-        do for (let i = 0; i < 100; i++) trees.push(tree(9)); while (memoryUsage().bytes < 200 * 2 ** 20)";
-    vm.eval::<()>(fill).unwrap();
+    let fill = format!(
+        "const tree = depth => depth ? {{ left: tree(depth - 1), right: tree(depth - 1) }} : {{ depth }};
+        const [all, depth] = [{empty}, {depth}], store = at => {store};
+        let count = 0;
+        do for (let i = 0; i < 100; i++) store(count++); while (memoryUsage().bytes < 200 * 2 ** 20)"
+    );
+    vm.eval::<()>(&fill).unwrap();
     let before = vm.stats();
-    vm.eval::<()>("for (let i = 0; i < 50000; i++) trees[i * 7919 % trees.length] = tree(9)")
-        .unwrap();
+    vm.eval::<()>("for (let i = 0; i < 10 * count; i++) store(i * 7919 % count)").unwrap();
     let after = vm.stats();
     let short = |stats: upvale::Stats| stats.pause_histogram[..2].iter().sum::<u64>();
     let count = after.pauses - before.pauses;
     println!(
-        "{} MiB alive: {count} pauses in {} cycles, {:.2}% under 2 ms, the longest {:.1?}; peak {} MiB",
+        "{name}, {} MiB alive: {count} pauses in {} cycles, {:.2}% under 2 ms, the longest {:.1?}; peak {} MiB",
         before.bytes >> 20,
         after.collections - before.collections,
         (short(after) - short(before)) as f64 / count as f64 * 100.0,
