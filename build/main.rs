@@ -39,12 +39,12 @@ fn write_emoji() -> io::Result<()> {
     fs::write(output("emoji.txt"), all.join("\n"))
 }
 
-/// Turns on tail-called dispatch where the compiler is known to make those calls jumps.
+/// Turns on tail-called dispatch where the compiler is known to make those calls jumps. For
+/// WebAssembly it does so only in a function with one way out, even with `+tail-call`.
 fn choose_dispatch() {
     let is_optimised = matches!(setting("OPT_LEVEL").as_str(), "2" | "3");
     let is_known = matches!(setting("CARGO_CFG_TARGET_ARCH").as_str(), "x86_64" | "aarch64")
-        && setting("CARGO_CFG_TARGET_FAMILY") == "unix"
-        || setting("CARGO_CFG_TARGET_FEATURE").split(',').any(|feature| feature == "tail-call");
+        && setting("CARGO_CFG_TARGET_FAMILY") == "unix";
     let is_instrumented = ["DEBUG_ASSERTIONS", "SANITIZE", "FUZZING"]
         .iter()
         .any(|name| env::var_os(format!("CARGO_CFG_{name}")).is_some())

@@ -5,7 +5,7 @@
 //! depth, and only work within a budget is charged for its segments.
 //!
 //! WebAssembly runs on its engine's stack, which it can neither see nor leave. There [`ensure`] only
-//! counts levels, and whatever can refuse its input does so when [`levels_left`] is zero.
+//! counts levels, and whatever can refuse its input does so before [`levels_left`] runs out.
 
 #[cfg(not(target_family = "wasm"))]
 pub use segments::FiberStack;
@@ -49,8 +49,8 @@ pub fn enter<R>(work: impl FnOnce() -> R) -> R {
 mod levels {
     use std::cell::Cell;
 
-    /// The most that a level takes of the engine's stack, in any later pass over the same input.
-    const LEVEL_BYTES: usize = 1024;
+    /// Above the most that a level takes in V8's baseline tier, which has the largest frames.
+    const LEVEL_BYTES: usize = 1152;
     /// For all that does not recurse.
     const RESERVE: usize = 64 << 10;
 

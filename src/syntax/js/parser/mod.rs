@@ -262,7 +262,8 @@ impl<'a, 's> Parser<'a, 's> {
     /// Runs a rule one level down. Every recursive cycle of rules passes through here.
     #[inline(always)]
     fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth == MAX_DEPTH || native_stack::levels_left() == 0 {
+        // A level of syntax passes through many rules, and so counts twice.
+        if self.depth == MAX_DEPTH || native_stack::levels_left() <= self.depth {
             return self.past_limit("the code is nested too deeply", self.depth);
         }
         self.depth += 1;
@@ -277,7 +278,8 @@ impl<'a, 's> Parser<'a, 's> {
     #[inline(always)]
     fn add_link(&mut self) -> Parsed<()> {
         self.chain += 1;
-        let limit = MAX_CHAIN.min(native_stack::levels_left());
+        // The rest is for the nesting at the far end of the chain.
+        let limit = MAX_CHAIN.min(native_stack::levels_left() / 3 * 2);
         if self.chain > limit {
             return self.past_limit("this chain is too long", limit);
         }

@@ -150,7 +150,8 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
-        if self.depth == MAX_DEPTH || native_stack::levels_left() == 0 {
+        // A level may pass through the rule of every precedence, and so counts three times.
+        if self.depth == MAX_DEPTH || native_stack::levels_left() <= 2 * self.depth {
             self.is_lost = false;
             self.complain(self.next, &format!("Can't nest more than {} levels deep.", self.depth));
             self.give_up();
