@@ -6,6 +6,7 @@ mod futures;
 mod limits;
 mod memory;
 mod modules;
+mod pictures;
 mod repl;
 mod scripts;
 mod tasks;

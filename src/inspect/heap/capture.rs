@@ -5,7 +5,8 @@ use super::graph::{Graph, Link, PRIMITIVE, ROOT, Sort};
 use super::naming::{Namer, Source};
 use super::wording::excerpt;
 use crate::bytecode::Unit;
-use crate::heap::{Ctx, Edge, Value, Visitor};
+use crate::heap::{Ctx, Edge, Kind, Value, Visitor};
+use foldhash::HashMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -17,6 +18,9 @@ pub struct Budget {
     /// Keeps one wide array from using up the rest.
     edges_per_node: usize,
     frames: usize,
+    /// How many of an object's first elements are listed even if they are primitives. With none,
+    /// only the primitives in variables are.
+    primitives: u32,
 }
 
 impl Budget {
@@ -25,14 +29,39 @@ impl Budget {
         edges: u32::MAX as usize / 2,
         edges_per_node: usize::MAX,
         frames: usize::MAX,
+        primitives: 0,
     };
     /// About 2 MiB, for a heap that has reached its limit.
     pub const SMALL: Budget =
-        Budget { nodes: 12_000, edges: 60_000, edges_per_node: 2_000, frames: 500 };
+        Budget { nodes: 12_000, edges: 60_000, edges_per_node: 2_000, frames: 500, primitives: 0 };
+    /// Quick enough to take after every entry at a prompt.
+    pub const PICTURE: Budget = Budget {
+        nodes: 100_000,
+        edges: 500_000,
+        edges_per_node: 50_000,
+        frames: 500,
+        primitives: 4,
+    };
+}
+
+/// What the nodes and edges of a graph stand for.
+pub struct Originals<'gc> {
+    /// By node. The root and the frames are `undefined`.
+    pub values: Vec<Value<'gc>>,
+    /// The target of each edge to a primitive, if the budget lists any.
+    pub primitives: HashMap<u32, Value<'gc>>,
 }
 
 /// `units` are scripts whose global variables may have outlived their code.
 pub fn capture(cx: Ctx<'_>, budget: Budget, units: &[Arc<Unit>]) -> Graph {
+    capture_with_originals(cx, budget, units).0
+}
+
+pub fn capture_with_originals<'gc>(
+    cx: Ctx<'gc>,
+    budget: Budget,
+    units: &[Arc<Unit>],
+) -> (Graph, Originals<'gc>) {
     let mut frames: Vec<_> = cx.stack.frames().collect();
     frames.reverse();
     let (frames, unlisted) = frames.split_at(frames.len().min(budget.frames));
@@ -43,6 +72,7 @@ pub fn capture(cx: Ctx<'_>, budget: Budget, units: &[Arc<Unit>]) -> Graph {
         graph: Graph { starts: vec![0], ..Graph::default() },
         numbers: NodeNumbers::default(),
         values: vec![Value::UNDEFINED; first_value],
+        primitives: HashMap::default(),
         source: Source::Root,
         budget,
     };
@@ -65,14 +95,14 @@ pub fn capture(cx: Ctx<'_>, budget: Budget, units: &[Arc<Unit>]) -> Graph {
         walk.add_value(value);
     }
 
-    let Walk { namer, mut graph, numbers, values, .. } = walk;
+    let Walk { namer, mut graph, numbers, values, primitives, .. } = walk;
     drop(numbers);
     namer.finish(&mut graph);
     graph.is_abridged |= !unlisted.is_empty();
     if graph.is_abridged {
         let mut rest = Absorber::default();
         values[first_value..].iter().for_each(|&value| _ = rest.seen.insert(value));
-        for (size, value) in graph.sizes.iter_mut().zip(values).skip(first_value) {
+        for (size, value) in graph.sizes.iter_mut().zip(&values).skip(first_value) {
             *size += rest.absorb(|rest| _ = value.inspect(rest));
         }
         for (index, &(frame, place)) in frames.iter().chain(unlisted).enumerate() {
@@ -81,7 +111,7 @@ pub fn capture(cx: Ctx<'_>, budget: Budget, units: &[Arc<Unit>]) -> Graph {
         }
         graph.sizes[ROOT as usize] += rest.absorb(|rest| cx.edges_off_stack(rest));
     }
-    graph
+    (graph, Originals { values, primitives })
 }
 
 struct Walk<'gc> {
@@ -90,6 +120,7 @@ struct Walk<'gc> {
     numbers: NodeNumbers,
     /// By node, with those that wait to be visited.
     values: Vec<Value<'gc>>,
+    primitives: HashMap<u32, Value<'gc>>,
     /// What the edges that are being shown start from.
     source: Source<'gc>,
     budget: Budget,
@@ -112,6 +143,19 @@ impl<'gc> Walk<'gc> {
         self.graph.group_of.push(group);
         self.graph.sizes.push(size);
         self.graph.starts.push(self.graph.links.len() as u32);
+    }
+
+    #[inline]
+    fn lists_primitive(&self, edge: Edge) -> bool {
+        let is_variable =
+            |value: Value| value.as_cell().is_some() || value.kind() == Some(Kind::Upvalue);
+        match edge {
+            _ if self.source.is_scope_slot(edge) => true,
+            _ if self.budget.primitives == 0 => false,
+            Edge::Element(index) => index < self.budget.primitives,
+            Edge::Field("key") | Edge::Property(_) | Edge::Variable(_) => true,
+            _ => matches!(self.source, Source::Value(value) if is_variable(value)),
+        }
     }
 
     /// The node for the target of a new edge, unless the budget has no room.
@@ -137,11 +181,14 @@ impl<'gc> Walk<'gc> {
 impl<'gc> Visitor<'gc> for Walk<'gc> {
     #[inline]
     fn edge(&mut self, edge: Edge, target: Value<'gc>) {
-        if !target.is_pointer() && (target.is_hole() || !self.source.is_scope_slot(edge)) {
+        if !target.is_pointer() && (target.is_hole() || !self.lists_primitive(edge)) {
             return;
         }
         match self.admit(target) {
             Some(node) => {
+                if node == PRIMITIVE && self.budget.primitives > 0 {
+                    self.primitives.insert(self.graph.links.len() as u32, target);
+                }
                 let label = self.namer.label(self.source, edge, target);
                 self.graph.links.push(Link { label, target: node });
             }

@@ -1,0 +1,68 @@
+//! The heap as figures with values.
+
+use upvale::memory::{Content, Figure, FigureKind, Picture};
+use upvale::{Policy, Vm};
+
+fn picture_of(policy: Policy, source: &str) -> Picture {
+    let mut vm = Vm::builder().closures(policy).build();
+    vm.run("main.js", source).unwrap();
+    vm.heap_picture(None).unwrap()
+}
+
+fn rows(figure: &Figure) -> Vec<String> {
+    let rows = figure.rows.iter().map(|row| match &row.content {
+        Content::Text(text) => format!("{} = {text}", row.name),
+        Content::Figure(_) => format!("{} ->", row.name),
+    });
+    rows.collect()
+}
+
+#[test]
+fn closures_that_share_a_variable_point_at_one_figure() {
+    let source = "var pair = (n => [() => ++n, () => n])(6); pair[0]();";
+    for (policy, kind, row) in [
+        (Policy::Auto, FigureKind::Cell, "(value) = 7"),
+        (Policy::Upvalue, FigureKind::Upvalue, "(value) = 7"),
+        (Policy::Linked, FigureKind::Environment, "n = 7"),
+    ] {
+        let figures = picture_of(policy, source).figures;
+        let shared = figures.iter().find(|figure| figure.kind == kind).unwrap();
+        assert_eq!(rows(shared), [row]);
+        let all = figures.iter().flat_map(|figure| &figure.rows);
+        assert_eq!(all.filter(|row| row.content == Content::Figure(shared.id)).count(), 2);
+    }
+}
+
+#[test]
+fn small_values_are_written_in_place() {
+    let source = "var a = -0, b = 2n ** 70n, c = 'x\\n', d = null, rope = 'r'.repeat(20);
+        rope += 's'.repeat(20); setTimeout(() => {});";
+    let mut found = rows(&picture_of(Policy::Auto, source).figures[0]);
+    found.sort();
+    let rope = format!("rope = \"{}{}\"", "r".repeat(20), "s".repeat(20));
+    let big = "b = 1180591620717411303424n";
+    assert_eq!(found, ["(timer) ->", "a = -0", big, r#"c = "x\n""#, "d = null", &rope]);
+}
+
+#[test]
+fn a_large_heap_is_folded_and_counted_whole() {
+    let source = "var all = Array.from({ length: 200_000 }, (_, id) => ({ id, same: 1 }));";
+    let picture = picture_of(Policy::Auto, source);
+    assert_eq!(picture.figures.len(), 3);
+    assert_eq!(rows(&picture.figures[2]), [".id = ...", ".same = 1"]);
+    assert!(picture.bytes > 200_000 * 40);
+}
+
+#[test]
+fn garbage_stays_until_a_collection() {
+    let mut vm = Vm::new();
+    vm.run("main.js", "var kept = {}, lost = { kept };").unwrap();
+    let first = vm.heap_picture(None).unwrap();
+    vm.run("drop.js", "lost = null").unwrap();
+    let second = vm.heap_picture(Some(&first)).unwrap();
+    let garbage: Vec<_> = second.figures.iter().filter(|it| it.is_garbage).map(rows).collect();
+    assert_eq!(garbage, [[".kept ->"]]);
+    assert!(second.bytes < first.bytes);
+    vm.collect().unwrap();
+    assert_eq!(vm.heap_picture(Some(&second)).unwrap().figures.len(), 2);
+}
