@@ -1,0 +1,112 @@
+// What the page asks, and what it is told. `vm/src/protocol.rs` has the same types.
+
+export const POLICIES = ["auto", "boxed", "upvalue", "linked"] as const;
+
+export type Policy = (typeof POLICIES)[number];
+export type Language = "javascript" | "lox";
+
+export interface Settings {
+  language: Language;
+  policy: Policy;
+  max_memory: number;
+}
+
+export type Request =
+  | { start: Settings }
+  | { run: string }
+  | { enter: string }
+  | { explain: string }
+  | "turn"
+  | "draw"
+  | "collect";
+
+export type Event =
+  | Line
+  | Failure
+  | Heap
+  | Explained
+  | { type: "value"; text: string }
+  | { type: "idle"; wait: number | null }
+  | { type: "collected"; bytes: number; objects: number }
+  | { type: "panic"; message: string };
+
+/** What the worker adds to the VM's own events. */
+export type Report =
+  | Event
+  | { type: "state"; state: State }
+  | { type: "lines"; skipped: number; lines: Line[] }
+  | { type: "crash"; message: string };
+
+/** A program that is `waiting` has timers left. */
+export type State = "idle" | "running" | "waiting";
+
+export interface Line {
+  type: "line";
+  text: string;
+  is_error: boolean;
+}
+
+export interface Failure {
+  type: "failure";
+  message: string;
+  notes: string[];
+  site: Site | null;
+}
+
+export interface Site {
+  file: string;
+  line: number;
+  from: number;
+  to: number;
+}
+
+export interface Heap {
+  type: "heap";
+  picture: Picture;
+  bytes: number;
+  objects: number;
+}
+
+export interface Picture {
+  figures: Figure[];
+  bytes: number;
+  left_out: number;
+}
+
+export interface Figure {
+  id: number;
+  kind: "roots" | "closure" | "cell" | "upvalue" | "environment" | "frame" | "object" | "other";
+  name: string;
+  site: { file: string; line: number } | null;
+  count: number;
+  bytes: number;
+  rows: Row[];
+  has_more: boolean;
+  is_garbage: boolean;
+}
+
+export interface Row {
+  name: string;
+  content: { text: string } | { figure: number };
+}
+
+export interface Explained {
+  type: "explanation";
+  explanation: { functions: ExplainedFunction[] };
+  /** By function, and then by variable. */
+  reasons: string[][];
+}
+
+export interface Mention {
+  name: string;
+  place: { line: number };
+}
+
+export interface ExplainedFunction extends Mention {
+  parent: number | null;
+  is_lifted: boolean;
+  captures_environment: boolean;
+  captures: Mention[];
+  variables: (Mention & { storage: string })[];
+  bytecode: string;
+}
