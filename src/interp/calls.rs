@@ -1,7 +1,7 @@
 //! Calls and `new`, and what a function reads from its own frame.
 
 use super::dispatch::*;
-use super::invoke::{Pending, pass, start_with_missing};
+use super::invoke::{Pending, enter_closure, pass};
 use super::resolve;
 use crate::bytecode::{FunctionKind, Reg};
 use crate::heap::*;
@@ -31,22 +31,7 @@ impl<'gc, S: Source<'gc>, L: List<'gc>> Op<'gc> for Call<S, L> {
         let Some(callee) = at.get(self.callee).as_instance(Class::Closure) else {
             return at.warm::<Self>();
         };
-        let (code, frame) = (unsafe { callee.code_unchecked() }, at.frame.above(self.link));
-        if !at.cx.stack.fits(frame, code.registers().into()) {
-            return at.cold::<Self>();
-        }
-        if !at.cx.meter.tick() {
-            return at.poll();
-        }
-        let this = self.this.read(at);
-        frame.link_to(callee, self.link, at.after::<Self>());
-        pass(frame, this, self.args.values(at));
-        let start = At { pc: code.entry[usize::from(this.is_object())].get(), frame, cx: at.cx };
-        if usize::from(code.parameters()) > self.args.as_ref().len() {
-            std::hint::cold_path();
-            return start_with_missing(start.pc, frame, at.cx);
-        }
-        Dispatch::then(start)
+        enter_closure::<Self>(at, callee, self.link, self.this.read(at), self.args.values(at))
     }
 
     #[inline(always)]

@@ -33,9 +33,44 @@ fn fill_missing<'gc>(frame: Frame<'gc>, code: Code<'gc>, passed: usize) {
     }
 }
 
+/// Calls `closure`, whose class is `Closure`, from a record that is an `O`. It calls nothing itself,
+/// and leaves a stack that has to grow to the record's `cold`.
+#[inline(always)]
+pub fn enter_closure<'gc, O: Op<'gc>>(
+    at: At<'gc>,
+    closure: Object<'gc>,
+    link: Link,
+    this: Value<'gc>,
+    args: impl ExactSizeIterator<Item = Value<'gc>>,
+) -> Next {
+    let (code, frame) = (unsafe { closure.code_unchecked() }, at.frame.above(link));
+    if !at.cx.stack.fits(frame, code.registers().into()) {
+        return at.cold::<O>();
+    }
+    if !at.cx.meter.tick() {
+        return at.poll();
+    }
+    let passed = args.len();
+    frame.link_to(closure, link, at.after::<O>());
+    pass(frame, this, args);
+    let start = At { pc: code.entry[usize::from(this.is_object())].get(), frame, cx: at.cx };
+    if usize::from(code.parameters()) > passed {
+        std::hint::cold_path();
+        return start_with_missing(start.pc, frame, at.cx);
+    }
+    Dispatch::then(start)
+}
+
+/// The link of a call to a getter, or to a setter, whose result has no `dst`.
+#[inline(always)]
+pub fn accessor_link(at: At<'_>, dst: Option<Reg>) -> Link {
+    let registers = at.frame.code().registers();
+    Link::new(registers, dst.unwrap_or(registers), dst.is_none().into())
+}
+
 /// The handler that a call with too few arguments goes through.
 #[inline(never)]
-pub fn start_with_missing<'gc>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Next {
+fn start_with_missing<'gc>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Next {
     fill_missing(frame, frame.code(), frame.link().argument_count());
     Dispatch::then(At { pc, frame, cx })
 }
@@ -211,9 +246,7 @@ pub fn call_accessor<'gc>(
     this: Value<'gc>,
     args: &[Value<'gc>],
 ) -> Option<Go<'gc>> {
-    let registers = at.frame.code().registers();
-    let call =
-        Pending { at, link: Link::new(registers, dst.unwrap_or(registers), args.len()), next };
+    let call = Pending { at, link: accessor_link(at, dst).with_argument_count(args.len()), next };
     pass(call.frame(), this, args.iter().copied());
     call.call(function)
 }

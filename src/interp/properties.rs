@@ -2,7 +2,7 @@
 
 use super::arithmetic::converts;
 use super::dispatch::*;
-use super::invoke::call_accessor;
+use super::invoke::{accessor_link, call_accessor, enter_closure};
 use super::resolve::{self, read_data};
 use crate::bytecode::Reg;
 use crate::heap::*;
@@ -12,6 +12,12 @@ fn accessor<'gc>(object: Object<'gc>, entry: CacheEntry<'gc>) -> Accessor<'gc> {
         Access::OwnAccessor => object.slot(entry.slot.into()).node(),
         _ => unsafe { entry.target.address.read() }.node(),
     }
+}
+
+#[inline(always)]
+fn inherited_accessor<'gc>(entry: CacheEntry<'gc>) -> Option<Accessor<'gc>> {
+    (entry.access == Access::Accessor)
+        .then(|| unsafe { entry.target.address.read().node_unchecked() })
 }
 
 /// Does the load that `entry` describes, for an instruction whose successor is `next`.
@@ -144,11 +150,9 @@ impl<'gc, const EXPECTS: u8> Op<'gc> for GetNamed<'gc, EXPECTS> {
         if EXPECTS == LENGTH
             && let Some(array) =
                 base.as_instance(Class::TypedArray).filter(|&array| self.cache.hits(array))
-            && self.cache.access.get() == Access::Accessor
-            && let getter =
-                unsafe { self.cache.target.get().address.read().node_unchecked::<AccessorData>() }
-                    .get
-            && getter
+            && let Some(accessor) = inherited_accessor(self.cache.entry())
+            && accessor
+                .get
                 .as_object()
                 .and_then(Object::native)
                 .is_some_and(|native| native.role == Role::TypedLength)
@@ -168,8 +172,15 @@ impl<'gc, const EXPECTS: u8> Op<'gc> for GetNamed<'gc, EXPECTS> {
             Some(_) => at.cx.caches.find_shared(start.shape(), self.key.bits()),
             None => None,
         };
-        match entry.and_then(|entry| read_data(start, entry)) {
-            Some(value) => at.give::<Self, Dispatch>(self.dst, value),
+        let Some(entry) = entry else { return at.cold::<Self>() };
+        if let Some(value) = read_data(start, entry) {
+            return at.give::<Self, Dispatch>(self.dst, value);
+        }
+        match inherited_accessor(entry).and_then(|it| it.get.as_instance(Class::Closure)) {
+            Some(getter) => {
+                let link = accessor_link(at, Some(self.dst));
+                enter_closure::<Self>(at, getter, link, base, [].into_iter())
+            }
             None => at.cold::<Self>(),
         }
     }
@@ -233,6 +244,14 @@ impl<'gc, const DEFINES: bool, S: Source<'gc>> Op<'gc> for SetNamed<'gc, DEFINES
             && let Some(shape) = write_data(object, entry, value)
         {
             return at.stored::<Self, Dispatch>(value, shape);
+        }
+        if !DEFINES
+            && let Some(object) = at.get(self.object).as_object().filter(|&it| self.cache.hits(it))
+            && let Some(accessor) = inherited_accessor(self.cache.entry())
+            && let Some(setter) = accessor.set.as_instance(Class::Closure)
+        {
+            let link = accessor_link(at, None);
+            return enter_closure::<Self>(at, setter, link, object.into(), std::iter::once(value));
         }
         at.cold::<Self>()
     }

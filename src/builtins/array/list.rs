@@ -65,7 +65,10 @@ impl List {
 
     #[inline(always)]
     fn stored(self, rt: &Runtime, index: u64) -> Option<Handle> {
-        rt.enter(|cx| Some(cx.root(stored(cx, cx.object(self.object), index)?)))
+        rt.enter(
+            #[inline(always)]
+            |cx| Some(cx.root(stored(cx, cx.object(self.object), index)?)),
+        )
     }
 
     #[inline(always)]
@@ -76,9 +79,13 @@ impl List {
     /// The element, unless the list has a hole there.
     #[inline(always)]
     pub fn find(self, rt: &mut Runtime, index: u64) -> Result<Option<Handle>> {
-        self.stored(rt, index).map_or_else(|| self.look_up(rt, index), |item| Ok(Some(item)))
+        match self.stored(rt, index) {
+            None => self.look_up(rt, index),
+            found => Ok(found),
+        }
     }
 
+    #[inline(never)]
     fn look_up(self, rt: &mut Runtime, index: u64) -> Result<Option<Handle>> {
         if rt.has(self.object, index)? { rt.get(self.object, index).map(Some) } else { Ok(None) }
     }
@@ -133,11 +140,14 @@ pub enum Holes {
 #[inline(always)]
 pub fn stored<'gc>(cx: Ctx<'gc>, list: Object<'gc>, index: u64) -> Option<Value<'gc>> {
     let index = usize::try_from(index).ok()?;
-    match list.class() {
-        Class::Array => list.element(index),
-        Class::TypedArray => list.typed_element(cx, index),
-        _ => list.passed_element(index),
+    #[inline(never)]
+    fn of_other<'gc>(cx: Ctx<'gc>, list: Object<'gc>, index: usize) -> Option<Value<'gc>> {
+        match list.class() {
+            Class::TypedArray => list.typed_element(cx, index),
+            _ => list.passed_element(index),
+        }
     }
+    if list.class() == Class::Array { list.element(index) } else { of_other(cx, list, index) }
 }
 
 /// The array, if it behaves as a plain vector.
