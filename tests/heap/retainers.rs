@@ -111,3 +111,22 @@ fn a_long_list_is_one_retainer_and_a_short_path() {
     let path = output("heap --why End -", source, 0);
     assert!(path.lines().count() < 40 && path.contains("more steps"), "{path}");
 }
+
+#[test]
+fn the_code_of_a_library_is_blamed_on_no_variable() {
+    let function = |n| {
+        format!(
+            "function f{n}(tag) {{ return [/a{n}+/, 'text {n}', tag`b{n}`].length; }}\nf{n}(String);\n"
+        )
+    };
+    let library = "function store() { const rows = new Array(500).fill(0); return () => rows; }
+        var read = store();\n"
+        .to_owned()
+        + &(0..800).map(function).collect::<String>();
+    assert!(library.len() > 32 << 10);
+    for which in ["large", "all", "none"] {
+        assert_first(&format!("heap --defer {which} -"), &library, 0, &["holds `rows`"]);
+        let path = output(&format!("heap --defer {which} --why rows -"), &library, 0);
+        assert_has(&path, &["`rows` is declared at <stdin>:1"]);
+    }
+}

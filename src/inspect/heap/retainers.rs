@@ -26,7 +26,8 @@ struct Total {
 
 pub fn report(graph: &Graph) -> Report {
     let owners = Owners::find(graph);
-    let totals = add_up(&owners);
+    let is_machinery = machinery(&owners);
+    let totals = add_up(&owners, &is_machinery);
     let mut ranked: Vec<u32> = (0..totals.len() as u32)
         .filter(|&it| {
             totals[it as usize].bytes > FIXTURE_BYTES * usize::from(owners.is_fixture(it))
@@ -43,7 +44,7 @@ pub fn report(graph: &Graph) -> Report {
     Report {
         bytes: graph.sizes.iter().sum(),
         objects: kinds.iter().map(|kind| kind.objects).sum(),
-        retainers: describe(&owners, &totals, &ranked),
+        retainers: describe(&owners, &is_machinery, &totals, &ranked),
         growth: Vec::new(),
         kinds,
         owned,
@@ -74,18 +75,34 @@ fn kinds(graph: &Graph) -> Vec<KindTotal> {
     kinds
 }
 
-fn add_up(owners: &Owners<'_>) -> Vec<Total> {
-    let (graph, mut totals) = (owners.graph, vec![Total::default(); owners.count()]);
+/// By node, whether it is the VM's own or comes with the code, so that no variable is to blame.
+fn machinery(owners: &Owners<'_>) -> Vec<bool> {
+    let (graph, tree) = (owners.graph, &owners.tree);
     let mut is_machinery = vec![false; graph.len()];
+    for &node in &tree.order[1..] {
+        let (sort, parent) = (graph.sort(node), tree.parent(node));
+        let comes_with_parent = || match graph.sort(parent) {
+            // A builtin's properties and a shape's prototype may be the program's own data.
+            Sort::Builtin | Sort::Shape => {
+                matches!(sort, Sort::String | Sort::Symbol)
+                    && graph.label(tree.link(graph, node)).role == Role::Internal
+            }
+            // A constant, such as the regexp that a literal copies, or a part of one.
+            _ => true,
+        };
+        is_machinery[node as usize] = sort.is_machinery()
+            || (is_machinery[parent as usize]
+                && !owners.is_head[node as usize]
+                && comes_with_parent());
+    }
+    is_machinery
+}
+
+fn add_up(owners: &Owners<'_>, is_machinery: &[bool]) -> Vec<Total> {
+    let (graph, mut totals) = (owners.graph, vec![Total::default(); owners.count()]);
     for &node in owners.tree.order[1..].iter().filter(|&&node| node != PRIMITIVE) {
         let (at, sort) = (node as usize, graph.sort(node));
         let (total, size) = (&mut totals[owners.owners[at] as usize], graph.sizes[at]);
-        // Constants and keys go with the code and the shapes that name them.
-        is_machinery[at] = sort.is_machinery()
-            || (is_machinery[owners.tree.parent(node) as usize]
-                && matches!(sort, Sort::String | Sort::Symbol)
-                && !owners.is_head[at]
-                && graph.label(owners.tree.link(graph, node)).role == Role::Internal);
         if is_machinery[at] {
             total.machinery_bytes += size;
             total.programs += usize::from(sort == Sort::Program);
@@ -106,12 +123,17 @@ fn add_up(owners: &Owners<'_>) -> Vec<Total> {
     totals
 }
 
-fn describe(owners: &Owners<'_>, totals: &[Total], ranked: &[u32]) -> Vec<Retainer> {
+fn describe(
+    owners: &Owners<'_>,
+    is_machinery: &[bool],
+    totals: &[Total],
+    ranked: &[u32],
+) -> Vec<Retainer> {
     let graph = owners.graph;
     let mut bits = vec![0; owners.count()];
     ranked.iter().enumerate().for_each(|(rank, &owner)| bits[owner as usize] = 1 << rank);
     let (retained, closures) = (retained(owners, &bits), closures(graph, &bits));
-    let contents = contents(owners, &bits);
+    let contents = contents(owners, is_machinery, &bits);
     let describe = |(rank, &owner): (usize, &u32)| {
         let total = &totals[owner as usize];
         let head = total.largest.expect("an owner holds something directly");
@@ -201,9 +223,10 @@ fn closures(graph: &Graph, bits: &[u32]) -> ByRank<usize> {
 }
 
 /// The bytes and the count of each owner's values.
-fn contents(owners: &Owners<'_>, bits: &[u32]) -> ByRank<(usize, usize)> {
+fn contents(owners: &Owners<'_>, is_machinery: &[bool], bits: &[u32]) -> ByRank<(usize, usize)> {
     let (graph, mut counts) = (owners.graph, ByRank::<(usize, usize)>::default());
-    for node in graph.nodes().filter(|&node| graph.sort(node).is_value()).map(|it| it as usize) {
+    let is_counted = |&node: &u32| graph.sort(node).is_value() && !is_machinery[node as usize];
+    for node in graph.nodes().filter(is_counted).map(|it| it as usize) {
         if let Some(counts) =
             counts.get_mut(bits[owners.owners[node] as usize].trailing_zeros() as usize)
         {
