@@ -77,3 +77,16 @@ fn a_module_that_a_limit_stopped_stays_failed() {
         "Error: A limit stopped the module 1"
     );
 }
+
+#[test]
+fn the_sources_of_a_graph_count_while_it_is_loaded() {
+    const LIMIT: usize = 4 << 20;
+    const SOURCE_BYTES: usize = 64 << 10;
+    let endless = Generated(|name: &str| {
+        let next = name.parse::<usize>().unwrap() + 1;
+        assert!(next * SOURCE_BYTES <= LIMIT, "more source was loaded than the limit allows");
+        format!("import '{next}'; //{}", " ".repeat(SOURCE_BYTES))
+    });
+    let result = Vm::builder().loader(endless).max_memory(LIMIT).build().import::<()>("0");
+    assert_eq!(result.unwrap_err().limit(), Some(Limit::Memory));
+}

@@ -3,7 +3,7 @@
 //! <https://tc39.es/ecma262/#sec-moduledeclarationlinking>
 
 use super::exports::Resolution;
-use super::{ModuleId, Part, Status};
+use super::{ModuleId, Part, Status, code_bytes};
 use crate::bytecode::{Exported, Imported, SharedVariable};
 use crate::runtime::{Handle, Result, Runtime};
 use foldhash::HashSet;
@@ -87,7 +87,7 @@ impl Runtime {
             None => vec![self.module_part(id, Part::Cells)],
         };
         // From here on, the program counts the bytes of the code.
-        let bytes = module.charge.bytes().saturating_sub(unit.allocated_bytes());
+        let bytes = module.charge.bytes().saturating_sub(code_bytes(&unit));
         self.enter(|cx| module.charge.set(&cx.meter, bytes));
         let top_level = self.load(unit, &captures);
         self.set_owner(top_level, id.handle());

@@ -104,6 +104,11 @@ impl IndexMut<ModuleId> for Modules {
     }
 }
 
+/// What the graph counts for a module until its program does.
+fn code_bytes(unit: &Unit) -> usize {
+    unit.allocated_bytes() + unit.source.allocated_bytes()
+}
+
 impl Runtime {
     /// Loads and links what the module imports, and evaluates it. Gives a promise of the end.
     pub fn run_module(&mut self, id: ModuleId) -> Result<Handle> {
@@ -124,8 +129,8 @@ impl Runtime {
         unit: Option<Arc<Unit>>,
     ) -> Result<ModuleId> {
         let charge = Charge::default();
-        let code_bytes = unit.as_ref().map_or(0, |unit| unit.allocated_bytes());
-        self.recharge(&charge, code_bytes + name.len() + 2 * size_of::<Module>())?;
+        let code = unit.as_deref().map_or(0, code_bytes);
+        self.recharge(&charge, code + name.len() + 2 * size_of::<Module>())?;
         self.reserve(interface.variables.len() * VARIABLE_BYTES)?;
         let cells = self.enter(|cx| {
             let slots = interface.variables.iter().map(|variable| match variable {
