@@ -41,8 +41,8 @@ fn a_weak_reference_is_shown_apart_with_a_command_that_repeats_it() {
             return [new WeakRef(big), () => small]; }
         const [weak, keep] = make();
         setTimeout(() => { gc(); print(weak.deref() === undefined); });";
-    let text = output("stress --schedules 1 -", source, 0);
-    let command = "--closures linked --seed 0 -";
+    let text = output("stress --schedules 1 --defer none -", source, 0);
+    let command = "--closures linked --seed 0 --defer none -";
     assert_has(&text, &["no failure", command]);
     assert_has(line_after(&text, command), &[r#"prints "false""#]);
     assert_eq!(output(command, source, 0), "false\n");

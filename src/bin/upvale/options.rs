@@ -175,6 +175,11 @@ impl VmOptions {
     }
 }
 
+/// The word that `--defer` takes for it.
+pub fn deferral_name(deferral: Deferral) -> &'static str {
+    DEFERRALS.iter().find(|(_, it)| *it == deferral).expect("each is listed").0
+}
+
 fn one_of<T: Copy + Default + Send + Sync + 'static, const N: usize>(
     choices: [(&'static str, T); N],
 ) -> impl TypedValueParser<Value = T> {

@@ -2,7 +2,7 @@
 
 use crate::failure::Failure;
 use crate::generated::{self, Target};
-use crate::options::RunOptions;
+use crate::options::{RunOptions, VmOptions, deferral_name};
 use crate::progress::ProgressBar;
 use crate::run::Job;
 use crate::{input, output};
@@ -92,8 +92,9 @@ fn arguments(options: &RunOptions) -> String {
         words.extend(value.into_iter().flat_map(|value| [name.to_owned(), value]));
     };
     let text = |path: &PathBuf| path.display().to_string();
-    let is_default = vm.max_memory == RunOptions::default().vm.max_memory;
-    flag("--max-memory", (!is_default).then(|| vm.max_memory.to_string()));
+    let usual = VmOptions::default();
+    flag("--defer", (vm.defer != usual.defer).then(|| deferral_name(vm.defer).to_owned()));
+    flag("--max-memory", (vm.max_memory != usual.max_memory).then(|| vm.max_memory.to_string()));
     flag("--fuel", vm.fuel.map(|fuel| fuel.to_string()));
     flag("--timeout", vm.timeout.map(|time| format!("{time:?}")));
     flag(
