@@ -3,7 +3,6 @@
 use super::{Context, Result};
 use crate::compile::{self, Compiled, Settings};
 use crate::inspect::explain::{Explanation, explain};
-
 use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;
 

@@ -1,6 +1,7 @@
 //! The Rust types that can stand as functions, parameters, arguments and results.
 
 use super::convert::{read, write, write_reply};
+use super::entry::lift;
 use super::{Context, Error, Result, class};
 use crate::runtime::{Call, Handle, Runtime};
 use serde::Serialize;
@@ -99,7 +100,7 @@ impl<T: DeserializeOwned> Parameter for This<T> {
 impl<T: DeserializeOwned> Parameter for Rest<T> {
     fn take(rt: &mut Runtime, call: Call, next: &mut usize) -> Result<Self> {
         // As one array, so that the limit on a copy covers them all together.
-        let rest = super::entry::lift(rt, |rt| rt.new_array(call.rest(*next)))?;
+        let rest = lift(rt, |rt| rt.new_array(call.rest(*next)))?;
         *next = call.args.len();
         read(rt, rest).map(Rest).map_err(|error| error.within("rest"))
     }

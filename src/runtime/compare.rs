@@ -97,7 +97,7 @@ impl Runtime {
         self.to_number(b).map(|b| self.with_bigint(a, |a| a.compare_to_f64(b)))
     }
 
-    pub fn instance_of(&mut self, value: Handle, class: Handle) -> Result<bool> {
+    fn instance_of(&mut self, value: Handle, class: Handle) -> Result<bool> {
         let method =
             if class.is_object() { self.get_method(class, Key::HAS_INSTANCE)? } else { None };
         match method {

@@ -124,7 +124,7 @@ impl Runtime {
     }
 
     /// Makes the top frame an ordinary one, which will run no more.
-    pub(super) fn finish_coroutine(&self) {
+    fn finish_coroutine(&self) {
         self.enter(|cx| {
             let frame = cx.stack.top();
             frame.coroutine().inspect(|coroutine| coroutine.finish(cx));

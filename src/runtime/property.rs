@@ -194,6 +194,15 @@ impl Runtime {
         }
     }
 
+    /// Gives an ordinary object this property, whatever it had. No setter runs, and nothing is refused.
+    pub fn put(&mut self, object: Handle, key: Key, value: Handle) -> Result<()> {
+        self.reserve(self.enter(|cx| cx.object(object).bytes_to_put(cx.key(key))))?;
+        self.enter(|cx| {
+            cx.object(object).put(cx, cx.key(key), Property::data(cx.value(value), Attrs::DEFAULT));
+        });
+        Ok(())
+    }
+
     /// Converts a value to the bits of an element, which may run script.
     pub fn encode_element(&mut self, element: ElementType, value: Handle) -> Result<u64> {
         let numeric = if element.is_bigint() {

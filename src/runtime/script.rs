@@ -2,8 +2,7 @@
 
 use super::{Abort, Event, Handle, Result, Runtime, TraceFrame};
 use crate::bytecode::{EvalSite, FunctionKind, Unit};
-use crate::compile;
-use crate::compile::Settings;
+use crate::compile::{self, Settings};
 use crate::heap::{Object, Program};
 use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;

@@ -22,6 +22,15 @@ pub enum Policy {
 impl Policy {
     /// Every policy, the default first.
     pub const ALL: [Policy; 4] = [Policy::Auto, Policy::Boxed, Policy::Upvalue, Policy::Linked];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Policy::Auto => "auto",
+            Policy::Boxed => "boxed",
+            Policy::Upvalue => "upvalue",
+            Policy::Linked => "linked",
+        }
+    }
 }
 
 macro_rules! ids {

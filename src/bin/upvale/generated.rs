@@ -11,9 +11,9 @@ use std::panic::catch_unwind;
 use std::path::Path;
 use upvale::Stream;
 use upvale::testing::{
-    self, Case, JsonCase, Mismatch, RegExpCase, SourceCase, SyntaxCase, Verdict,
+    self, Case, JsonCase, Mismatch, RegExpCase, SourceCase, SyntaxCase, Verdict, bytes_from_seed,
+    shrink,
 };
-use upvale::testing::{bytes_from_seed, shrink};
 
 /// The fuzz targets.
 #[derive(Clone, Copy, ValueEnum)]

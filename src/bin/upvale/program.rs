@@ -5,7 +5,7 @@ use crate::input;
 use crate::options::{Language, RunOptions};
 use encoding_rs::UTF_8;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub struct Program {
@@ -43,6 +43,10 @@ impl Program {
 
     pub fn read(path: &Path) -> Result<Self, Failure> {
         Self::decoded(path, std::fs::read(path))
+    }
+
+    pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Self>, Failure> {
+        paths.iter().map(|path| Self::read(path)).collect()
     }
 
     fn decoded(path: &Path, bytes: io::Result<Vec<u8>>) -> Result<Self, Failure> {

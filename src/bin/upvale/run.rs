@@ -27,8 +27,7 @@ pub struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn read(options: &'a RunOptions) -> Result<Self, Failure> {
-        let includes = options.include.iter().map(|path| Program::read(path));
-        let includes = includes.collect::<Result<_, _>>()?;
+        let includes = Program::read_all(&options.include)?;
         let (program, args) = Program::choose(options)?;
         Ok(Job { options, includes, program, args })
     }

@@ -4,7 +4,7 @@ use super::{HANDLE, IN_TRANSIT};
 use crate::builtins::new_uint8_array;
 use crate::embed::entry::lift;
 use crate::embed::{Error, Result};
-use crate::heap::{Attrs, BigInt, Core, Property, ToKey};
+use crate::heap::{BigInt, Core, ToKey};
 use crate::runtime::{Handle, Key, MAX_SAFE_INTEGER, Runtime};
 use crate::text::Text;
 use serde::ser::{self, Serialize};
@@ -38,12 +38,7 @@ struct Filling<'a> {
 }
 
 fn put(rt: &mut Runtime, object: Handle, key: impl ToKey, value: Handle) -> Result<()> {
-    let key = rt.key(key);
-    lift(rt, |rt| rt.reserve(rt.enter(|cx| cx.object(object).bytes_to_put(cx.key(key)))))?;
-    rt.enter(|cx| {
-        cx.object(object).put(cx, cx.key(key), Property::data(cx.value(value), Attrs::DEFAULT));
-    });
-    Ok(())
+    lift(rt, |rt| rt.put(object, rt.key(key), value))
 }
 
 fn tagged(rt: &mut Runtime, variant: &str, content: Handle) -> Result<Handle> {

@@ -18,6 +18,7 @@ pub use crate::bytecode::Language;
 pub use crate::syntax::{Token, TokenKind};
 pub use complete::Completions;
 
+use super::entry::lift;
 use super::explain::FrontEnd;
 use super::{Context, Error, Result, Value};
 use crate::builtins::{Style, inspect};
@@ -25,8 +26,7 @@ use crate::bytecode::FunctionKind;
 use crate::compile;
 use crate::inspect::explain::Explanation;
 use crate::runtime::PromiseState;
-use crate::syntax::Arena;
-use crate::syntax::{Atoms, Source, js, lox};
+use crate::syntax::{Arena, Atoms, Source, js, lox};
 use globals::{Declared, Underscore};
 use std::sync::Arc;
 
@@ -93,7 +93,7 @@ impl Repl {
         vm.enter(|rt| {
             let value = value.handle(rt)?;
             self.underscore.set(rt, self.language, value);
-            super::entry::lift(rt, |rt| match self.language {
+            lift(rt, |rt| match self.language {
                 Language::JavaScript => inspect(rt, value, Style::default()),
                 Language::Lox => rt.lox_text(value),
             })
@@ -127,8 +127,8 @@ impl Repl {
     pub fn explain(&self, vm: &mut Context, name: &str, source: &str) -> Result<Explanation> {
         let front_end: FrontEnd = match self.language {
             Language::JavaScript => compile::js::entry_with_plan,
-            Language::Lox => |source, policy| {
-                compile::lox::compile_as(lox::Goal::Entry, source, policy).map(|it| it.0)
+            Language::Lox => |source, settings| {
+                compile::lox::compile_as(lox::Goal::Entry, source, settings).map(|it| it.0)
             },
         };
         vm.explain_with(front_end, Source::new(name, source))
@@ -142,8 +142,8 @@ fn run(
     on_stray_error: impl FnMut(Error) -> Result<()>,
 ) -> Result<Value> {
     let (value, awaits) = vm.attempt(|rt| {
-        let unit = rt.compile(source, |source, policy| {
-            compile::js::entry_with_plan(source, policy).map(|compiled| compiled.unit)
+        let unit = rt.compile(source, |source, settings| {
+            compile::js::entry_with_plan(source, settings).map(|compiled| compiled.unit)
         })?;
         declared.make_way(rt, &unit);
         let awaits = unit.functions[0].kind == FunctionKind::Async;
@@ -159,7 +159,7 @@ fn run(
     wait(vm, &value, on_stray_error)?;
     let boxed = vm.enter(|rt| {
         let (state, result) = rt.promise_state(value.handle(rt)?);
-        super::entry::lift(rt, |rt| match state {
+        lift(rt, |rt| match state {
             PromiseState::Rejected => {
                 rt.throw_site = None;
                 Err(rt.rethrow(result))
@@ -191,8 +191,8 @@ fn wait(
 
 fn run_lox(vm: &mut Context, source: Source) -> Result<Option<Value>> {
     vm.attempt(|rt| {
-        let (unit, has_value) = rt.run_front_end(source, |source, policy| {
-            compile::lox::compile_as(lox::Goal::Entry, source, policy).map(|it| (it.0.unit, it.1))
+        let (unit, has_value) = rt.run_front_end(source, |source, settings| {
+            compile::lox::compile_as(lox::Goal::Entry, source, settings).map(|it| (it.0.unit, it.1))
         })?;
         let value = rt.run_unit(Arc::new(unit), &[])?;
         Ok(has_value.then(|| Value::new(rt, value)))

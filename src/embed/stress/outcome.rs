@@ -92,7 +92,7 @@ impl Outcome {
         let rows =
             self.policies.iter().map(move |PolicyRun { policy, stats, retained_bytes, .. }| {
                 [
-                    name(*policy),
+                    policy.name().to_owned(),
                     Size(stats.peak_bytes).to_string(),
                     Size(*retained_bytes).to_string(),
                     stats.collections.to_string(),
@@ -119,7 +119,7 @@ impl Outcome {
         }
         let culprit = |growth: &Growth| growth.changes.first().map(|change| change.holder.clone());
         for alike in growing.chunk_by(|a, b| culprit(a.1) == culprit(b.1)) {
-            let names: Vec<_> = alike.iter().map(|&(policy, _)| name(policy)).collect();
+            let names: Vec<_> = alike.iter().map(|&(policy, _)| policy.name()).collect();
             let (names, growth) = (names.join(", "), alike[0].1);
             let size = Size(growth.bytes.max(0).unsigned_abs());
             writeln!(
@@ -182,13 +182,9 @@ impl Outcome {
     }
 }
 
-pub(super) fn name(policy: Policy) -> String {
-    format!("{policy:?}").to_lowercase()
-}
-
 impl Display for Setting {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write!(out, "--closures {}", name(self.policy))?;
+        write!(out, "--closures {}", self.policy.name())?;
         match self.schedule {
             Schedule::Paced => Ok(()),
             Schedule::Stress => write!(out, " --gc-stress"),

@@ -1,6 +1,5 @@
 //! An outcome as one HTML page, with its plots drawn in SVG and no script.
 
-use super::outcome::name;
 use super::{Outcome, PolicyRun};
 use crate::inspect::heap::Size;
 use std::fmt::{self, Display, Formatter};
@@ -84,7 +83,7 @@ impl Plot {
         text(out, (LEFT + WIDTH / 2.0, TOP + HEIGHT + 40.0), "middle", "time, in units of fuel")?;
         for (index, (points, (colour, dashes))) in series.iter().zip(STROKES).enumerate() {
             let key = LEFT + 130.0 * index as f64;
-            text(out, (key + 46.0, 16.0), "start", name(runs[index].policy))?;
+            text(out, (key + 46.0, 16.0), "start", runs[index].policy.name())?;
             write!(out, r#"<path fill="none" stroke="{colour}" stroke-linecap="round" "#)?;
             match self.is_line {
                 true => {

@@ -19,13 +19,7 @@ pub fn explain(unit: Arc<Unit>, plan: &Plan, atoms: &Atoms, policy: Policy) -> E
     for function in &mut functions {
         function.variables.sort_by_key(|variable| variable.declared.place.start);
     }
-    let policy = match policy {
-        Policy::Auto => "auto",
-        Policy::Boxed => "boxed",
-        Policy::Upvalue => "upvalue",
-        Policy::Linked => "linked",
-    };
-    Explanation { file: unit.source.name.clone(), policy, functions, unit }
+    Explanation { file: unit.source.name.clone(), policy: policy.name(), functions, unit }
 }
 
 struct Facts<'a> {

@@ -52,7 +52,7 @@ impl Runtime {
     }
 
     /// Assigns a top-level `let`, `const` or `class`, and says whether there is one.
-    pub fn set_lexical(&mut self, name: Key, value: Handle) -> Result<bool> {
+    fn set_lexical(&mut self, name: Key, value: Handle) -> Result<bool> {
         match self.lexical(name) {
             None => return Ok(false),
             Some((old, _)) if old.is_hole() => return Err(self.uninitialised(name)),

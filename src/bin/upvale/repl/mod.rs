@@ -33,8 +33,7 @@ pub fn repl(options: &RunOptions) -> Result<(), Failure> {
         Some(Language::Lox) => (repl::Language::Lox, "Lox"),
         _ => (repl::Language::JavaScript, "JavaScript"),
     };
-    let includes = options.include.iter().map(|path| Program::read(path));
-    let includes = includes.collect::<Result<Vec<_>, _>>()?;
+    let includes = Program::read_all(&options.include)?;
     let screen = Arc::new(Screen::default());
     let mut session = Session::new(options, Repl::new(language), screen.clone())?;
     let interrupt = session.vm.interrupt_handle();

@@ -4,7 +4,7 @@ mod calls;
 mod print;
 
 use crate::bytecode::{BinaryOp, Instr, Language, Relation};
-use crate::heap::{Attrs, Class, Core, Lookup, LoxClass, Object, Property};
+use crate::heap::{Class, Core, Lookup, LoxClass, Object};
 use crate::runtime::driver::Flow;
 use crate::runtime::{Handle, Key, Result, Runtime};
 
@@ -43,7 +43,7 @@ impl Runtime {
                     self.lox_global(self.name(name))?;
                 }
                 let globals = self.intrinsic(Core::LoxGlobals);
-                return self.put_field(globals, self.name(name), self.source(value));
+                return self.put(globals, self.name(name), self.source(value)).map(|()| Flow::Next);
             }
 
             Instr::GetNamed { dst, object, name } => {
@@ -51,7 +51,7 @@ impl Runtime {
             }
             Instr::SetNamed { object, name, value } => {
                 let object = self.require_instance(self.register(object), "fields")?;
-                return self.put_field(object, self.name(name), self.source(value));
+                return self.put(object, self.name(name), self.source(value)).map(|()| Flow::Next);
             }
             Instr::GetMethod { dst, class, name } => {
                 (dst, self.member(self.register(class), self.name(name))?)
@@ -101,18 +101,6 @@ impl Runtime {
         found.ok_or_else(|| {
             self.reference_error(format_args!("Undefined variable '{}'.", self.describe_key(name)))
         })
-    }
-
-    fn put_field(&mut self, object: Handle, name: Key, value: Handle) -> Result<Flow> {
-        self.reserve(self.enter(|cx| cx.object(object).bytes_to_put(cx.key(name))))?;
-        self.enter(|cx| {
-            cx.object(object).put(
-                cx,
-                cx.key(name),
-                Property::data(cx.value(value), Attrs::DEFAULT),
-            );
-        });
-        Ok(Flow::Next)
     }
 
     fn require_instance(&mut self, value: Handle, members: &str) -> Result<Handle> {
