@@ -2,8 +2,10 @@
 
 use super::inspect::{Style, inspect};
 use super::primitive::{number, utf8};
+use crate::builtins::json::stringify_value;
 use crate::heap::{Charge, Flags};
-use crate::runtime::{Handle, Key, Result, Runtime};
+use crate::runtime::{Handle, Key, Result, Runtime, leading_float, leading_integer};
+use crate::text::Units;
 
 #[derive(Default)]
 struct Line {
@@ -76,9 +78,11 @@ fn specified(rt: &mut Runtime, letter: u8, value: Handle) -> Result<String> {
         _ if value.is_symbol() => Ok(number(f64::NAN)),
         b'd' => rt.to_number(value).map(number),
         _ => {
-            let parser = if letter == b'i' { "parseInt" } else { "parseFloat" };
-            let parsed = rt.invoke(rt.global_object(), parser, &[value])?;
-            rt.to_number(parsed).map(number)
+            let text = rt.to_string(value)?;
+            let parse = |units: Units<'_>| {
+                if letter == b'i' { leading_integer(units, 0) } else { leading_float(units) }
+            };
+            rt.pass_over(text, parse).map(number)
         }
     }
 }
@@ -94,8 +98,7 @@ fn has_own_conversion(rt: &Runtime, value: Handle) -> bool {
 }
 
 fn json(rt: &mut Runtime, value: Handle) -> Result<String> {
-    let json = rt.get(rt.global_object(), "JSON")?;
-    match rt.invoke(json, "stringify", &[value]) {
+    match stringify_value(rt, value) {
         Ok(text) => plain(rt, text, Style::default()),
         Err(abort) => {
             let thrown = rt.caught(abort)?;

@@ -42,6 +42,12 @@ pub fn parse_text(rt: &mut Runtime, text: Handle) -> Result<Handle> {
     parse::parse(rt, text, None)
 }
 
+/// `JSON.stringify(value)`
+pub fn stringify_value(rt: &mut Runtime, value: Handle) -> Result<Handle> {
+    let [callee, this, new_target] = [Handle::UNDEFINED; 3];
+    stringify::stringify(rt, Call { callee, this, new_target, args: &[value] })
+}
+
 fn raw_json(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let text = rt.to_string(call.arg(0))?;
     let is_padded = |units: crate::text::Units| {
