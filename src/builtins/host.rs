@@ -1,8 +1,9 @@
 //! Globals that the language does not define: `performance`, and those that a host may add.
 
+use super::binary::detach_buffer;
 use super::console;
 use super::object::OBJECT_PROTOTYPE;
-use crate::heap::{BytesData, Class, Intrinsic, Native, function, method, to_string_tag};
+use crate::heap::{Class, Intrinsic, Native, function, method, to_string_tag};
 use crate::runtime::{Call, Event, Handle, Result, Runtime};
 use crate::syntax::Source;
 
@@ -68,6 +69,6 @@ fn detach(rt: &mut Runtime, call: Call) -> Result<Handle> {
     if !rt.is_instance(buffer, Class::ArrayBuffer) {
         return Err(rt.expected(buffer, "an ArrayBuffer"));
     }
-    rt.enter(|cx| drop(cx.object(buffer).internal(0).node::<BytesData>().detach(cx)));
+    detach_buffer(rt, buffer);
     Ok(Handle::UNDEFINED)
 }

@@ -28,17 +28,16 @@ mod structured_clone;
 mod symbol;
 mod timers;
 mod uri;
+mod weak;
 
 pub use binary::{new_uint8_array, viewed};
 pub use console::{Style, inspect, next_entry};
 pub use host::{SHELL_GLOBALS, TEST_HOOKS};
 pub use timers::{clear_timers, next_timer, run_timer};
-mod weak;
-
 pub use weak::run_cleanups;
 
 use crate::heap::{Core, Intrinsic, Library, Row, getter};
-use crate::runtime::Builtins;
+use crate::runtime::{Builtins, Call, Handle, Result, Runtime};
 
 pub static BUILTINS: Builtins = Builtins {
     library: Library { core },
@@ -49,6 +48,11 @@ pub static BUILTINS: Builtins = Builtins {
 /// The row that makes a constructor the maker of its own derived objects.
 const SPECIES: Row =
     getter("[Symbol.species]", |_, call| Ok(call.this)).leaf(|_, this, _| Some(this));
+
+/// The general form of a method whose leaf, given one argument, declines only a wrong receiver.
+fn by_leaf(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    rt.try_leaf(call.callee, call.this, &[call.arg(0)]).ok_or_else(|| rt.wrong_receiver(&call))
+}
 
 fn core(name: Core) -> &'static Intrinsic {
     match name {

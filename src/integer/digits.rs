@@ -27,7 +27,6 @@ pub fn zeros(len: usize) -> Digits {
 }
 
 /// `vec![0; len]` asks for zeroed memory, which is an allocator's slow path.
-#[expect(clippy::slow_vector_initialization)]
 fn many_zeros(len: usize) -> Vec<u64> {
     let mut digits = Vec::with_capacity(len);
     digits.resize(len, std::hint::black_box(0));

@@ -65,8 +65,7 @@ impl Integer {
     /// The digits in two's complement, without end.
     #[inline(always)]
     fn complement(&self) -> impl Iterator<Item = u64> {
-        let mut negate = negator(self.is_negative);
-        self.digits.iter().copied().chain(std::iter::repeat(0)).map(move |digit| negate(digit))
+        self.digits.iter().copied().chain(std::iter::repeat(0)).map(negator(self.is_negative))
     }
 
     /// The number whose first `len` digits in two's complement are these.

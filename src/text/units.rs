@@ -100,19 +100,6 @@ impl<'a> Units<'a> {
         })
     }
 
-    /// The same at the end.
-    #[inline]
-    pub fn count_back_while(self, test: impl Fn(u16) -> bool) -> usize {
-        let len = self.len();
-        budget::scan(len, |part| {
-            self.slice(len - part.end..len - part.start)
-                .iter()
-                .rev()
-                .take_while(|&unit| test(unit))
-                .count()
-        })
-    }
-
     /// The index that this text spells, if it is the canonical form of one below 2^32 - 1.
     #[inline]
     pub fn array_index(self) -> Option<u32> {

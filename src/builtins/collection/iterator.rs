@@ -1,9 +1,9 @@
 //! The iterators of maps and sets: <https://tc39.es/ecma262/#sec-map-iterator-objects>
 
 use super::table_of;
+use crate::builtins::by_leaf;
 use crate::builtins::iterator::ITERATOR_PROTOTYPE;
 use crate::heap::*;
-use crate::runtime::{Call, Result, Runtime};
 
 /// The table, or `undefined` once the end has been reached.
 const ENTRIES: usize = 0;
@@ -37,11 +37,6 @@ const fn next_row<const IS_MAP: bool>() -> Row {
         let item = step::<IS_MAP>(cx, this)?;
         Some(cx.iterator_result(item.present().into(), item.is_hole()).into())
     })
-}
-
-/// The general form of a method whose leaf declines only for the wrong receiver.
-fn by_leaf(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    rt.try_leaf(call.callee, call.this, &[]).ok_or_else(|| rt.wrong_receiver(&call))
 }
 
 fn start<'gc>(cx: Ctx<'gc>, this: Value<'gc>, is_map: bool, kind: i32) -> Option<Value<'gc>> {

@@ -1,6 +1,7 @@
 //! Iterating over code points: <https://tc39.es/ecma262/#sec-string-iterator-objects>
 
 use super::this_string;
+use crate::builtins::by_leaf;
 use crate::builtins::iterator::ITERATOR_PROTOTYPE;
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
@@ -10,7 +11,7 @@ const POSITION: usize = 1;
 
 static STRING_ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&ITERATOR_PROTOTYPE),
-    &[method("next", 0, next).leaf(next_leaf).step(step), to_string_tag("String Iterator")],
+    &[method("next", 0, by_leaf).leaf(next_leaf).step(step), to_string_tag("String Iterator")],
 );
 
 pub fn iterate(rt: &mut Runtime, call: Call) -> Result<Handle> {
@@ -34,10 +35,4 @@ fn step<'gc>(cx: Ctx<'gc>, this: Value<'gc>) -> Option<Value<'gc>> {
 fn next_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, _: &[Value<'gc>]) -> Option<Value<'gc>> {
     let item = step(cx, this)?.present();
     Some(cx.iterator_result(item.into(), item.is_none()).into())
-}
-
-fn next(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    let result =
-        rt.enter(|cx| next_leaf(cx, cx.value(call.this), &[]).map(|result| cx.root(result)));
-    result.ok_or_else(|| rt.wrong_receiver(&call))
 }

@@ -1,6 +1,7 @@
 //! `WeakMap` and `WeakSet`: <https://tc39.es/ecma262/#sec-weakmap-objects>
 
 use super::require_weakly_held;
+use crate::builtins::by_leaf;
 use crate::builtins::collection::fill;
 use crate::builtins::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
@@ -64,11 +65,6 @@ fn construct(
 #[inline]
 fn table_of(value: Value<'_>, class: Class) -> Option<WeakTable<'_>> {
     value.as_instance(class).map(|collection| collection.internal(0).node())
-}
-
-/// The general form of a method whose leaf, given a key, declines only for the wrong receiver.
-fn by_leaf(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    rt.try_leaf(call.callee, call.this, &[call.arg(0)]).ok_or_else(|| rt.wrong_receiver(&call))
 }
 
 fn has<'gc>(this: Value<'gc>, class: Class, args: &[Value<'gc>]) -> Option<Value<'gc>> {

@@ -10,7 +10,6 @@ pub use create::over;
 pub use view::{View, element_of};
 
 use super::{base64, hex};
-use crate::builtins::SPECIES;
 use crate::builtins::array::iterator::{self, Kind};
 use crate::builtins::array::join;
 use crate::builtins::array::list::Direction::{Backward, Forward};
@@ -18,6 +17,7 @@ use crate::builtins::array::list::Family::Typed;
 use crate::builtins::array::search::{self, Search};
 use crate::builtins::array::visit;
 use crate::builtins::object::OBJECT_PROTOTYPE;
+use crate::builtins::{SPECIES, by_leaf};
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
 
@@ -27,21 +27,14 @@ static TYPED_ARRAY: Intrinsic = Intrinsic::function(
     &[method("from", 1, create::from), method("of", 0, create::of), SPECIES],
 );
 
-/// A getter that is wholly its leaf, which declines only a wrong receiver.
-macro_rules! view_getter {
-    ($name:literal, $leaf:ident) => {
-        getter($name, |rt, call| by_leaf(rt, call, $leaf)).leaf($leaf)
-    };
-}
-
 static TYPED_ARRAY_PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
         link("constructor", &TYPED_ARRAY),
-        view_getter!("buffer", buffer),
-        view_getter!("byteLength", byte_length),
-        view_getter!("byteOffset", byte_offset),
-        view_getter!("length", length).role(Role::TypedLength),
+        getter("buffer", by_leaf).leaf(buffer),
+        getter("byteLength", by_leaf).leaf(byte_length),
+        getter("byteOffset", by_leaf).leaf(byte_offset),
+        getter("length", by_leaf).leaf(length).role(Role::TypedLength),
         method("at", 1, |rt, call| search::at(rt, call, Typed)),
         method("copyWithin", 2, edit::copy_within),
         method("entries", 0, |rt, call| iterator::start(rt, call, Typed, Kind::Entries)),
@@ -140,11 +133,6 @@ pub fn constructor_of(element: ElementType) -> &'static Intrinsic {
 /// The global property for one type's constructor.
 pub const fn typed_array_row(element: ElementType) -> Row {
     link(species_of(element).name, &species_of(element).constructor)
-}
-
-fn by_leaf(rt: &mut Runtime, call: Call, leaf: Leaf) -> Result<Handle> {
-    let value = rt.enter(|cx| Some(cx.root(leaf(cx, cx.value(call.this), &[])?)));
-    value.ok_or_else(|| rt.wrong_receiver(&call))
 }
 
 fn buffer<'gc>(_: Ctx<'gc>, this: Value<'gc>, _: &[Value<'gc>]) -> Option<Value<'gc>> {
