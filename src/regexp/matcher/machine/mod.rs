@@ -3,12 +3,14 @@
 //! An instruction that finds the stack full is run again once it has grown. So it must push before
 //! it moves the position, writes a register or charges for a scan.
 
+mod runs;
+
 use super::subject::{
     holds, member_after, member_before, members_after, repeated_units, splits_pair,
 };
 use super::{Captures, Matcher, UNSET};
 use crate::budget;
-use crate::regexp::program::{Address, Branch, GuardId, Instruction, Program, Register, Run};
+use crate::regexp::program::{Address, Branch, GuardId, Instruction, Program, Register};
 use crate::regexp::tree::UNBOUNDED;
 use crate::regexp::unicode::Folding;
 use crate::text::Unit;
@@ -102,7 +104,7 @@ pub fn run<U: Unit>(
     stop
 }
 
-impl<'a, U: Unit> Machine<'a, U> {
+impl<U: Unit> Machine<'_, U> {
     #[inline(always)]
     fn step(&mut self) -> Step {
         let (program, subject, at) = (self.program, self.subject, self.position);
@@ -272,15 +274,6 @@ impl<'a, U: Unit> Machine<'a, U> {
     }
 
     #[inline(always)]
-    fn return_to_run(&mut self, address: Address) -> &'a Run {
-        self.address = address as usize;
-        match &self.code[self.address] {
-            Instruction::GreedyRun(run) | Instruction::LazyRun(run) => run,
-            _ => unreachable!("only a run pushes such a frame"),
-        }
-    }
-
-    #[inline(always)]
     fn fork(&mut self, first: Branch, second: Branch) -> Step {
         match (self.admits(first.guard, self.position), self.admits(second.guard, self.position)) {
             (true, true) => {
@@ -294,87 +287,6 @@ impl<'a, U: Unit> Machine<'a, U> {
             (false, true) => self.jump(second.target),
             (false, false) => Ok(false),
         }
-    }
-
-    #[inline(always)]
-    fn greedy_run(&mut self, run: &Run) -> Step {
-        self.reserve_frame()?;
-        let (class, at) = (&self.program.classes[run.class as usize], self.position);
-        let (end, count) = members_after(class, self.subject, at, run.max);
-        self.charge(end - at);
-        if count < run.min {
-            return Ok(false);
-        }
-        if !run.gives_back[size_of::<U>() - 1] {
-            return self.advance(Some(end));
-        }
-        let floor = if class.reads_pairs::<U>() {
-            members_after(class, self.subject, at, run.min).0
-        } else {
-            at + run.min as usize
-        };
-        Ok(self.shrink(run, end, floor))
-    }
-
-    /// Ends a greedy run at the last place in `floor..=longest` where the rest could match.
-    /// The stack has room for a frame.
-    #[inline(always)]
-    fn shrink(&mut self, run: &Run, longest: usize, floor: usize) -> bool {
-        let (follow, subject) = (&self.program.guards[run.follow as usize], self.subject);
-        let mut end = longest;
-        while !follow.admits(subject, end) || self.program.is_unicode && splits_pair(subject, end) {
-            if end == floor {
-                self.charge(longest - end);
-                return false;
-            }
-            budget::pace(longest - end);
-            end -= 1;
-        }
-        self.charge(longest - end);
-        let (address, position) = (self.address as Address, end as u32);
-        self.end_run(
-            end,
-            (end > floor).then_some(Frame::Shrink { address, position, floor: floor as u32 }),
-        )
-    }
-
-    #[inline(always)]
-    fn lazy_run(&mut self, run: &Run) -> Step {
-        self.reserve_frame()?;
-        let class = &self.program.classes[run.class as usize];
-        let (end, count) = members_after(class, self.subject, self.position, run.min);
-        self.charge(end - self.position);
-        Ok(count == run.min && self.extend(run, end, run.max - run.min))
-    }
-
-    /// Ends a lazy run at the first place from `shortest` where the rest could match.
-    /// The stack has room for a frame.
-    #[inline(always)]
-    fn extend(&mut self, run: &Run, shortest: usize, mut spare: u32) -> bool {
-        let class = &self.program.classes[run.class as usize];
-        let follow = &self.program.guards[run.follow as usize];
-        let mut end = shortest;
-        while !follow.admits(self.subject, end) {
-            let Some(next) = member_after(class, self.subject, end).filter(|_| spare > 0) else {
-                self.charge(end - shortest);
-                return false;
-            };
-            budget::pace((end - shortest) | 1);
-            (end, spare) = (next, spare - 1);
-        }
-        self.charge(end - shortest);
-        let (address, position) = (self.address as Address, end as u32);
-        self.end_run(end, (spare > 0).then_some(Frame::Extend { address, position, spare }))
-    }
-
-    #[inline(always)]
-    fn end_run(&mut self, end: usize, retry: Option<Frame>) -> bool {
-        if let Some(frame) = retry {
-            self.stack[self.height] = frame;
-            self.height += 1;
-        }
-        (self.address, self.position) = (self.address + 1, end);
-        true
     }
 
     #[inline(always)]
