@@ -3,7 +3,7 @@
 use super::object::OBJECT_PROTOTYPE;
 use crate::bytecode::FunctionKind;
 use crate::heap::*;
-use crate::runtime::{Call, Descriptor, Result, Runtime, TextBuilder};
+use crate::runtime::{Call, Result, Runtime, TextBuilder};
 use crate::text::Text;
 
 pub static FUNCTION: Intrinsic = Intrinsic::function(
@@ -82,10 +82,11 @@ fn bind(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let target = rt.require_callable(call.this)?;
     let prototype = rt.prototype_of(target)?;
     let leading = if call.args.len() > 1 { rt.new_array(call.rest(1))? } else { Handle::UNDEFINED };
-    let length = if rt.own_property(target, Key::LENGTH)?.is_some() {
-        rt.get(target, Key::LENGTH)?
-    } else {
-        Handle::int(0)
+    let own_length = rt.own_property(target, Key::LENGTH)?;
+    let length = match own_length.map(|own| own.value.filter(|_| !rt.is_exotic(target))) {
+        Some(Some(length)) => length,
+        Some(None) => rt.get(target, Key::LENGTH)?,
+        None => Handle::int(0),
     };
     let length =
         if length.is_number() { rt.to_integer(length)? - call.rest(1).len() as f64 } else { 0.0 };
@@ -94,13 +95,13 @@ fn bind(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
     let bound = rt.new_instance(Class::Bound, prototype, &[target, call.arg(0), leading]);
     let constructs = if rt.is_constructor(target) { Flags::CONSTRUCTOR } else { Flags::NONE };
-    rt.enter(|cx| cx.object(bound).flag(Flags::CALLABLE | constructs));
-    rt.define(
-        bound,
-        Key::LENGTH,
-        Descriptor::data(Handle::number(length.max(0.0)), Attrs::CONFIGURABLE),
-    )?;
-    rt.define(bound, Key::NAME, Descriptor::data(name, Attrs::CONFIGURABLE)).map(|()| bound)
+    rt.enter(|cx| {
+        let bound = cx.object(bound);
+        bound.flag(Flags::CALLABLE | constructs);
+        bound.add(cx, cx.key(Key::LENGTH), Value::number(length.max(0.0)), Attrs::CONFIGURABLE);
+        bound.add(cx, cx.key(Key::NAME), cx.value(name), Attrs::CONFIGURABLE);
+    });
+    Ok(bound)
 }
 
 fn to_string(rt: &mut Runtime, call: Call) -> Result<Handle> {

@@ -1,15 +1,16 @@
 //! `Reflect`: <https://tc39.es/ecma262/#sec-reflect-object>
 
 use super::object::{self, OBJECT_PROTOTYPE};
-use crate::heap::{Intrinsic, method, to_string_tag};
-use crate::runtime::{Call, Handle, Key, Result, Runtime};
+use crate::heap::*;
+use crate::interp::{cached_data, store_uncached};
+use crate::runtime::{Call, Result, Runtime};
 
 pub static REFLECT: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
         method("apply", 3, |rt, call| {
             let (function, args) = (rt.require_callable(call.arg(0))?, rt.list_from(call.arg(2))?);
-            rt.call(function, call.arg(1), &args)
+            rt.call_closure_on(function, call.arg(1), &args)
         }),
         method("construct", 2, construct),
         method("defineProperty", 3, |rt, call| {
@@ -19,10 +20,18 @@ pub static REFLECT: Intrinsic = Intrinsic::object(
         method("deleteProperty", 2, |rt, call| {
             let (target, key) = property(rt, call)?;
             rt.try_delete(target, key).map(Handle::bool)
+        })
+        .leaf(|cx, _, args| {
+            let (target, key) = property_leaf(cx, args)?;
+            (!target.class().is_exotic()).then(|| Value::bool(target.try_remove(cx, key)))
         }),
         method("get", 2, |rt, call| {
             let (target, key) = property(rt, call)?;
             rt.get_for(target, key, or_target(call, 2))
+        })
+        .leaf(|cx, _, args| {
+            let (target, key) = property_leaf(cx, args)?;
+            target.get_inert(cx, key)
         }),
         method("getOwnPropertyDescriptor", 2, |rt, call| {
             let target = rt.require_object(call.arg(0))?;
@@ -35,6 +44,13 @@ pub static REFLECT: Intrinsic = Intrinsic::object(
         method("has", 2, |rt, call| {
             let (target, key) = property(rt, call)?;
             rt.has(target, key).map(Handle::bool)
+        })
+        .leaf(|cx, _, args| {
+            let (target, key) = property_leaf(cx, args)?;
+            match target.lookup(cx, key) {
+                Lookup::Exotic(_) => None,
+                found => Some(Value::bool(matches!(found, Lookup::Found { .. }))),
+            }
         }),
         method("isExtensible", 1, |rt, call| {
             let target = rt.require_object(call.arg(0))?;
@@ -50,7 +66,8 @@ pub static REFLECT: Intrinsic = Intrinsic::object(
         method("set", 3, |rt, call| {
             let (target, key) = property(rt, call)?;
             rt.try_set(target, key, call.arg(2), or_target(call, 3)).map(Handle::bool)
-        }),
+        })
+        .leaf(set_leaf),
         method("setPrototypeOf", 2, |rt, call| {
             let target = rt.require_object(call.arg(0))?;
             let prototype = object::require_prototype(rt, call.arg(1))?;
@@ -63,6 +80,29 @@ pub static REFLECT: Intrinsic = Intrinsic::object(
 /// The first two arguments, as an object and a key.
 fn property(rt: &mut Runtime, call: Call) -> Result<(Handle, Key)> {
     Ok((rt.require_object(call.arg(0))?, rt.to_key(call.arg(1))?))
+}
+
+#[inline]
+fn property_leaf<'gc>(
+    cx: Ctx<'gc>,
+    args: &[Value<'gc>],
+) -> Option<(Object<'gc>, PropertyKey<'gc>)> {
+    Some((args.first()?.as_object()?, PropertyKey::from_value(cx, *args.get(1)?)?))
+}
+
+fn set_leaf<'gc>(cx: Ctx<'gc>, _: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
+    let (target, key) = property_leaf(cx, args)?;
+    let mut receiver = *args.get(3).unwrap_or(&args[0]);
+    // A proxy that does not watch definitions passes them on to its target.
+    if let Some(proxy) = receiver.as_instance(Class::Proxy) {
+        let handler = proxy.internal(1).as_object()?;
+        for trap in ["getOwnPropertyDescriptor", "defineProperty"] {
+            cached_data(cx, handler, cx.key(trap)).filter(|trap| trap.is_undefined())?;
+        }
+        receiver = proxy.internal(0);
+    }
+    (receiver == target.into()).then(|| store_uncached(cx, target, key, *args.get(2)?))??;
+    Some(Value::TRUE)
 }
 
 /// An argument that defaults to the first one if it is left out.

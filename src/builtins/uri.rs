@@ -22,17 +22,31 @@ fn rewrite(
     })
 }
 
-fn is_alphanumeric_or(unit: u16, others: &[u8]) -> bool {
-    u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_alphanumeric() || others.contains(&byte))
-}
-
-fn push_hex(out: &mut Text, prefix: &str, bytes: &[u8]) {
-    out.push_str(prefix);
-    for nibble in bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]) {
-        out.push(b"0123456789ABCDEF"[usize::from(nibble)].into());
+/// The letters, the digits and `others`, as a bit for each ASCII unit.
+const fn alphanumerics_and(others: &[u8]) -> u128 {
+    const LETTERS: u128 = (1 << 26) - 1;
+    match others {
+        [] => LETTERS << b'a' | LETTERS << b'A' | ((1 << 10) - 1) << b'0',
+        [first, rest @ ..] => 1 << *first | alphanumerics_and(rest),
     }
 }
 
+#[inline(always)]
+fn has(set: u128, unit: u16) -> bool {
+    unit < 128 && set >> unit & 1 != 0
+}
+
+#[inline(always)]
+fn push_hex(out: &mut Text, prefix: &str, bytes: &[u8]) {
+    prefix.bytes().for_each(|byte| out.push(byte.into()));
+    for &byte in bytes {
+        for nibble in [byte >> 4, byte & 15] {
+            out.push(b"0123456789ABCDEF"[usize::from(nibble)].into());
+        }
+    }
+}
+
+#[inline(always)]
 fn read_hex(units: Units<'_>, start: usize, count: usize) -> Option<u16> {
     (start..start + count).try_fold(0, |sum, at| {
         Some(sum << 4 | char::from_u32(units.get(at)?.into())?.to_digit(16)? as u16)
@@ -44,9 +58,10 @@ fn read_escaped_byte(units: Units<'_>, at: usize) -> Option<u8> {
 }
 
 pub fn encode(rt: &mut Runtime, call: Call, kept: &[u8]) -> Result<Handle> {
+    let kept = alphanumerics_and(kept) | const { alphanumerics_and(b"-_.!~*'()") };
     rewrite(rt, call, |units, at, out| {
         let unit = units.get(at)?;
-        if is_alphanumeric_or(unit, b"-_.!~*'()") || is_alphanumeric_or(unit, kept) {
+        if has(kept, unit) {
             out.push(unit);
             return Some(at + 1);
         }
@@ -66,8 +81,12 @@ pub fn decode(rt: &mut Runtime, call: Call, kept: &[u8]) -> Result<Handle> {
             out.push(unit);
             return Some(at + 1);
         };
+        if first.is_ascii() {
+            out.push(first.into());
+            return Some(at + 3);
+        }
         let mut buffer = [first; 4];
-        let bytes = buffer.get_mut(..first.leading_ones().max(1) as usize)?;
+        let bytes = buffer.get_mut(..first.leading_ones() as usize)?;
         for (index, byte) in bytes.iter_mut().enumerate().skip(1) {
             *byte = read_escaped_byte(units, at + 3 * index)?;
         }
@@ -79,7 +98,7 @@ pub fn decode(rt: &mut Runtime, call: Call, kept: &[u8]) -> Result<Handle> {
 pub fn escape(rt: &mut Runtime, call: Call) -> Result<Handle> {
     rewrite(rt, call, |units, at, out| {
         match units.get(at)? {
-            unit if is_alphanumeric_or(unit, b"@*_+-./") => out.push(unit),
+            unit if has(const { alphanumerics_and(b"@*_+-./") }, unit) => out.push(unit),
             unit @ 0..256 => push_hex(out, "%", &[unit as u8]),
             unit => push_hex(out, "%u", &unit.to_be_bytes()),
         }

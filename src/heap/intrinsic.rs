@@ -26,6 +26,8 @@ pub enum Role {
     TypedLength,
     ArrayValues,
     ArrayIteratorNext,
+    /// `Map.prototype.set` or `Set.prototype.add`
+    AddsEntry,
     /// A `Symbol.iterator` whose leaf has no side effect.
     MakesIterator,
     /// `Array`, which `new` may call through its leaf.
@@ -274,6 +276,12 @@ impl Intrinsic {
 
     pub const fn frozen(self) -> Self {
         Intrinsic { is_frozen: true, ..self }
+    }
+
+    /// Whether it is the function that runs `native`.
+    #[inline]
+    pub fn is_made_of(&'static self, native: &Native) -> bool {
+        self.native.as_ref().is_some_and(|own| std::ptr::eq(own, native))
     }
 
     /// The object, as yet without properties.

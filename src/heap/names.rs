@@ -39,6 +39,7 @@ names! {
         GET = "get",
         SET = "set",
         HAS = "has",
+        APPLY = "apply",
         WRITABLE = "writable",
         ENUMERABLE = "enumerable",
         CONFIGURABLE = "configurable",

@@ -105,6 +105,8 @@ pub struct ShapeData<'gc> {
     attrs: Attrs,
     class: Class,
     pub is_dictionary: bool,
+    /// Whether it is shared only by objects that cannot be extended.
+    is_closed: bool,
     /// Whether it is shared, and every key is public, writable, enumerable and configurable.
     pub is_all_default: bool,
     /// False only if no key is enumerable.
@@ -156,6 +158,7 @@ impl<'gc> ShapeData<'gc> {
             attrs: Attrs::NONE,
             class,
             is_dictionary: false,
+            is_closed: false,
             is_all_default: true,
             may_enumerate: Cell::new(false),
             expected_slots: Cell::new(0),
@@ -169,14 +172,14 @@ impl<'gc> ShapeData<'gc> {
     fn identity(&self) -> (u64, u64, u8) {
         match self.parent {
             Some(parent) => (parent.address() as u64, self.key.bits(), self.attrs.0),
-            None => (self.prototype.bits(), 0, self.class as u8),
+            None => (self.prototype.bits(), self.is_closed.into(), self.class as u8),
         }
     }
 
     /// Whether one more key would give a shared shape.
     #[inline]
     pub fn can_share_another(&self) -> bool {
-        !self.is_dictionary && self.slot_count() < MAX_SHARED_PROPERTIES
+        !self.is_dictionary && !self.is_closed && self.slot_count() < MAX_SHARED_PROPERTIES
     }
 
     #[inline(always)]
@@ -227,6 +230,7 @@ impl<'gc> Shape<'gc> {
         Self::shared(cx, (self.address() as u64, key.bits(), attrs.0), || {
             let mut shape = ShapeData::blank(self.class, self.prototype);
             (shape.parent, shape.key, shape.attrs) = (Some(self), key, attrs);
+            shape.is_closed = self.is_closed;
             shape.is_all_default = self.is_all_default && attrs == Attrs::DEFAULT;
             let count = self.slot_count() + 1;
             shape.slot_count.set(count);
@@ -242,6 +246,25 @@ impl<'gc> Shape<'gc> {
                 root.expected_slots.set(root.expected_slots.get().max(count as u8));
             }
             shape
+        })
+    }
+
+    /// The twin of a shared shape for an object that cannot be extended, and whose public properties
+    /// have `lost` these attributes.
+    pub(super) fn closed(self, cx: Ctx<'gc>, lost: Attrs) -> Self {
+        let root = Self::shared(cx, (self.prototype.bits(), 1, self.class as u8), || ShapeData {
+            is_closed: true,
+            is_all_default: false,
+            ..ShapeData::blank(self.class, self.prototype)
+        });
+        let steps: smallvec::SmallVec<[Self; 16]> =
+            self.ancestry().take(self.slot_count() as usize).collect();
+        steps.iter().rfold(root, |shape, step| {
+            shape.with(
+                cx,
+                step.key,
+                if step.key.is_private() { step.attrs } else { step.attrs.set(lost, false) },
+            )
         })
     }
 

@@ -17,7 +17,7 @@ struct Entry<'gc> {
     serial: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Entries<'gc> {
     list: Vec<Entry<'gc>>,
     /// A position in `list`, and the low half of its key's hash.
@@ -196,6 +196,10 @@ impl<'gc> Table<'gc> {
         }
         cx.barrier(key);
         entries.last_serial += 1;
+        if entries.list.capacity() == 0 {
+            // Most tables outgrow the smallest size.
+            entries.index = HashTable::with_capacity(7);
+        }
         let place = (entries.list.len() as u32, hash);
         entries.index.insert_unique(widen(hash), place, |&(_, hash)| widen(hash));
         entries.list.push(Entry { key, value, serial: entries.last_serial });
@@ -216,6 +220,16 @@ impl<'gc> Table<'gc> {
             self.charge.set(&cx.meter, entries.bytes());
         }
         Some(value)
+    }
+
+    /// A table with the same entries, if it is not long and fits without collecting.
+    pub fn duplicate(self, cx: Ctx<'gc>) -> Option<Self> {
+        let entries = self.entries.borrow();
+        (entries.list.len() <= LONG / 16 && cx.meter.affords(entries.bytes())).then(|| {
+            let entries = entries.clone();
+            let charge = Charge::new(&cx.meter, entries.bytes());
+            Ref::allocate(cx, TableData { entries: RefCell::new(entries), charge })
+        })
     }
 
     pub fn clear(self, cx: Ctx<'gc>) {

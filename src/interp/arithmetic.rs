@@ -82,7 +82,7 @@ fn loose_number(value: Value<'_>) -> Option<f64> {
 
 #[inline]
 pub fn loose_string<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> Option<Str<'gc>> {
-    value.as_string().or_else(|| value.as_number().map(|number| Str::from_number(cx, number)))
+    value.as_string().or_else(|| Str::from_scalar(cx, value))
 }
 
 /// Whether the running code converts its operands. Lox does not.

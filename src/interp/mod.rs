@@ -33,5 +33,6 @@ pub use bigint::{BIGINT_TOO_LARGE, bigint_cost, bigint_op, bigint_unary_form};
 pub use dispatch::{Exit, run};
 pub use invoke::start;
 pub use link::{link, long_to_link, unlinked_entry};
+pub use properties::store_uncached;
 pub use resolve::cached_data;
 pub use returns::leave;

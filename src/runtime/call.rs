@@ -117,8 +117,19 @@ impl Runtime {
     }
 
     /// `callee(...args)`, for a callee that is likely to be a closure.
+    #[inline]
     pub fn call_closure_first(&mut self, callee: Handle, args: &[Handle]) -> Result<Handle> {
-        let (this, new_target) = (Handle::UNDEFINED, Handle::UNDEFINED);
+        self.call_closure_on(callee, Handle::UNDEFINED, args)
+    }
+
+    /// The same, with a `this`.
+    pub fn call_closure_on(
+        &mut self,
+        callee: Handle,
+        this: Handle,
+        args: &[Handle],
+    ) -> Result<Handle> {
+        let new_target = Handle::UNDEFINED;
         if !self.is_instance(callee, Class::Closure) {
             return self.call(callee, this, args);
         }
@@ -266,9 +277,13 @@ impl Runtime {
         if length > MAX_ARGUMENTS as u64 {
             return Err(self.too_many_arguments());
         }
-        self.spend(length as usize)?;
+
         self.reserve(length as usize * 40)?;
-        self.count_in_scope(length as usize * 2 * size_of::<Handle>())?;
-        (0..length).map(|index| self.get(items, index)).collect()
+        self.count_in_scope(length as usize * size_of::<Handle>())?;
+        let mut list = Vec::with_capacity(length as usize);
+        for index in 0..length {
+            list.push(self.turn(|rt| rt.get(items, index))?);
+        }
+        Ok(list)
     }
 }

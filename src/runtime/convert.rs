@@ -36,7 +36,7 @@ impl Runtime {
             return self.ordinary_to_primitive(object, hint);
         };
         let hint = match hint {
-            Hint::Default => self.string("default"),
+            Hint::Default => self.key("default").handle(),
             Hint::Number => Key::NUMBER.handle(),
             Hint::String => Key::STRING.handle(),
         };
@@ -185,14 +185,8 @@ impl Runtime {
             return self.bigint_text(primitive, 10);
         }
         let string = self.enter(|cx| {
-            Some(cx.root(match cx.value(primitive).unpack() {
-                Unpacked::String(string) => string,
-                Unpacked::Number(number) => Str::from_number(cx, number),
-                Unpacked::Undefined => cx.string(Key::UNDEFINED.handle()),
-                Unpacked::Null => Str::from_utf8(cx, "null"),
-                Unpacked::Bool(flag) => Str::from_utf8(cx, if flag { "true" } else { "false" }),
-                Unpacked::BigInt(_) | Unpacked::Symbol(_) | Unpacked::Object(_) => return None,
-            }))
+            let value = cx.value(primitive);
+            Some(cx.root(value.as_string().or_else(|| Str::from_scalar(cx, value))?))
         });
         string.ok_or_else(|| self.type_error("Cannot convert a Symbol value to a string"))
     }
@@ -259,7 +253,11 @@ impl Runtime {
     }
 
     /// The string or symbol that a script sees.
+    #[inline]
     pub fn key_value(&self, key: Key) -> Handle {
+        if key.as_index().is_none() {
+            return key.handle();
+        }
         self.enter(|cx| cx.root(cx.key(key).to_value(cx)))
     }
 

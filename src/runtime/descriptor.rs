@@ -56,6 +56,7 @@ impl Descriptor {
     }
 
     /// The whole descriptor of a property that was `current`, after this change.
+    #[inline(always)]
     pub fn applied_to(self, current: Option<Descriptor>) -> Self {
         let old = current.unwrap_or(Self::EMPTY);
         let flag = |new: Option<bool>, old| new.or(old).or(Some(false));
@@ -74,6 +75,7 @@ impl Descriptor {
         }
     }
 
+    #[inline(always)]
     fn from_property<'gc>(cx: Ctx<'gc>, property: Property<'gc>) -> Self {
         match property.accessor() {
             Some(pair) => Descriptor {
@@ -85,6 +87,7 @@ impl Descriptor {
         }
     }
 
+    #[inline(always)]
     fn to_property(self, cx: Ctx<'_>) -> Property<'_> {
         let value = |handle: Option<Handle>| cx.value(handle.unwrap_or(Handle::UNDEFINED));
         let attrs = Attrs::NONE
@@ -99,19 +102,34 @@ impl Descriptor {
 }
 
 impl Runtime {
+    #[inline]
     pub fn own_property(&mut self, object: Handle, key: impl ToKey) -> Result<Option<Descriptor>> {
-        let key = self.key(key);
+        self.own_property_at(object, self.key(key))
+    }
+
+    fn own_property_at(&mut self, object: Handle, key: Key) -> Result<Option<Descriptor>> {
         if self.is_exotic(object) {
             return self.exotic(object, |rt, kind| kind.own_property(rt, object, key));
         }
-        Ok(self.enter(|cx| {
-            Some(Descriptor::from_property(cx, cx.object(object).own_property(cx, cx.key(key))?))
-        }))
+        self.enter(
+            #[inline(always)]
+            |cx| match cx.object(object).own_property(cx, cx.key(key)) {
+                Some(property) => Ok(Some(Descriptor::from_property(cx, property))),
+                None => Ok(None),
+            },
+        )
     }
 
     /// Whether the object has an own property `key` that is enumerable.
     pub fn is_enumerable(&mut self, object: Handle, key: Key) -> Result<bool> {
-        Ok(self.own_property(object, key)?.is_some_and(|own| own.is_enumerable()))
+        if self.is_exotic(object) {
+            return Ok(self.own_property(object, key)?.is_some_and(|own| own.is_enumerable()));
+        }
+        Ok(self.enter(|cx| {
+            cx.object(object)
+                .own_property(cx, cx.key(key))
+                .is_some_and(|own| own.attrs.has(Attrs::ENUMERABLE))
+        }))
     }
 
     /// Defines an ordinary, enumerable property without running setters. A refusal throws.
@@ -136,20 +154,28 @@ impl Runtime {
     }
 
     pub fn try_define(&mut self, object: Handle, key: Key, change: Descriptor) -> Result<bool> {
-        let is_added = self.enter(|cx| {
+        let is_done = self.enter(|cx| {
             let (object, key) = (cx.object(object), cx.key(key));
-            let is_simple = object.class() == Class::Plain
-                && !object.has(Flags::NOT_EXTENSIBLE | Flags::INTRINSIC);
-            let is_new = is_simple
-                && object.locate(cx, key).is_none()
-                && cx.meter.affords(object.bytes_to_put(key));
-            if is_new {
-                let Property { value, attrs } = change.to_property(cx);
-                object.add(cx, key, value, attrs);
+            let is_simple = !object.class().is_exotic()
+                && !object.has(Flags::NOT_EXTENSIBLE | Flags::INTRINSIC)
+                && !object.is_virtual(cx, key);
+            is_simple.then(|| object.materialize(cx))?;
+            match object.locate(cx, key) {
+                None => cx.meter.affords(object.bytes_to_put(key)).then(|| {
+                    let Property { value, attrs } = change.to_property(cx);
+                    object.add(cx, key, value, attrs);
+                }),
+                Some(Location { slot, attrs }) => {
+                    let keeps_attrs = ![change.writable, change.enumerable, change.configurable]
+                        .contains(&Some(false));
+                    let value = change.value.filter(|_| keeps_attrs && attrs == Attrs::DEFAULT)?;
+                    object.flag(Flags::TOUCHED);
+                    object.set_slot(cx, slot, cx.value(value));
+                    Some(())
+                }
             }
-            is_new
         });
-        if is_added { Ok(true) } else { self.redefine(object, key, change) }
+        if is_done.is_some() { Ok(true) } else { self.redefine(object, key, change) }
     }
 
     fn redefine(&mut self, object: Handle, key: Key, change: Descriptor) -> Result<bool> {
@@ -252,7 +278,15 @@ impl Runtime {
             return Err(self.expected(object, "a property descriptor"));
         }
         let field = |rt: &mut Self, name: Key| {
-            if rt.has(object, name)? { rt.get(object, name).map(Some) } else { Ok(None) }
+            let inert = rt.enter(|cx| match cx.object(object).lookup(cx, cx.key(name)) {
+                Lookup::Found { property, .. } => Some(Some(cx.root(property.data_value()?))),
+                Lookup::Missing => Some(None),
+                Lookup::Exotic(_) => None,
+            });
+            match inert {
+                Some(field) => Ok(field),
+                None => rt.has(object, name)?.then(|| rt.get(object, name)).transpose(),
+            }
         };
         let flag = |rt: &mut Self, name| Ok(field(rt, name)?.map(|value| rt.is_truthy(value)));
         let function = |rt: &mut Self, name| match field(rt, name)? {

@@ -1,7 +1,8 @@
 //! The iterator protocol.
 
 use super::{Abort, Handle, Key, Result, Runtime};
-use crate::heap::{Class, Core, Flags};
+use crate::bytecode::Resume;
+use crate::heap::{Class, Core, CoreShape, Flags, Role};
 use std::ops::ControlFlow;
 
 /// An iterator object and its `next` method, which is read only once.
@@ -27,7 +28,7 @@ impl Runtime {
 
     /// Calls a method that has been read already.
     pub fn iterator_from(&mut self, iterable: Handle, method: Handle) -> Result<Iterator> {
-        let object = self.call(method, iterable, &[])?;
+        let object = self.call_leaf_first(method, iterable, &[])?;
         self.as_iterator(object)
     }
 
@@ -67,16 +68,35 @@ impl Runtime {
             let step = cx.value(iterator.next).as_object()?.native()?.step?;
             Some(step(cx, cx.value(iterator.object))?.present().map(|value| cx.root(value)))
         });
-        match stepped {
-            Some(item) => Ok(item),
-            None => self
-                .call(iterator.next, iterator.object, &[])
-                .and_then(|result| self.unpack_result(result)),
+        if let Some(item) = stepped {
+            return Ok(item);
         }
+        let is_generator = self.enter(|cx| {
+            let next = cx.value(iterator.next).as_object().and_then(|next| next.native());
+            next.is_some_and(|next| next.role == Role::GeneratorNext)
+                && cx.value(iterator.object).as_instance(Class::Generator).is_some()
+        });
+        let result = if is_generator {
+            self.spend(1)?;
+            self.resume_generator(iterator.object, Resume::Next, Handle::UNDEFINED)?
+        } else {
+            self.call_closure_on(iterator.next, iterator.object, &[])?
+        };
+        self.unpack_result(result)
     }
 
     /// The value in what `next` returned, or `None` if that says it is done.
     pub fn unpack_result(&mut self, result: Handle) -> Result<Option<Handle>> {
+        let usual = self.enter(|cx| {
+            let result = cx
+                .value(result)
+                .as_object()
+                .filter(|it| it.shape() == cx.core_shape(CoreShape::IteratorResult))?;
+            Some((!result.slot(1).is_truthy()).then(|| cx.root(result.slot(0))))
+        });
+        if let Some(item) = usual {
+            return Ok(item);
+        }
         if self.is_done(result)? { Ok(None) } else { self.get(result, Key::VALUE).map(Some) }
     }
 
@@ -117,13 +137,24 @@ impl Runtime {
     }
 
     /// Shows `visit` each value, a turn each. If it throws or breaks, the iterator is closed.
+    #[inline]
     pub fn drain(
         &mut self,
+        iterator: Iterator,
+        visit: impl FnMut(&mut Self, Handle) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        self.drain_by(Self::step, iterator, visit)
+    }
+
+    /// The same, with a `step` that knows some iterators by sight.
+    pub fn drain_by(
+        &mut self,
+        step: impl Fn(&mut Self, Iterator) -> Result<Option<Handle>>,
         iterator: Iterator,
         mut visit: impl FnMut(&mut Self, Handle) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let mut turn = |rt: &mut Self| {
-            let Some(item) = rt.step(iterator)? else { return Ok(false) };
+            let Some(item) = step(rt, iterator)? else { return Ok(false) };
             match visit(rt, item) {
                 Ok(ControlFlow::Continue(())) => Ok(true),
                 Ok(ControlFlow::Break(())) => rt.close_iterator(iterator.object).map(|()| false),

@@ -3,7 +3,7 @@
 
 use super::reflect::Exotic;
 use super::{Descriptor, Handle, Key, Result, Runtime};
-use crate::heap::Class;
+use crate::heap::{Class, Ctx, PropertyKey, Value};
 use foldhash::HashSet;
 
 pub(super) struct Proxy;
@@ -15,34 +15,65 @@ struct Trap {
     function: Option<Handle>,
 }
 
+/// A handler's function or `undefined`, if reading it runs no script and cannot fail.
+#[inline(never)]
+fn known_trap<'gc>(cx: Ctx<'gc>, handler: Value<'gc>, key: PropertyKey<'gc>) -> Option<Value<'gc>> {
+    let trap = crate::interp::cached_data(cx, handler.as_object()?, key)?;
+    (trap.is_undefined() || trap.as_object()?.is_callable()).then_some(trap)
+}
+
 impl Trap {
     #[inline(always)]
     fn find(rt: &mut Runtime, proxy: Handle, name: &'static str) -> Result<Trap> {
-        let [target, handler] = rt.internals(proxy);
+        let key = match name {
+            "get" => Key::GET,
+            "set" => Key::SET,
+            "has" => Key::HAS,
+            "apply" => Key::APPLY,
+            _ => rt.key(name),
+        };
+        let (target, handler, known) = rt.enter(
+            #[inline(always)]
+            |cx| {
+                let (target, handler) =
+                    (cx.object(proxy).internal(0), cx.object(proxy).internal(1));
+                (
+                    cx.root(target),
+                    cx.root(handler),
+                    cx.root(known_trap(cx, handler, cx.key(key)).unwrap_or(Value::HOLE)),
+                )
+            },
+        );
+        let function = match known {
+            _ if known.is_hole() => Self::look_up(rt, handler, key, name)?,
+            _ => known.is_object().then_some(known),
+        };
+        Ok(Trap { name, target, handler, function })
+    }
+
+    #[inline(never)]
+    fn look_up(rt: &mut Runtime, handler: Handle, key: Key, name: &str) -> Result<Option<Handle>> {
         if handler.is_null() {
             return Err(rt.type_error(format_args!(
                 "Cannot perform '{name}' on a proxy that has been revoked"
             )));
         }
-        let key = match name {
-            "get" => Key::GET,
-            "set" => Key::SET,
-            "has" => Key::HAS,
-            _ => rt.key(name),
-        };
-        Ok(Trap { name, target, handler, function: rt.get_method(handler, key)? })
+        rt.get_method(handler, key)
     }
 
     /// Calls the trap with the target, the key and `rest`, if the handler has it.
+    #[inline(always)]
     fn call(&self, rt: &mut Runtime, key: Option<Key>, rest: &[Handle]) -> Result<Option<Handle>> {
         let Some(function) = self.function else { return Ok(None) };
-        let (mut args, mut count) = ([self.target; 4], 1);
-        for arg in key.map(|key| rt.key_value(key)).iter().chain(rest) {
-            (args[count], count) = (*arg, count + 1);
+        let (mut args, first) = ([self.target; 4], 1 + usize::from(key.is_some()));
+        if let Some(key) = key {
+            args[1] = rt.key_value(key);
         }
-        rt.call(function, self.handler, &args[..count]).map(Some)
+        args[first..][..rest.len()].copy_from_slice(rest);
+        rt.call_closure_on(function, self.handler, &args[..first + rest.len()]).map(Some)
     }
 
+    #[inline(always)]
     fn ask(&self, rt: &mut Runtime, key: Option<Key>, rest: &[Handle]) -> Result<Option<bool>> {
         Ok(self.call(rt, key, rest)?.map(|answer| rt.is_truthy(answer)))
     }
@@ -297,7 +328,7 @@ impl Runtime {
         let trap = Trap::find(self, proxy, "apply")?;
         let Some(function) = trap.function else { return self.call(trap.target, this, args) };
         let array = self.new_array(args)?;
-        self.call(function, trap.handler, &[trap.target, this, array])
+        self.call_closure_on(function, trap.handler, &[trap.target, this, array])
     }
 
     pub(super) fn construct_proxy(
@@ -311,7 +342,8 @@ impl Runtime {
             return self.construct(trap.target, args, new_target);
         };
         let array = self.new_array(args)?;
-        let made = self.call(function, trap.handler, &[trap.target, array, new_target])?;
+        let made =
+            self.call_closure_on(function, trap.handler, &[trap.target, array, new_target])?;
         trap.check(self, made.is_object(), "returned no object").map(|()| made)
     }
 

@@ -4,7 +4,7 @@ use super::module::Namespace;
 use super::proxy::Proxy;
 use super::{Descriptor, Handle, Key, Result, Runtime};
 use crate::budget;
-use crate::heap::{Attrs, Class, Core, Flags, Object};
+use crate::heap::{Attrs, Class, Core, Flags, Object, Property};
 
 /// The operations of a class for which [`Class::is_exotic`] holds.
 pub(super) trait Exotic {
@@ -50,6 +50,7 @@ impl Runtime {
         self.class_of(value).is_some_and(Class::is_exotic)
     }
 
+    #[inline(always)]
     pub(super) fn exotic<T>(
         &mut self,
         object: Handle,
@@ -118,6 +119,10 @@ impl Runtime {
 
     /// `Object.seal`, or `Object.freeze` if `freezes`.
     pub fn seal(&mut self, object: Handle, freezes: bool) -> Result<()> {
+        let lost = Attrs::CONFIGURABLE.set(Attrs::WRITABLE, freezes);
+        if self.enter(|cx| cx.object(object).close_shape(cx, lost)) {
+            return Ok(());
+        }
         if !self.try_prevent_extensions(object)? {
             return Err(
                 self.type_error(format_args!("Cannot seal or freeze {}", self.describe(object)))
@@ -125,6 +130,18 @@ impl Runtime {
         }
         for key in self.own_keys(object)? {
             self.turn(|rt| {
+                let is_done = rt.enter(|cx| {
+                    let (object, key) = (cx.object(object), cx.key(key));
+                    let is_stored = object.class() == Class::Plain
+                        || (object.class() == Class::Array && key.as_index().is_some());
+                    let own = (is_stored && cx.meter.affords(object.bytes_to_put_sparsely()))
+                        .then(|| object.own_property(cx, key))??;
+                    object.put(cx, key, Property { attrs: own.attrs.set(lost, false), ..own });
+                    Some(())
+                });
+                if is_done.is_some() {
+                    return Ok(());
+                }
                 let mut change = Descriptor { configurable: Some(false), ..Descriptor::EMPTY };
                 if freezes {
                     let Some(current) = rt.own_property(object, key)? else { return Ok(()) };
@@ -228,9 +245,7 @@ impl Runtime {
                 rt.spend(except.len() / 16)?;
                 let is_left_out =
                     rt.enter(|cx| except.iter().any(|&other| cx.key(other) == cx.key(key)));
-                if !is_left_out
-                    && rt.own_property(source, key)?.is_some_and(|own| own.is_enumerable())
-                {
+                if !is_left_out && rt.is_enumerable(source, key)? {
                     let value = rt.get(source, key)?;
                     rt.create_property(target, key, value)?;
                 }

@@ -56,12 +56,17 @@ impl Text {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, unit: u16) {
         match (&mut *self, u8::try_from(unit)) {
             (Text::Latin1(bytes), Ok(byte)) => bytes.push(byte),
-            _ => self.widen().push(unit),
+            _ => self.push_wide(unit),
         }
+    }
+
+    #[inline(never)]
+    fn push_wide(&mut self, unit: u16) {
+        self.widen().push(unit);
     }
 
     pub fn push_code_point(&mut self, code_point: u32) {

@@ -30,7 +30,25 @@ fn each_call_has_its_own_allowance() -> Result<()> {
 #[test]
 fn work_that_grows_with_the_data_is_paid_for() -> Result<()> {
     let chain = "let last = new Error; for (let i = 0; i < 2e4; i++) last = Object.create(last);";
+    let texts = "const a = '0'.repeat(1e6), b = '0'.repeat(1e6)";
+    let big = "const x = 1n << 900000n, y = x + 1n";
     for (setup, work) in [
+        (texts, "(a + b)[0]"),
+        (texts, "a === b"),
+        (texts, "a < b"),
+        (texts, "new Set([a])"),
+        (texts, "Symbol.for(a)"),
+        (texts, "+a"),
+        (texts, "BigInt(a)"),
+        (texts, "/[01]*/.test(a)"),
+        (texts, "RegExp.escape(a)"),
+        (texts, "a.startsWith(b)"),
+        (big, "x === y"),
+        (big, "Object.is(x, y)"),
+        (big, "x + y"),
+        ("", "3n ** 600000n"),
+        ("const list = Array(1e5).fill(0)", "[...list]"),
+        ("const list = new Uint8Array(1e5)", "Reflect.ownKeys(list)"),
         (chain, "Object.setPrototypeOf({}, last)"),
         (chain, "Reflect.set(last, 'a', 1, {})"),
         (chain, "last.stack"),
@@ -116,4 +134,32 @@ fn a_script_can_let_go_after_a_memory_stop() -> Result<()> {
     assert!(vm.stats().peak_bytes < LIMIT + LIMIT / 8);
     vm.eval::<()>("list = null")?;
     vm.eval("for (let i = 0; i < 1e4; i++) list = { list }")
+}
+
+#[test]
+fn a_pass_that_is_cut_short_can_be_made_again() -> Result<()> {
+    let mut vm = Vm::new();
+    vm.eval::<()>("const a = '0'.repeat(4e6), wide = a + 'Ж', map = new Map(), list = new Uint8Array(2e5); for (let i = 0; i < 114688; i++) map.set(i, i)")?;
+    for claim in [
+        "wide[4e6] === 'Ж'",
+        "a < wide",
+        "({ [wide]: 1 })[a + 'Ж'] === 1",
+        "Number(a + '.5') === 0.5",
+        "wide.lastIndexOf(a.slice(0, 3e6)) === 1e6",
+        "/^0*?Ж/.exec(wide)[0] === wide",
+        "JSON.parse(`\"${wide}\"`) === wide",
+        "map.set(-1, 0).get(114687) === 114687 && map.size === 114689",
+        "Object.keys(list).at(-1) === '199999'",
+    ] {
+        let repeated: Function = vm.eval(&format!("() => {{ while ({claim}); }}"))?;
+        vm.set_timeout(Duration::from_millis(1));
+        assert_eq!(
+            vm.call::<()>(&repeated, ()).unwrap_err().limit(),
+            Some(Limit::Timeout),
+            "{claim}"
+        );
+        vm.set_timeout(None);
+        assert!(vm.eval::<bool>(claim)?, "{claim}");
+    }
+    Ok(())
 }

@@ -98,6 +98,22 @@ fn printing_is_bounded() {
 }
 
 #[test]
+fn lists_that_nested_builtins_hold_are_counted() {
+    for source in [
+        "const list = new Uint8Array(1e4), copy = () => Object.assign({ set 0(_) { copy() } }, list); copy()",
+        "const args = Array(2e4).fill(0); args[0] = { valueOf: () => Math.max(...args) }; +args[0]",
+        "const args = Array(2e4).fill(0); args[0] = { valueOf: () => Reflect.apply(Math.max, 0, args) }; +args[0]",
+        "const text = '%s' + 'a'.repeat(1e5), it = { toString: () => console.log(text, it) }; `${it}`",
+    ] {
+        let allocated = measure(|| {
+            let mut vm = Vm::builder().max_memory(LIMIT).build();
+            assert_eq!(vm.eval::<()>(source).unwrap_err().limit(), Some(Limit::Memory), "{source}");
+        });
+        assert!(allocated.bytes_max < 2 * LIMIT as u64, "{source}");
+    }
+}
+
+#[test]
 fn a_dropped_vm_leaves_nothing() {
     let live = || {
         let mut vm = Vm::new();

@@ -25,7 +25,19 @@ const HOSTILE: &[&str] = &[
     "for (let last = {}; ; ) last = Object.setPrototypeOf({}, last)",
     "for (let buffer = new ArrayBuffer(1e8); ; ) buffer = buffer.transfer(buffer.byteLength + 1)",
     "(async () => { for (;;) await 0 })()",
+    "for (const text = 'a'.repeat(1e8); ; ) (text + 'Ж').at(0)",
+    "for (const a = 'Ж'.repeat(5e7), b = 'Ж'.repeat(5e7); ; ) a < b",
+    "for (const text = 'a'.repeat(1e8); ; ) new Set([text.slice(1)])",
+    "for (const text = '0'.repeat(1e8); ; ) Number(text)",
+    "for (const text = 'a'.repeat(1e8); ; ) /[ab]*c/.test(text)",
+    "for (const text = 'a'.repeat(1e8); ; ) text.lastIndexOf(text.slice(5e7) + 'b')",
+    "for (const text = ' '.repeat(1e8) + 1; ; ) JSON.parse(text)",
+    "for (let text = 'a'.repeat(1e8); ; ) (text += 'b').at(0)",
+    "for (const list = new Array(1e7).fill(0); ; ) [...list]",
+    "for (const list = new Uint8Array(1e7); ; ) Object.keys(list)",
     "for (;;) 3n ** 600000n",
+    "for (const text = '9'.repeat(3e5); ; ) BigInt(text)",
+    "for (const big = (1n << 1048575n) - 1n; ; ) big.toString()",
 ];
 
 pub fn stops() {

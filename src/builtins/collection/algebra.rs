@@ -79,6 +79,10 @@ fn empty_set(rt: &Runtime) -> Handle {
 }
 
 fn copy_of(rt: &mut Runtime, set: Handle) -> Result<Handle> {
+    if let Some(table) = rt.enter(|cx| Some(cx.root(table(cx, set).duplicate(cx)?))) {
+        rt.spend(size(rt, set))?;
+        return Ok(rt.new_instance(Class::Set, rt.intrinsic(&SET_PROTOTYPE), &[table]));
+    }
     let copy = empty_set(rt);
     all_items(rt, set, &mut |rt, item| include(rt, copy, item)).map(|_| copy)
 }

@@ -18,10 +18,12 @@ pub static MAP_PROTOTYPE: Intrinsic = Intrinsic::object(
         method("get", 1, get).leaf(|cx, this, args| {
             Some(table_of(this, Class::Map)?.get(cx, key_in(cx, args)?).into())
         }),
-        method("set", 2, set).leaf(|cx, this, args| {
-            try_insert(cx, table_of(this, Class::Map)?, key_in(cx, args)?, *args.get(1)?)?;
-            Some(this)
-        }),
+        method("set", 2, set)
+            .leaf(|cx, this, args| {
+                try_insert(cx, table_of(this, Class::Map)?, key_in(cx, args)?, *args.get(1)?)?;
+                Some(this)
+            })
+            .role(Role::AddsEntry),
         method("getOrInsert", 2, |rt, call| {
             let map = rt.this_instance(&call, Class::Map)?;
             find_or_insert(rt, map, call.arg(0), &|_| Ok(call.arg(1)))

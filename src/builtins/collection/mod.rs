@@ -133,8 +133,17 @@ pub fn fill(
     }
     let adder = rt.get(collection, if has_values { "set" } else { "add" })?;
     rt.require_callable(adder)?;
-    let add =
-        |rt: &mut Runtime, args: &[Handle]| rt.call_leaf_first(adder, collection, args).map(drop);
+    let builtin = rt.enter(|cx| {
+        let native = cx.object(adder).native().filter(|native| native.role == Role::AddsEntry)?;
+        let class = if has_values { Class::Map } else { Class::Set };
+        (cx.object(collection).class() == class && (native.length == 2) == has_values).then_some(())
+    });
+    let add = |rt: &mut Runtime, args: &[Handle]| match builtin {
+        Some(()) => {
+            insert(rt, collection, args[0], args.get(1).copied().unwrap_or(Handle::UNDEFINED))
+        }
+        None => rt.call_leaf_first(adder, collection, args).map(drop),
+    };
     match has_values {
         true => add_entries(rt, items, &mut |rt, key, value| add(rt, &[key, value]))?,
         false => rt.iterate(items, |rt, item| add(rt, &[item]))?,
@@ -158,7 +167,7 @@ fn for_each(rt: &mut Runtime, call: Call, class: Class) -> Result<Handle> {
         (rt.this_instance(&call, class)?, rt.require_callable(call.arg(0))?);
     all_entries(rt, collection, &mut |rt, key, value| {
         let value = if class == Class::Map { value } else { key };
-        rt.call(callback, call.arg(1), &[value, key, collection]).map(|_| true)
+        rt.call_closure_on(callback, call.arg(1), &[value, key, collection]).map(|_| true)
     })?;
     Ok(Handle::UNDEFINED)
 }

@@ -15,10 +15,12 @@ pub static SET_PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
         link("constructor", &SET),
-        method("add", 1, add).leaf(|cx, this, args| {
-            try_insert(cx, table_of(this, Class::Set)?, key_in(cx, args)?, Value::UNDEFINED)?;
-            Some(this)
-        }),
+        method("add", 1, add)
+            .leaf(|cx, this, args| {
+                try_insert(cx, table_of(this, Class::Set)?, key_in(cx, args)?, Value::UNDEFINED)?;
+                Some(this)
+            })
+            .role(Role::AddsEntry),
         Shared::<false>::HAS,
         Shared::<false>::DELETE,
         Shared::<false>::CLEAR,

@@ -71,15 +71,21 @@ fn split(time: f64) -> Fields<i32> {
 
 /// The time for fields of any size, which carry into one another. It is not finite unless they are.
 pub fn join(fields: Fields<f64>) -> f64 {
-    let [year, month, date, hours, minutes, seconds, milliseconds, _] = fields.map(f64::trunc);
-    let year = year + (month / 12.0).floor();
-    if !year.is_finite() {
+    /// Further out, a day's number is not exact.
+    const MAX_MONTHS: f64 = 1e14;
+    let whole =
+        |field: f64| if field.abs() < MAX_MONTHS { field as i64 as f64 } else { field.trunc() };
+    let [year, month, date, hours, minutes, seconds, milliseconds, _] = fields.map(whole);
+    let Some(months) = Some(year * 12.0 + month).filter(|months| months.abs() < MAX_MONTHS) else {
         return f64::NAN;
-    }
-    let first = Date::new(year.rem_euclid(400.0) as i16, month.rem_euclid(12.0) as i8 + 1, 1);
-    let Ok(first) = first else { return f64::NAN };
+    };
+    let (cycles, months) =
+        ((months as i64).div_euclid(400 * 12), (months as i64).rem_euclid(400 * 12));
+    let Ok(first) = Date::new((months / 12) as i16, (months % 12) as i8 + 1, 1) else {
+        return f64::NAN;
+    };
     let within_cycle = first.duration_since(Date::constant(1970, 1, 1)).as_hours() / 24;
-    let days = (year / 400.0).floor() * CYCLE_DAYS as f64 + within_cycle as f64 + date - 1.0;
+    let days = (cycles * CYCLE_DAYS + within_cycle) as f64 + date - 1.0;
     days * WHOLE_DAY
         + (hours * (60.0 * MINUTE) + minutes * MINUTE + seconds * 1000.0 + milliseconds)
 }

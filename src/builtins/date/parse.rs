@@ -4,6 +4,7 @@
 use super::calendar::*;
 use super::format::MONTHS;
 use crate::text::Units;
+use smallvec::SmallVec;
 
 /// Nothing longer is taken for a date.
 const MAX_LENGTH: usize = 1000;
@@ -29,7 +30,14 @@ pub fn parse(units: Units<'_>) -> f64 {
     if units.len() > MAX_LENGTH {
         return f64::NAN;
     }
-    let text = units.to_string().to_ascii_lowercase();
+    // Beyond ASCII, only whether a unit is a letter matters.
+    let fold = |unit: u16| match char::from_u32(unit.into()) {
+        Some(letter) if letter.is_ascii() => letter.to_ascii_lowercase() as u8,
+        Some(letter) if letter.is_alphabetic() => b'x',
+        _ => b'?',
+    };
+    let mut text = SmallVec::<[u8; 64]>::from_elem(0, units.len());
+    text.iter_mut().zip(units.iter()).for_each(|(byte, unit)| *byte = fold(unit));
     let reading = standard(Cursor(&text)).or_else(|| loose(Cursor(&text)));
     reading.and_then(Reading::time).unwrap_or(f64::NAN)
 }
@@ -62,44 +70,57 @@ impl Reading {
 }
 
 /// The text that is left.
-struct Cursor<'a>(&'a str);
+struct Cursor<'a>(&'a [u8]);
+
+fn value_of(digits: &[u8]) -> Option<i32> {
+    let sum = digits
+        .iter()
+        .try_fold(0i32, |sum, digit| sum.checked_mul(10)?.checked_add((digit - b'0').into()));
+    sum.filter(|_| !digits.is_empty())
+}
 
 impl<'a> Cursor<'a> {
-    fn eat(&mut self, wanted: char) -> bool {
-        self.0.strip_prefix(wanted).map(|rest| self.0 = rest).is_some()
+    fn eat(&mut self, wanted: u8) -> bool {
+        let is_next = self.0.first() == Some(&wanted);
+        self.0 = &self.0[usize::from(is_next)..];
+        is_next
     }
 
-    fn take_while(&mut self, test: impl Fn(char) -> bool) -> &'a str {
+    fn take_while(&mut self, test: impl Fn(&u8) -> bool) -> &'a [u8] {
         let taken;
-        (taken, self.0) = self.0.split_at(self.0.len() - self.0.trim_start_matches(test).len());
+        (taken, self.0) = self.0.split_at(self.0.iter().take_while(|next| test(next)).count());
         taken
     }
 
-    fn digits(&mut self) -> &'a str {
-        self.take_while(|next| next.is_ascii_digit())
+    fn is_at_digit(&self) -> bool {
+        self.0.first().is_some_and(u8::is_ascii_digit)
+    }
+
+    fn digits(&mut self) -> &'a [u8] {
+        self.take_while(u8::is_ascii_digit)
     }
 
     fn number(&mut self) -> Option<i32> {
-        self.digits().parse().ok()
+        value_of(self.digits())
     }
 
     fn exactly(&mut self, count: usize) -> Option<i32> {
-        Some(self.digits()).filter(|digits| digits.len() == count)?.parse().ok()
+        Some(self.digits()).filter(|digits| digits.len() == count).and_then(value_of)
     }
 
     fn sign(&mut self) -> Option<i32> {
-        if self.eat('+') { Some(1) } else { self.eat('-').then_some(-1) }
+        if self.eat(b'+') { Some(1) } else { self.eat(b'-').then_some(-1) }
     }
 
     /// What follows the hours and their colon. `field` reads the minutes and the seconds.
     fn clock(&mut self, hours: i32, field: fn(&mut Self) -> Option<i32>) -> Option<[i32; 4]> {
         let mut clock = [hours, field(self)?, 0, 0];
-        if self.eat(':') {
+        if self.eat(b':') {
             clock[2] = field(self)?;
-            if self.eat('.') {
+            if self.eat(b'.') {
                 let digits = Some(self.digits()).filter(|digits| !digits.is_empty())?;
                 clock[3] = digits
-                    .bytes()
+                    .iter()
                     .zip([100, 10, 1])
                     .map(|(digit, worth)| i32::from(digit - b'0') * worth)
                     .sum();
@@ -111,8 +132,8 @@ impl<'a> Cursor<'a> {
     /// The minutes in `h`, `hh`, `hhmm` or `hh:mm`.
     fn offset(&mut self) -> Option<i32> {
         let digits = Some(self.digits()).filter(|digits| digits.len() <= 4)?;
-        let (hours, minutes) = match digits.parse::<i32>().ok()? {
-            hours if self.eat(':') => (hours, self.exactly(2)?),
+        let (hours, minutes) = match value_of(digits)? {
+            hours if self.eat(b':') => (hours, self.exactly(2)?),
             hours if digits.len() <= 2 => (hours, 0),
             both => (both / 100, both % 100),
         };
@@ -127,64 +148,62 @@ fn standard(mut text: Cursor) -> Option<Reading> {
     };
     let mut reading = Reading { date: [year, 1, 1], clock: [0; 4], offset: Some(0) };
     for field in &mut reading.date[1..] {
-        if text.eat('-') {
+        if text.eat(b'-') {
             *field = text.exactly(2)?;
         }
     }
-    if text.eat('t') {
-        let hours = text.exactly(2).filter(|_| text.eat(':'))?;
+    if text.eat(b't') {
+        let hours = text.exactly(2).filter(|_| text.eat(b':'))?;
         reading.clock = text.clock(hours, |text| text.exactly(2))?;
         reading.offset = match text.sign() {
             Some(sign) => Some(sign * text.offset()?),
-            None => text.eat('z').then_some(0),
+            None => text.eat(b'z').then_some(0),
         };
     } else {
-        text.eat('z');
+        text.eat(b'z');
     }
     text.0.is_empty().then_some(reading)
 }
 
 /// Numbers, a month's name, a time of day and a zone, in almost any order.
 fn loose(mut text: Cursor) -> Option<Reading> {
-    let (mut numbers, mut month, mut clock, mut offset) = (Vec::new(), None, None, None);
+    let (mut numbers, mut month, mut clock, mut offset) =
+        (SmallVec::<[i32; 4]>::new(), None, None, None);
     let mut follows_space = false;
-    while let Some(next) = text.0.chars().next() {
+    while let Some(&next) = text.0.first() {
         if next.is_ascii_digit() {
             let number = text.number()?;
-            if !text.eat(':') {
+            if !text.eat(b':') {
                 numbers.push(number);
             } else if clock.replace(text.clock(number, Cursor::number)?).is_some() {
                 return None;
             }
-        } else if next.is_alphabetic() {
-            let word = text.take_while(char::is_alphabetic);
-            let starts_word =
-                |name: &&str| word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(name));
+        } else if next.is_ascii_lowercase() {
+            let word = text.take_while(u8::is_ascii_lowercase);
+            let starts_word = |name: &&str| {
+                word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(name.as_bytes()))
+            };
             if let Some(index) = MONTHS.iter().position(starts_word) {
                 month = Some(index as i32 + 1);
-            } else if let ("am" | "pm", Some([hours @ ..=12, ..])) = (word, &mut clock) {
-                *hours = *hours % 12 + if word == "pm" { 12 } else { 0 };
+            } else if let (b"am" | b"pm", Some([hours @ ..=12, ..])) = (word, &mut clock) {
+                *hours = *hours % 12 + if word == b"pm" { 12 } else { 0 };
             } else if !numbers.is_empty() || clock.is_some() {
-                offset = Some(ZONES.iter().find(|zone| zone.0 == word)?.1 * 60);
-            } else if text.0.starts_with(|next: char| next.is_ascii_digit()) {
+                offset = Some(ZONES.iter().find(|zone| zone.0.as_bytes() == word)?.1 * 60);
+            } else if text.is_at_digit() {
                 return None;
             }
         } else if let Some(sign) = text.sign() {
             if clock.is_some() || offset == Some(0) {
                 offset = Some(sign * text.offset()?);
-            } else if follows_space
-                && month.is_some()
-                && numbers.len() == 1
-                && text.0.starts_with(|next: char| next.is_ascii_digit())
-            {
+            } else if follows_space && month.is_some() && numbers.len() == 1 && text.is_at_digit() {
                 numbers.push(sign * text.number()?);
             }
-        } else if text.eat('(') {
-            text.take_while(|next| next != ')');
+        } else if text.eat(b'(') {
+            text.take_while(|&next| next != b')');
         } else {
             text.eat(next);
         }
-        follows_space = next == ' ';
+        follows_space = next == b' ';
     }
     Some(Reading { date: arrange(&numbers, month)?, clock: clock.unwrap_or_default(), offset })
 }

@@ -4,6 +4,7 @@
 use super::{ERROR, define_hidden, heading};
 use crate::heap::{Class, Native, setter};
 use crate::runtime::{Call, Handle, Result, Runtime, TextBuilder};
+use std::fmt::Write;
 
 const TRACE: usize = 0;
 
@@ -37,12 +38,14 @@ pub fn capture(rt: &mut Runtime, call: Call) -> Result<Handle> {
 fn format(rt: &mut Runtime, error: Handle, trace: Handle) -> Result<Handle> {
     let heading = heading(rt, error)?;
     let limit = rt.get(rt.intrinsic(&ERROR), "stackTraceLimit")?.as_number().unwrap_or(0.0);
-    let mut lines = TextBuilder::new();
+    let (mut lines, mut line) = (TextBuilder::new(), String::with_capacity(128));
     for frame in rt.trace_frames(trace).iter().take(limit as usize) {
         // Finding a column reads its line.
         let start = frame.span.start;
         rt.spend((start - frame.source.line_at(start).1) as usize / 256)?;
-        lines.push_str(rt, &format!("\n    at {frame}"))?;
+        line.clear();
+        _ = write!(line, "\n    at {frame}");
+        lines.push_str(rt, &line)?;
     }
     rt.concat(heading, lines.finish(rt))
 }

@@ -1,5 +1,6 @@
 //! The methods that run an iterator: <https://tc39.es/ecma262/#sec-%iterator.prototype%-object>
 
+use super::helper::step;
 use super::{receiver_with, receiver_with_callback, require_count};
 use crate::runtime::{Call, Handle, Iterator, Result, Runtime};
 use std::ops::ControlFlow::{Break, Continue};
@@ -11,7 +12,7 @@ fn search(
     accepts: &dyn Fn(&mut Runtime, Handle, u64) -> Result<bool>,
 ) -> Result<Option<Handle>> {
     let (found, mut index) = (rt.variable(Handle::HOLE), 0);
-    rt.drain(source, |rt, item| {
+    rt.drain_by(step, source, |rt, item| {
         if accepts(rt, item, index)? {
             rt.assign(found, item);
             return Ok(Break(()));
@@ -30,7 +31,7 @@ fn search_by_callback(
 ) -> Result<Option<Handle>> {
     let (source, callback) = receiver_with_callback(rt, call)?;
     search(rt, source, &|rt, item, index| {
-        let answer = rt.call(callback, Handle::UNDEFINED, &[item, Handle::index(index)])?;
+        let answer = rt.call_closure_first(callback, &[item, Handle::index(index)])?;
         Ok(Some(rt.is_truthy(answer)) == wanted)
     })
 }
@@ -74,7 +75,7 @@ pub fn reduce(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let total = rt.variable(first);
     search(rt, source, &|rt, item, index| {
         let args = [rt.read(total), item, Handle::index(first_index + index)];
-        let result = rt.call(callback, Handle::UNDEFINED, &args)?;
+        let result = rt.call_closure_first(callback, &args)?;
         rt.assign(total, result);
         Ok(false)
     })?;
@@ -83,5 +84,5 @@ pub fn reduce(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 pub fn to_array(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let (source, array) = (rt.as_iterator(call.this)?, rt.new_array(&[])?);
-    rt.drain(source, |rt, item| rt.push(array, item).map(Continue)).map(|()| array)
+    rt.drain_by(step, source, |rt, item| rt.push(array, item).map(Continue)).map(|()| array)
 }

@@ -2,7 +2,7 @@
 //! <https://tc39.es/ecma262/#sec-iterator-helper-objects>
 
 use super::{ITERATOR_PROTOTYPE, adapters, zip};
-use crate::heap::{Class, Intrinsic, method, to_string_tag};
+use crate::heap::{Class, Intrinsic, function, link, method, to_string_tag};
 use crate::runtime::{Call, Handle, Iterator, Result, Runtime};
 
 /// The iterator that it reads, and in the following slot its `next`. Both may be `undefined`.
@@ -43,9 +43,11 @@ kinds! {
     Zip => zip::next_row,
 }
 
+static NEXT: Intrinsic = Intrinsic::callable(function("next", 0, next), &[]);
+
 static PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&ITERATOR_PROTOTYPE),
-    &[method("next", 0, next), method("return", 0, stop), to_string_tag("Iterator Helper")],
+    &[link("next", &NEXT), method("return", 0, stop), to_string_tag("Iterator Helper")],
 );
 
 #[derive(Clone, Copy)]
@@ -59,14 +61,17 @@ impl Helper {
         Helper(rt.new_instance(Class::IteratorHelper, rt.intrinsic(&PROTOTYPE), &slots))
     }
 
+    #[inline(always)]
     pub fn get(self, rt: &Runtime, slot: usize) -> Handle {
         rt.internal(self.0, slot)
     }
 
+    #[inline(always)]
     pub fn set(self, rt: &Runtime, slot: usize, value: Handle) {
         rt.set_internal(self.0, slot, value);
     }
 
+    #[inline(always)]
     pub fn number(self, rt: &Runtime, slot: usize) -> f64 {
         self.get(rt, slot).as_number().unwrap_or(0.0)
     }
@@ -91,7 +96,7 @@ impl Helper {
         if !object.is_object() {
             return Ok(None);
         }
-        let item = rt.step(Iterator { object, next: self.get(rt, slot + 1) })?;
+        let item = step(rt, Iterator { object, next: self.get(rt, slot + 1) })?;
         if item.is_none() {
             self.set(rt, slot, Handle::UNDEFINED);
         }
@@ -103,12 +108,29 @@ impl Helper {
         result.map_err(|abort| rt.close_iterator_after(self.get(rt, SOURCE), abort))
     }
 
-    /// The receiver and its state.
-    fn enter(rt: &mut Runtime, call: Call) -> Result<(Self, i32)> {
-        let helper = Helper(rt.this_instance(&call, Class::IteratorHelper)?);
-        match helper.number(rt, STATE) as i32 {
+    /// The state, unless it is running.
+    #[inline(always)]
+    fn idle_state(self, rt: &mut Runtime) -> Result<i32> {
+        match self.number(rt, STATE) as i32 {
             RUNNING => Err(rt.type_error("The iterator is already running")),
-            state => Ok((helper, state)),
+            state => Ok(state),
+        }
+    }
+
+    fn advance(self, rt: &mut Runtime) -> Result<Option<Handle>> {
+        if self.idle_state(rt)? == FINISHED {
+            return Ok(None);
+        }
+        self.set(rt, STATE, Handle::int(RUNNING));
+        match ADVANCE[self.number(rt, KIND) as usize](rt, self) {
+            Ok(Some(item)) => {
+                self.set(rt, STATE, Handle::int(SUSPENDED));
+                Ok(Some(item))
+            }
+            ended => {
+                self.finish(rt);
+                ended
+            }
         }
     }
 
@@ -131,21 +153,32 @@ impl Helper {
 }
 
 fn next(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    let (helper, state) = Helper::enter(rt, call)?;
-    if state == FINISHED {
-        return Ok(rt.iterator_result(Handle::UNDEFINED, true));
+    let helper = Helper(rt.this_instance(&call, Class::IteratorHelper)?);
+    let item = helper.advance(rt)?;
+    Ok(rt.iterator_result(item.unwrap_or(Handle::UNDEFINED), item.is_none()))
+}
+
+/// The next item of any iterator. A helper hands it over with no result object.
+pub fn step(rt: &mut Runtime, iterator: Iterator) -> Result<Option<Handle>> {
+    let is_helper = rt.enter(|cx| {
+        let is_next = |native| NEXT.is_made_of(native);
+        cx.object(iterator.object).class() == Class::IteratorHelper
+            && cx
+                .value(iterator.next)
+                .as_object()
+                .and_then(|next| next.native())
+                .is_some_and(is_next)
+    });
+    if !is_helper {
+        return rt.step(iterator);
     }
-    helper.set(rt, STATE, Handle::int(RUNNING));
-    let item = ADVANCE[helper.number(rt, KIND) as usize](rt, helper);
-    match item {
-        Ok(Some(_)) => helper.set(rt, STATE, Handle::int(SUSPENDED)),
-        _ => helper.finish(rt),
-    }
-    item.map(|item| rt.iterator_result(item.unwrap_or(Handle::UNDEFINED), item.is_none()))
+    rt.spend(1)?;
+    rt.nested(|rt| Helper(iterator.object).advance(rt))
 }
 
 fn stop(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    let (helper, state) = Helper::enter(rt, call)?;
+    let helper = Helper(rt.this_instance(&call, Class::IteratorHelper)?);
+    let state = helper.idle_state(rt)?;
     if state != FINISHED {
         // As with a generator, one that has not started does not run in order to stop.
         helper.set(rt, STATE, Handle::int(if state == UNSTARTED { FINISHED } else { RUNNING }));

@@ -91,7 +91,7 @@ impl Reviver {
             let source = rt.substring(self.text, range)?;
             rt.create_property(context, "source", source)?;
         }
-        rt.call(self.function, holder, &[rt.key_value(key), value, context])
+        rt.call_closure_on(self.function, holder, &[rt.key_value(key), value, context])
     }
 
     fn revive_members(&self, rt: &mut Runtime, holder: Handle, was_parsed: bool) -> Result<()> {
@@ -105,6 +105,21 @@ impl Reviver {
                 let place = rt.enter(|cx| (cx.object(holder).address(), cx.key(key).bits()));
                 match self.revive(rt, holder, key, was_parsed.then_some(place))? {
                     dropped if dropped.is_undefined() => rt.try_delete(holder, key),
+                    revived
+                        if rt
+                            .enter(|cx| {
+                                let (array, index) = (
+                                    cx.value(holder).as_instance(Class::Array)?,
+                                    key.as_index()? as usize,
+                                );
+                                array
+                                    .element(index)
+                                    .map(|_| array.set_element(cx, index, cx.value(revived)))
+                            })
+                            .is_some() =>
+                    {
+                        Ok(true)
+                    }
                     revived => {
                         rt.try_define(holder, key, Descriptor::data(revived, Attrs::DEFAULT))
                     }

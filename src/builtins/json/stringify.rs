@@ -128,7 +128,7 @@ impl Serializer {
             }
         }
         if let Some(replacer) = self.replacer {
-            value = rt.call(replacer, holder, &[rt.key_value(key), value])?;
+            value = rt.call_closure_on(replacer, holder, &[rt.key_value(key), value])?;
         }
         match rt.class_of(value) {
             Some(Class::Boolean | Class::BigInt) => Ok(rt.internal(value, 0)),

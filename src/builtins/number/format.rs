@@ -2,39 +2,70 @@
 
 use super::this_number;
 use crate::heap::*;
+use crate::integer::Integer;
 use crate::runtime::{Call, Result, Runtime};
 use crate::text::Units;
-use num_traits::FromPrimitive;
+use smallvec::{SmallVec, smallvec};
 
 const MAX_DIGITS: f64 = 100.0;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// A magnitude as `d.ddd` times a power of ten.
 struct Decimal {
-    digits: Vec<u8>,
+    digits: SmallVec<[u8; 32]>,
     exponent: i32,
 }
 
 impl Decimal {
-    /// From Rust's scientific notation.
+    /// From a finite number in any notation.
     fn read(text: &str) -> Self {
-        let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
-        let digits = mantissa.bytes().filter(u8::is_ascii_digit).collect();
-        Decimal { digits, exponent: exponent.parse().unwrap_or(0) }
+        let (mut decimal, mut is_whole) = (Decimal { digits: SmallVec::new(), exponent: -1 }, true);
+        for (at, byte) in text.bytes().enumerate() {
+            match byte {
+                b'e' => {
+                    decimal.exponent += text[at + 1..].parse().unwrap_or(0);
+                    break;
+                }
+                b'.' => is_whole = false,
+                b'0' if decimal.digits.is_empty() => decimal.exponent -= i32::from(!is_whole),
+                b'0'..=b'9' => {
+                    decimal.digits.push(byte);
+                    decimal.exponent += i32::from(is_whole);
+                }
+                _ => {}
+            }
+        }
+        while decimal.digits.last() == Some(&b'0') {
+            decimal.digits.pop();
+        }
+        if decimal.digits.is_empty() {
+            Decimal { digits: smallvec![b'0'], exponent: 0 }
+        } else {
+            decimal
+        }
     }
 
     /// The fewest digits that tell the number from its neighbours.
     fn shortest(number: f64) -> Self {
-        Self::read(&format!("{number:e}"))
+        with_number_text(number, Self::read)
     }
 
     /// Exactly `count` digits. A tie goes up, where Rust would make it even.
     fn with_digits(number: f64, count: usize) -> Self {
         /// No double has more significant digits.
         const ALL: usize = 767;
-        let mut decimal = Self::read(&format!("{number:.count$e}"));
-        if decimal.digits[count] == b'5' {
-            decimal = Self::read(&format!("{number:.ALL$e}"));
+        let mut decimal = Self::shortest(number);
+        // The shortest digits round as the exact ones do, unless they end in a tie or have to be extended
+        // past those that every double holds.
+        let is_enough = match decimal.digits.get(count..).unwrap_or_default() {
+            [] => count <= f64::DIGITS as usize && !number.is_subnormal(),
+            rest => rest != b"5",
+        };
+        if !is_enough {
+            decimal = Self::read(&format!("{number:.*e}", count + 3));
+            if decimal.digits.get(count..) == Some(b"5") {
+                decimal = Self::read(&format!("{number:.ALL$e}"));
+            }
         }
         decimal.round_to(count);
         decimal.digits.resize(count, b'0');
@@ -46,18 +77,24 @@ impl Decimal {
         let rounds_up = self.digits.get(count).is_some_and(|&next| next >= b'5');
         self.digits.truncate(count);
         if rounds_up {
-            while self.digits.pop_if(|digit| *digit == b'9').is_some() {}
+            while self.digits.last() == Some(&b'9') {
+                self.digits.pop();
+            }
             match self.digits.last_mut() {
                 Some(last) => *last += 1,
-                None => (self.digits, self.exponent) = (vec![b'1'], self.exponent + 1),
+                None => (self.digits, self.exponent) = (smallvec![b'1'], self.exponent + 1),
             }
         }
     }
 
     /// The digits for these powers of ten, the highest first.
     fn places(&self, powers: std::ops::Range<i32>) -> String {
-        let digit = |power| self.digits.get(usize::try_from(self.exponent - power).ok()?);
-        powers.rev().map(|power| digit(power).map_or('0', |&digit| digit.into())).collect()
+        powers.rev().map(|power| char::from(self.digit(power))).collect()
+    }
+
+    fn digit(&self, power: i32) -> u8 {
+        let index = usize::try_from(self.exponent - power).ok();
+        index.and_then(|index| self.digits.get(index).copied()).unwrap_or(b'0')
     }
 
     fn whole(&self) -> String {
@@ -69,13 +106,28 @@ impl Decimal {
         self.exponent + 1 - self.digits.len() as i32
     }
 
-    fn positional(&self) -> String {
-        join(self.whole(), &self.places(self.lowest()..0))
+    fn positional(&self, is_negative: bool) -> SmallVec<[u8; 64]> {
+        let mut text = SmallVec::new();
+        if is_negative {
+            text.push(b'-');
+        }
+        for power in (self.lowest().min(0)..=self.exponent.max(0)).rev() {
+            if power == -1 {
+                text.push(b'.');
+            }
+            text.push(self.digit(power));
+        }
+        text
     }
 
-    fn scientific(self) -> String {
-        let exponent = self.exponent;
-        format!("{}e{exponent:+}", Decimal { exponent: 0, ..self }.positional())
+    fn into_string(mut self, rt: &Runtime, is_negative: bool, is_scientific: bool) -> Handle {
+        let exponent = is_scientific.then(|| std::mem::take(&mut self.exponent));
+        let mut text = self.positional(is_negative);
+        if let Some(exponent) = exponent {
+            text.extend_from_slice(if exponent < 0 { b"e" } else { b"e+" });
+            text.extend_from_slice(itoa::Buffer::new().format(exponent).as_bytes());
+        }
+        rt.enter(|cx| cx.root(Str::new(cx, Units::Latin1(&text))))
     }
 }
 
@@ -107,7 +159,7 @@ pub fn to_exponential(rt: &mut Runtime, call: Call) -> Result<Handle> {
         _ if call.arg(0).is_undefined() => Decimal::shortest(number),
         places => Decimal::with_digits(number, places + 1),
     };
-    Ok(signed(rt, number < 0.0, decimal.scientific()))
+    Ok(decimal.into_string(rt, number < 0.0, true))
 }
 
 pub fn to_precision(rt: &mut Runtime, call: Call) -> Result<Handle> {
@@ -117,7 +169,7 @@ pub fn to_precision(rt: &mut Runtime, call: Call) -> Result<Handle> {
     }
     let decimal = Decimal::with_digits(number, digit_count(rt, &call, count, 1.0)?);
     let is_plain = (-6..count as i32).contains(&decimal.exponent);
-    Ok(signed(rt, number < 0.0, if is_plain { decimal.positional() } else { decimal.scientific() }))
+    Ok(decimal.into_string(rt, number < 0.0, !is_plain))
 }
 
 fn fixed(cx: Ctx<'_>, number: f64, places: u8) -> Str<'_> {
@@ -189,8 +241,8 @@ pub fn to_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
         return rt.to_string(Handle::number(number));
     }
     let (fraction, carry) = fraction_digits(number.abs(), radix);
-    let whole = num_bigint::BigUint::from_f64(number.abs().trunc() + carry).unwrap_or_default();
-    let text = join(whole.to_str_radix(radix), &fraction);
+    let whole = Integer::from_f64(number.abs().trunc() + carry).unwrap_or_default();
+    let text = join(whole.with_text(radix, |digits| digits.to_string()), &fraction);
     rt.spend(text.len() / 8)?;
     Ok(signed(rt, number < 0.0, text))
 }
@@ -205,13 +257,14 @@ pub fn to_string_leaf<'gc>(
     if radix == 10 {
         return Some(Str::from_number(cx, number).into());
     }
-    let mut rest = Some(number as u32)
-        .filter(|&whole| f64::from(whole) == number && (2..=36).contains(&radix))?;
-    let (mut digits, mut start) = ([0; 32], 32);
+    let (mut rest, radix) = (number.abs() as u64, u64::from(radix));
+    (rest < u64::MAX && rest as f64 == number.abs() && (2..=36).contains(&radix)).then_some(())?;
+    let (mut digits, mut start) = ([b'-'; 65], 65);
     while rest > 0 || start == digits.len() {
         start -= 1;
         (digits[start], rest) = (DIGITS[(rest % radix) as usize], rest / radix);
     }
+    start -= usize::from(number < 0.0);
     Some(Str::new(cx, Units::Latin1(&digits[start..])).into())
 }
 

@@ -5,7 +5,7 @@ use crate::runtime::{Call, Result, Runtime};
 
 /// A plain object with a shared shape, whose few properties are all in its slots.
 #[inline]
-fn with_shared_shape(value: Value<'_>) -> Option<Object<'_>> {
+pub fn with_shared_shape(value: Value<'_>) -> Option<Object<'_>> {
     value.as_instance(Class::Plain).filter(|object| !object.shape().is_dictionary)
 }
 
@@ -80,7 +80,7 @@ fn assign_simply<'gc>(cx: Ctx<'gc>, target: Value<'gc>, source: Value<'gc>) -> O
         return Some(0);
     };
     let entries = source.shape().entries();
-    if !is_simple(&entries) {
+    if !is_simple(&entries) || target.has(Flags::NOT_EXTENSIBLE) {
         return Some(0);
     }
     cx.meter.spend(entries.len());
@@ -149,7 +149,7 @@ pub fn fill_groups(
 ) -> Result<()> {
     let (callback, mut index) = (rt.require_callable(call.arg(1))?, 0);
     rt.iterate(call.arg(0), |rt, item| {
-        let key = rt.call(callback, Handle::UNDEFINED, &[item, Handle::index(index)])?;
+        let key = rt.call_closure_first(callback, &[item, Handle::index(index)])?;
         index += 1;
         let group = group_of(rt, key)?;
         rt.push(group, item)

@@ -197,6 +197,16 @@ fn is_sealed(rt: &mut Runtime, value: Handle, must_be_frozen: bool) -> Result<bo
     if rt.is_extensible(value)? {
         return Ok(false);
     }
+    let is_fixed = |(key, attrs): &(PropertyKey, Attrs)| {
+        key.is_private()
+            || !(attrs.has(Attrs::CONFIGURABLE) || (must_be_frozen && attrs.has(Attrs::WRITABLE)))
+    };
+    let known = rt.enter(|cx| {
+        Some(listing::with_shared_shape(cx.value(value))?.shape().entries().iter().all(is_fixed))
+    });
+    if let Some(known) = known {
+        return Ok(known);
+    }
     for key in rt.own_keys(value)? {
         let can_change = rt.turn(|rt| {
             Ok(rt.own_property(value, key)?.is_some_and(|own| {

@@ -46,8 +46,7 @@ impl Replacer {
         }
         args.extend([Handle::index(found.position as u64), found.subject]);
         args.extend(Some(found.groups).filter(|groups| !groups.is_undefined()));
-        let text =
-            rt.call(function, Handle::UNDEFINED, &args).and_then(|result| rt.to_rope(result))?;
+        let text = rt.call_closure_first(function, &args).and_then(|result| rt.to_rope(result))?;
         out.push_string(rt, text)
     }
 }

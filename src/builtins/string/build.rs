@@ -1,6 +1,6 @@
 //! Making strings from codes, pieces and repetition.
 
-use super::{CHUNK, require_this, this_string};
+use super::{CHUNK, readable, require_this, this_string};
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime, TextBuilder};
 use crate::text::{Text, Units};
@@ -17,7 +17,7 @@ pub fn transform(
     let (len, mut at, mut out) = (rt.string_length(string), 0, TextBuilder::new());
     loop {
         let (start, end) = (at, len.min(at + CHUNK));
-        let mut piece = Text::with_capacity(end - start);
+        let mut piece = Text::with_capacity((end - start) + (end - start).min(128));
         // A step may look far to either side.
         let finished = rt.lengthy(len, |rt| {
             rt.with_units(string, |units| {
@@ -198,4 +198,48 @@ pub fn pad(rt: &mut Runtime, call: Call, at_start: bool) -> Result<Handle> {
         out.push_string(rt, string)?;
     }
     Ok(out.finish(rt))
+}
+
+/// The most bytes that a leaf puts together.
+const SHORT: usize = 128;
+
+fn latin1<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> Option<&'gc [u8]> {
+    match readable(cx, value)? {
+        Units::Latin1(bytes) => Some(bytes),
+        Units::Wide(_) => None,
+    }
+}
+
+/// `len` units: `text` at one end, and `filler` over and over in the rest.
+fn short_padded<'gc>(
+    cx: Ctx<'gc>,
+    text: &[u8],
+    filler: &[u8],
+    len: usize,
+    at_start: bool,
+) -> Option<Value<'gc>> {
+    let mut buffer = [*filler.first()?; SHORT];
+    let (all, missing) = (buffer.get_mut(..len)?, len.checked_sub(text.len())?);
+    let (first, second) = all.split_at_mut(if at_start { missing } else { text.len() });
+    let (padding, place) = if at_start { (first, second) } else { (second, first) };
+    place.copy_from_slice(text);
+    if filler.len() > 1 {
+        padding.iter_mut().zip(filler.iter().cycle()).for_each(|(out, &unit)| *out = unit);
+    }
+    Some(Str::new(cx, Units::Latin1(all)).into())
+}
+
+pub fn pad_leaf<'gc, const AT_START: bool>(
+    cx: Ctx<'gc>,
+    this: Value<'gc>,
+    args: &[Value<'gc>],
+) -> Option<Value<'gc>> {
+    let (text, len) = (latin1(cx, this)?, usize::try_from(args.first()?.as_int()?).ok()?);
+    let filler = args.get(1).map_or(Some(&b" "[..]), |&filler| latin1(cx, filler))?;
+    if len <= text.len() { Some(this) } else { short_padded(cx, text, filler, len, AT_START) }
+}
+
+pub fn repeat_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
+    let (filler, count) = (latin1(cx, this)?, usize::try_from(args.first()?.as_int()?).ok()?);
+    short_padded(cx, &[], filler, filler.len().checked_mul(count)?, true)
 }

@@ -51,15 +51,17 @@ pub static STRING_PROTOTYPE: Intrinsic = Intrinsic::object(
         method("match", 1, |rt, call| patterns::by_pattern(rt, call, Key::MATCH)),
         method("matchAll", 1, patterns::match_all),
         method("normalize", 0, unicode::normalize),
-        method("padEnd", 1, |rt, call| build::pad(rt, call, false)),
-        method("padStart", 1, |rt, call| build::pad(rt, call, true)),
-        method("repeat", 1, build::repeat),
-        method("replace", 2, |rt, call| patterns::replace(rt, call, false)),
-        method("replaceAll", 2, |rt, call| patterns::replace(rt, call, true)),
+        method("padEnd", 1, |rt, call| build::pad(rt, call, false)).leaf(build::pad_leaf::<false>),
+        method("padStart", 1, |rt, call| build::pad(rt, call, true)).leaf(build::pad_leaf::<true>),
+        method("repeat", 1, build::repeat).leaf(build::repeat_leaf),
+        method("replace", 2, |rt, call| patterns::replace(rt, call, false))
+            .leaf(|cx, this, args| patterns::replace_leaf(cx, this, args, false)),
+        method("replaceAll", 2, |rt, call| patterns::replace(rt, call, true))
+            .leaf(|cx, this, args| patterns::replace_leaf(cx, this, args, true)),
         method("search", 1, |rt, call| patterns::by_pattern(rt, call, Key::SEARCH)),
         method("slice", 2, |rt, call| cut(rt, call, slice))
             .leaf(|cx, this, args| cut_leaf(cx, this, args, slice)),
-        method("split", 2, patterns::split),
+        method("split", 2, patterns::split).leaf(patterns::split_leaf),
         method("startsWith", 1, search::affix::<false>).leaf(search::affix_leaf::<false>),
         method("substr", 2, |rt, call| cut(rt, call, substr))
             .leaf(|cx, this, args| cut_leaf(cx, this, args, substr)),

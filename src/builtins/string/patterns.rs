@@ -3,10 +3,11 @@
 use super::access::take;
 use super::search::find;
 use super::substitution::{Capture, Match, Template};
-use super::{require_this, this_string};
+use super::{readable, require_this, this_string};
 use crate::builtins::regexp::{self, is_regexp};
-use crate::heap::Key;
+use crate::heap::{Ctx, Key, Object, Str, Value};
 use crate::runtime::{Call, Handle, Result, Runtime, TextBuilder};
+use crate::text::{Text, Units};
 
 /// The result of the pattern's own method, if it has one. That takes the receiver, and `more`.
 #[inline]
@@ -121,4 +122,65 @@ pub fn split(rt: &mut Runtime, call: Call) -> Result<Handle> {
         start = end + gap;
     }
     Ok(pieces)
+}
+
+/// For a leaf: the text of a string whose every part may be made anew without a look at the limits.
+fn short<'gc>(cx: Ctx<'gc>, value: Value<'gc>, most: usize) -> Option<Units<'gc>> {
+    readable(cx, value).filter(|units| units.len() <= most)
+}
+
+/// Where a needle that is not empty starts, each time after its last end.
+#[inline(always)]
+fn occurrences(text: Units<'_>, needle: Units<'_>) -> impl Iterator<Item = usize> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let at = from + text.skip(from).find(needle)?;
+        from = at + needle.len();
+        Some(at)
+    })
+}
+
+#[inline(never)]
+pub fn replace_leaf<'gc>(
+    cx: Ctx<'gc>,
+    this: Value<'gc>,
+    args: &[Value<'gc>],
+    all: bool,
+) -> Option<Value<'gc>> {
+    let (text, needle) = (short(cx, this, 512)?, short(cx, *args.first()?, 512)?);
+    let new = short(cx, *args.get(1)?, 32)
+        .filter(|new| !needle.is_empty() && new.iter().all(|unit| unit != b'$'.into()))?;
+    let (mut out, mut copied) = (Text::new(), 0);
+    for at in occurrences(text, needle).take(if all { usize::MAX } else { 1 }) {
+        if copied == 0 {
+            out.reserve_exact(text.len() + 4 * new.len(), false);
+        }
+        out.push_units(text.slice(copied..at));
+        out.push_units(new);
+        copied = at + needle.len();
+    }
+    cx.meter.spend((text.len() + out.len()) / 16);
+    Some(if copied == 0 {
+        this
+    } else {
+        out.push_units(text.skip(copied));
+        Str::from_text(cx, out).into()
+    })
+}
+
+pub fn split_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
+    let &[separator] = args else { return None };
+    let (text, separator) = (short(cx, this, 512)?, short(cx, separator, 512)?);
+    let (string, mut pieces, mut start) =
+        (this.as_string()?, smallvec::SmallVec::<[Value; 64]>::new(), 0);
+    if separator.is_empty() {
+        pieces.extend(text.iter().map(|unit| Str::from_unit(cx, unit).into()));
+    } else {
+        for end in occurrences(text, separator).chain([text.len()]) {
+            pieces.push(string.substring(cx, start..end).into());
+            start = end + separator.len();
+        }
+    }
+    cx.meter.spend(pieces.len() + text.len() / 64);
+    Some(Object::array(cx, pieces.iter().copied()).into())
 }

@@ -120,10 +120,15 @@ impl<'gc> Object<'gc> {
     pub fn bytes_to_put(self, key: PropertyKey<'gc>) -> usize {
         match key.as_index() {
             Some(index) if self.keeps_dense(index) => self.growth_bytes(index as usize + 1),
-            // The slots, the keys and the index double at about the same count.
-            _ if self.slots().len() == self.slot_capacity() => self.slots().len() * 64,
-            _ => 0,
+            _ => self.bytes_to_put_sparsely(),
         }
+    }
+
+    /// The same for a property that goes in the shape.
+    #[inline]
+    pub fn bytes_to_put_sparsely(self) -> usize {
+        // The slots, the keys and the index double at about the same count.
+        if self.slots().len() == self.slot_capacity() { self.slots().len() * 64 } else { 0 }
     }
 
     /// The gap that may be bridged is bounded, or storing at doubling indices would fill memory.
@@ -335,10 +340,26 @@ impl<'gc> Object<'gc> {
     }
 
     pub fn prevent_extensions(self, cx: Ctx<'gc>) {
+        if self.close_shape(cx, Attrs::NONE) {
+            return;
+        }
         self.materialize(cx);
         // A cached store would add to a shared shape without looking at the flag.
         self.own_dictionary(cx);
         self.flag(Flags::NOT_EXTENSIBLE);
+    }
+
+    /// Prevents extensions of a plain object with a shared shape, and takes attributes from its
+    /// properties. Such objects then still share a shape, so that caches serve them.
+    pub fn close_shape(self, cx: Ctx<'gc>, lost: Attrs) -> bool {
+        let is_shared = self.class() == Class::Plain && !self.shape().is_dictionary;
+        if is_shared {
+            self.notify_watchers(cx);
+            cx.meter.spend(self.slots().len());
+            self.reshape(cx, self.shape().closed(cx, lost));
+            self.flag(Flags::NOT_EXTENSIBLE | Flags::TOUCHED);
+        }
+        is_shared
     }
 
     /// The object's dictionary, which no cache knows.

@@ -5,7 +5,7 @@ mod layout;
 
 pub use layout::Str;
 
-use super::{Ctx, Key, Value};
+use super::{Ctx, Key, Unpacked, Value};
 use crate::text::{Text, Units};
 
 /// The stated limit on a string's length.
@@ -37,6 +37,17 @@ impl<'gc> Str<'gc> {
         with_number_text(number, |text| match text.as_bytes() {
             &[digit] => Str::from_unit(cx, digit.into()),
             digits => Str::new(cx, Units::Latin1(digits)),
+        })
+    }
+
+    /// The text of a number, a boolean, `null` or `undefined`.
+    pub fn from_scalar(cx: Ctx<'gc>, value: Value<'gc>) -> Option<Self> {
+        Some(match value.unpack() {
+            Unpacked::Number(number) => Str::from_number(cx, number),
+            Unpacked::Undefined => cx.string(Key::UNDEFINED.handle()),
+            Unpacked::Null => Str::from_utf8(cx, "null"),
+            Unpacked::Bool(flag) => Str::from_utf8(cx, if flag { "true" } else { "false" }),
+            _ => return None,
         })
     }
 
