@@ -2,7 +2,7 @@
 
 use super::object::{self, OBJECT_PROTOTYPE};
 use crate::heap::*;
-use crate::interp::{cached_data, store_uncached};
+use crate::interp::{assigned_target, store_uncached};
 use crate::runtime::{Call, Result, Runtime};
 
 pub static REFLECT: Intrinsic = Intrinsic::object(
@@ -92,16 +92,11 @@ fn property_leaf<'gc>(
 
 fn set_leaf<'gc>(cx: Ctx<'gc>, _: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
     let (target, key) = property_leaf(cx, args)?;
-    let mut receiver = *args.get(3).unwrap_or(&args[0]);
-    // A proxy that does not watch definitions passes them on to its target.
-    if let Some(proxy) = receiver.as_instance(Class::Proxy) {
-        let handler = proxy.internal(1).as_object()?;
-        for trap in ["getOwnPropertyDescriptor", "defineProperty"] {
-            cached_data(cx, handler, cx.key(trap)).filter(|trap| trap.is_undefined())?;
-        }
-        receiver = proxy.internal(0);
+    let mut receiver = args.get(3).unwrap_or(&args[0]).as_object()?;
+    if receiver.class() == Class::Proxy {
+        receiver = assigned_target(cx, receiver)?;
     }
-    (receiver == target.into()).then(|| store_uncached(cx, target, key, *args.get(2)?))??;
+    (receiver == target).then(|| store_uncached(cx, target, key, *args.get(2)?))??;
     Some(Value::TRUE)
 }
 

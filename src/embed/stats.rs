@@ -48,7 +48,7 @@ struct Walk<'gc> {
 
 impl<'gc> Visitor<'gc> for Walk<'gc> {
     fn edge(&mut self, _: Edge, target: Value<'gc>) {
-        if target.is_pointer() && self.seen.insert(target) {
+        if target.erased().is_some() && self.seen.insert(target) {
             self.waiting.push(target);
         }
     }

@@ -9,7 +9,7 @@ struct Reached<'gc> {
 
 impl<'gc> Visitor<'gc> for Reached<'gc> {
     fn edge(&mut self, edge: Edge, target: Value<'gc>) {
-        if target.is_pointer() && self.seen.insert(target) {
+        if target.erased().is_some() && self.seen.insert(target) {
             self.pending.push((edge, target));
         }
     }

@@ -5,7 +5,7 @@
 //! new.target | instance or coroutine | return address | link | callee | this | registers
 //! ```
 //!
-//! The first two words mean something only under the link's `CONSTRUCT` or `COROUTINE` flag.
+//! The first two words mean something only under the link's `CONSTRUCT`, `COROUTINE` or `TRAP` flags.
 //!
 //! Rules of this file's `unsafe`: a `Frame` points at register 0 of a frame that is on the stack,
 //! and is not kept while the stack may grow. A register is read only where the verified code has
@@ -37,6 +37,11 @@ impl Link {
     pub const COROUTINE: u8 = 4;
     /// The caller is an `IterStep`, which unpacks the result.
     pub const STEP: u8 = 8;
+    /// The callee is a proxy's `get`. The first two words hold the key and the target.
+    pub const GET_TRAP: u8 = 16;
+    /// The same for `set`, with an array of the key, the value and the caller's strictness.
+    pub const SET_TRAP: u8 = 32;
+    pub const TRAP: u8 = Link::GET_TRAP | Link::SET_TRAP;
 
     /// A call from a frame with this many registers. `dst` may be one past them, to be ignored.
     #[inline(always)]
@@ -194,10 +199,10 @@ impl<'gc> Frame<'gc> {
 
     pub fn edges(self, place: Place, visitor: &mut impl Visitor<'gc>) {
         visitor.field("running function", self.callee());
-        if self.link().has(Link::CONSTRUCT) {
+        if self.link().has(Link::CONSTRUCT | Link::TRAP) {
             visitor.field("new.target", self.new_target());
         }
-        if self.link().has(Link::CONSTRUCT | Link::COROUTINE) {
+        if self.link().has(Link::CONSTRUCT | Link::COROUTINE | Link::TRAP) {
             visitor.field("instance", self.subject());
         }
         let mut visit =

@@ -40,6 +40,8 @@ names! {
         SET = "set",
         HAS = "has",
         APPLY = "apply",
+        DEFINE_PROPERTY = "defineProperty",
+        GET_OWN_PROPERTY_DESCRIPTOR = "getOwnPropertyDescriptor",
         WRITABLE = "writable",
         ENUMERABLE = "enumerable",
         CONFIGURABLE = "configurable",

@@ -121,7 +121,7 @@ impl<'gc> Value<'gc> {
     pub fn kind(self) -> Option<Kind> {
         let tag =
             [Tag::Internal, Tag::Symbol, Tag::BigInt].into_iter().find(|&t| self.has_tag(t))?;
-        Some(*unsafe { self.target::<Kind>(tag) })
+        unsafe { self.tagged::<Kind>(tag) }.map(|kind| *kind)
     }
 
     #[inline(always)]

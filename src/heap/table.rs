@@ -72,11 +72,9 @@ impl<'gc> Contents<'gc> for TableData<'gc> {
 #[inline]
 fn normalize<'gc>(cx: Ctx<'gc>, key: Value<'gc>) -> (Value<'gc>, u32) {
     let key = key.as_double().map_or(key, |number| Value::number(number + 0.0));
-    let hash = match (key.as_string(), key.as_bigint()) {
+    let hash = match (key.as_string(), key.as_bigint().and_then(BigInt::long)) {
         (Some(string), _) => string.hash(cx),
-        (_, Some(big)) => {
-            big.value.digits().iter().fold(0, |hash, digit| cx.hash_bits(hash ^ digit))
-        }
+        (_, Some(big)) => big.digits().iter().fold(0, |hash, digit| cx.hash_bits(hash ^ digit)),
         _ => cx.hash_bits(key.bits()),
     };
     (key, hash as u32)

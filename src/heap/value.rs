@@ -9,6 +9,7 @@
 //! 0000 0000 xxxx xxxx   int32
 //! 0000 0001 0000 000x   undefined, null, false, true, the hole
 //! 000t pppp pppp pppp   a pointer with tag t, 1 to 6
+//! 0004 xxxx xxxx xxx1   a short BigInt, which has the tag of one but is odd
 //! 0007 ....  and above  a double, plus 7 << 48
 //! ```
 #![allow(unsafe_code)]
@@ -281,14 +282,15 @@ impl<'gc> Value<'gc> {
     /// Values with this tag point to something that starts with a `T`.
     #[inline(always)]
     pub(super) unsafe fn tagged<T: 'gc>(self, tag: Tag) -> Option<Gc<'gc, T>> {
-        self.has_tag(tag).then(|| unsafe { self.target(tag) })
+        let is_short = tag == Tag::BigInt && self.as_short_bigint().is_some();
+        (self.has_tag(tag) && !is_short).then(|| unsafe { self.target(tag) })
     }
 
     /// The allocation behind any pointer value.
     #[inline(always)]
     pub fn erased(self) -> Option<Gc<'gc, ()>> {
         let address = (self.0 & POINTER_MASK) as usize;
-        self.is_pointer()
+        (self.is_pointer() && address.is_multiple_of(2))
             .then(|| unsafe { Gc::from_ptr(std::ptr::with_exposed_provenance(address)) })
     }
 
@@ -317,7 +319,19 @@ impl<'gc> Value<'gc> {
 
     #[inline(always)]
     pub fn as_bigint(self) -> Option<BigInt<'gc>> {
-        self.as_node()
+        self.is_bigint().then_some(BigInt(self))
+    }
+
+    /// The BigInt, if it needs no allocation.
+    #[inline(always)]
+    pub fn short_bigint(value: i64) -> Option<Self> {
+        let bits = (value << 1 | 1) as u64 & POINTER_MASK | (Tag::BigInt as u64) << TAG_SHIFT;
+        (value << 17 >> 17 == value).then_some(Self::with_bits(bits))
+    }
+
+    #[inline(always)]
+    pub fn as_short_bigint(self) -> Option<i64> {
+        (self.is_bigint() && self.0 & 1 == 1).then_some((self.0 as i64) << 16 >> 17)
     }
 
     #[inline(always)]
@@ -353,7 +367,7 @@ impl<'gc> Value<'gc> {
             || match self.unpack() {
                 Unpacked::Number(number) => number.abs() > 0.0,
                 Unpacked::String(string) => !string.is_empty(),
-                Unpacked::BigInt(big) => !big.value.is_zero(),
+                Unpacked::BigInt(big) => !big.is_zero(),
                 _ => true,
             }
     }
@@ -364,7 +378,7 @@ impl<'gc> Value<'gc> {
         match (self.unpack(), other.unpack()) {
             (Unpacked::Number(a), Unpacked::Number(b)) => a == b,
             (Unpacked::String(a), Unpacked::String(b)) => a.equals(cx, b),
-            (Unpacked::BigInt(a), Unpacked::BigInt(b)) => a.value == b.value,
+            (Unpacked::BigInt(a), Unpacked::BigInt(b)) => a.order(b).is_eq(),
             _ => self == other,
         }
     }

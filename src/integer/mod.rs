@@ -22,7 +22,7 @@ pub struct Integer {
 }
 
 impl Integer {
-    #[inline]
+    #[inline(always)]
     fn new(is_negative: bool, mut digits: Digits) -> Self {
         digits.truncate(digits::significant(&digits).len());
         if digits.spilled() && digits.len() < digits.capacity() / 2 {
@@ -47,6 +47,16 @@ impl Integer {
             [low, high] => Some(u128::from(high) << 64 | u128::from(low)),
             [] => Some(0),
             _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn to_i64(&self) -> Option<i64> {
+        let magnitude = u64::try_from(self.narrow_magnitude()?).ok()?;
+        if self.is_negative {
+            0i64.checked_sub_unsigned(magnitude)
+        } else {
+            magnitude.try_into().ok()
         }
     }
 
@@ -113,6 +123,7 @@ impl Integer {
     }
 
     /// The nearest double, which may be infinite.
+    #[inline]
     pub fn to_f64(&self) -> f64 {
         let magnitude = match *self.digits {
             [] => 0.0,

@@ -11,14 +11,21 @@ const MAX_BY_DIGIT: usize = 64;
 
 /// The greatest power of `radix` that fits in a digit, and its exponent.
 fn group(radix: u32) -> (u64, usize) {
-    let exponent = if radix == 10 { u64::MAX.ilog10() } else { u64::MAX.ilog(radix.into()) };
+    if radix == 10 {
+        return const { (10u64.pow(19), 19) };
+    }
+    let exponent =
+        if radix.is_power_of_two() { 63 / radix.ilog2() } else { u64::MAX.ilog(radix.into()) };
     (u64::from(radix).pow(exponent), exponent as usize)
 }
 
-/// Fills `out` with the last figures of `value`.
+/// Writes the figures of `value` at the end of `out`.
 #[inline(always)]
 fn write_figures(out: &mut [u8], mut value: u64, radix: u64) {
     for figure in out.iter_mut().rev() {
+        if value == 0 {
+            break;
+        }
         *figure = b"0123456789abcdefghijklmnopqrstuvwxyz"[(value % radix) as usize];
         value /= radix;
     }
@@ -46,7 +53,11 @@ impl Integer {
             rest.truncate(digits::significant(&rest).len());
             // A constant radix needs no division.
             match radix {
-                10 => write_figures(out, value, 10),
+                10 => {
+                    let mut buffer = itoa::Buffer::new();
+                    let figures = buffer.format(value).as_bytes();
+                    out[width - figures.len()..].copy_from_slice(figures);
+                }
                 16 => write_figures(out, value, 16),
                 2 => write_figures(out, value, 2),
                 _ => write_figures(out, value, radix.into()),

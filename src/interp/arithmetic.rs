@@ -1,9 +1,9 @@
 //! Operators on numbers, and the joining of strings.
 
-use super::bigint::{bigint_unary_form, middling_bigint_op, quick_bigint_op};
+use super::bigint::{bigint_unary_form, middling_bigint_op, quick_bigint_op, short_op};
 use super::dispatch::*;
 use crate::bytecode::{BinaryOp, Language, Reg, UnaryOp};
-use crate::heap::{Ctx, Key, Str, Value, wrap_to_i32};
+use crate::heap::{BigInt, Ctx, Key, Str, Value, wrap_to_i32};
 
 /// What an operator means on two numbers.
 #[inline(always)]
@@ -128,6 +128,12 @@ impl<'gc, const OP: usize, S: Source<'gc>> Op<'gc> for Binary<OP, S> {
         {
             return at.give::<Self, Dispatch>(self.dst, bitwise(BINARY_OPS[OP], a, b));
         }
+        if let (Some(a), Some(b)) =
+            (at.get(self.a).as_short_bigint(), self.b.read(at).as_short_bigint())
+            && let Some(result) = short_op(BINARY_OPS[OP], a, b).and_then(Value::short_bigint)
+        {
+            return at.give::<Self, Dispatch>(self.dst, result);
+        }
         at.cold::<Self>()
     }
 
@@ -138,7 +144,7 @@ impl<'gc, const OP: usize, S: Source<'gc>> Op<'gc> for Binary<OP, S> {
             return at.go_with::<Self>(self.dst, join(at, a, b)?);
         }
         if let (Some(a), Some(b)) = (a.as_bigint(), b.as_bigint()) {
-            return at.go_with::<Self>(self.dst, quick_bigint_op::<OP>(at.cx, &a.value, &b.value)?);
+            return at.go_with::<Self>(self.dst, quick_bigint_op::<OP>(at.cx, a, b)?);
         }
         let (a, b) = loose_number(a).zip(loose_number(b)).filter(|_| converts(at))?;
         at.go_with::<Self>(self.dst, Value::number(number_op(BINARY_OPS[OP], a, b)))
@@ -198,18 +204,13 @@ impl<'gc, const OP: usize> Op<'gc> for Unary<OP> {
         let result = match UNARY_OPS[OP] {
             UnaryOp::ToNumeric if a.is_bigint() => a,
             op if let Some(big) = a.as_bigint()
-                && let Some((op, b)) = bigint_unary_form(op) =>
+                && let Some(op) = bigint_unary_form(op) =>
             {
-                match op {
-                    BinaryOp::Sub => {
-                        quick_bigint_op::<{ BinaryOp::Sub as usize }>(at.cx, &big.value, &b)
-                    }
-                    BinaryOp::Add => {
-                        quick_bigint_op::<{ BinaryOp::Add as usize }>(at.cx, &big.value, &b)
-                    }
-                    _ => middling_bigint_op(at.cx, op, &big.value, &b),
-                }?
-                .into()
+                let minus_one = BigInt::new(at.cx, -1);
+                match a.as_short_bigint().and_then(|a| Value::short_bigint(short_op(op, a, -1)?)) {
+                    Some(result) => result,
+                    None => middling_bigint_op(at.cx, op, big, minus_one)?.into(),
+                }
             }
             UnaryOp::Increment => Value::number(a.as_number()? + 1.0),
             UnaryOp::Decrement => Value::number(a.as_number()? - 1.0),

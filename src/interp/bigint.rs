@@ -20,7 +20,8 @@ fn shifts_left(op: BinaryOp, b: &Integer) -> bool {
 /// means that the result is past the limit.
 #[inline]
 pub fn bigint_cost(op: BinaryOp, a: &Integer, b: &Integer) -> (u64, usize) {
-    let product = |a: u64, b: u64| (a.max(b) / 64 * (a.min(b) / 64 + 1).isqrt() / 8) as usize;
+    let product =
+        |a: u64, b: u64| ((a.max(b) / 64) << ((a.min(b) / 64 + 1).ilog2() / 2) >> 3) as usize;
     let (a_bits, b_bits, capped) = (a.bits(), b.bits(), |bits: u64| bits.min(2 * MAX_BIGINT_BITS));
     let bits = match op {
         BinaryOp::Mul => return (a_bits + b_bits, product(a_bits, b_bits)),
@@ -73,25 +74,42 @@ pub fn bigint_op(op: BinaryOp, a: &Integer, b: &Integer) -> Result<Integer, &'st
     })
 }
 
-/// An operator that changes a BigInt, as a binary one with the BigInt on the left.
+/// An operator that changes a BigInt, as a binary one with -1 on the right.
 #[inline(always)]
-pub fn bigint_unary_form(op: UnaryOp) -> Option<(BinaryOp, Integer)> {
-    let op = match op {
-        UnaryOp::Negate => BinaryOp::Mul,
-        UnaryOp::BitNot => BinaryOp::Xor,
-        UnaryOp::Increment => BinaryOp::Sub,
-        UnaryOp::Decrement => BinaryOp::Add,
-        _ => return None,
-    };
-    Some((op, Integer::from(-1)))
+pub fn bigint_unary_form(op: UnaryOp) -> Option<BinaryOp> {
+    match op {
+        UnaryOp::Negate => Some(BinaryOp::Mul),
+        UnaryOp::BitNot => Some(BinaryOp::Xor),
+        UnaryOp::Increment => Some(BinaryOp::Sub),
+        UnaryOp::Decrement => Some(BinaryOp::Add),
+        _ => None,
+    }
+}
+
+/// The result on two short BigInts, if it is cheap and fits in a word.
+#[inline(always)]
+pub fn short_op(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
+    match op {
+        BinaryOp::Add => Some(a + b),
+        BinaryOp::Sub => Some(a - b),
+        BinaryOp::Mul => a.checked_mul(b),
+        BinaryOp::Div => a.checked_div(b),
+        BinaryOp::Rem => a.checked_rem(b),
+        BinaryOp::And => Some(a & b),
+        BinaryOp::Or => Some(a | b),
+        BinaryOp::Xor => Some(a ^ b),
+        BinaryOp::Shl => (0..=16).contains(&b).then(|| a << b),
+        BinaryOp::Shr => (0..64).contains(&b).then(|| a >> b),
+        BinaryOp::Pow | BinaryOp::UShr => None,
+    }
 }
 
 /// The result, paid for, unless it is an error or needs a chance to collect or stop first.
 #[inline(never)]
 pub fn quick_bigint_op<'gc, const OP: usize>(
     cx: Ctx<'gc>,
-    a: &Integer,
-    b: &Integer,
+    a: BigInt<'gc>,
+    b: BigInt<'gc>,
 ) -> Option<BigInt<'gc>> {
     match narrow_op(BINARY_OPS[OP], a, b) {
         Some((is_negative, magnitude)) => Some(narrow_bigint(cx, is_negative, magnitude)),
@@ -108,9 +126,10 @@ fn narrow_bigint(cx: Ctx<'_>, is_negative: bool, magnitude: u128) -> BigInt<'_> 
 pub fn middling_bigint_op<'gc>(
     cx: Ctx<'gc>,
     op: BinaryOp,
-    a: &Integer,
-    b: &Integer,
+    a: BigInt<'gc>,
+    b: BigInt<'gc>,
 ) -> Option<BigInt<'gc>> {
+    let (a, b) = (&*a.value(), &*b.value());
     let (bits, fuel) = bigint_cost(op, a, b);
     if op == BinaryOp::UShr || bits >= 8 * SMALL_ALLOCATION as u64 || fuel > 1024 {
         return None;
@@ -122,10 +141,10 @@ pub fn middling_bigint_op<'gc>(
 
 /// The sign and magnitude of the result, if machine words are enough to find them.
 #[inline(always)]
-fn narrow_op(op: BinaryOp, a: &Integer, b: &Integer) -> Option<(bool, u128)> {
-    let (x, y) = (a.narrow_magnitude()?, b.narrow_magnitude()?);
-    let (sign, signs_differ) = (a.is_negative(), a.is_negative() != b.is_negative());
-    let count = || u32::try_from(y).ok().filter(|_| !b.is_negative());
+fn narrow_op(op: BinaryOp, a: BigInt<'_>, b: BigInt<'_>) -> Option<(bool, u128)> {
+    let ((sign, x), (b_is_negative, y)) = (a.narrow()?, b.narrow()?);
+    let signs_differ = sign != b_is_negative;
+    let count = || u32::try_from(y).ok().filter(|_| !b_is_negative);
     let words = u64::try_from(x).ok().zip(u64::try_from(y).ok());
     Some(match op {
         BinaryOp::Add | BinaryOp::Sub if signs_differ == (op == BinaryOp::Sub) => {
@@ -139,7 +158,7 @@ fn narrow_op(op: BinaryOp, a: &Integer, b: &Integer) -> Option<(bool, u128)> {
         BinaryOp::Rem => (sign, x.checked_rem(y)?),
         BinaryOp::Pow => (sign && y % 2 == 1, x.checked_pow(count()?)?),
         BinaryOp::Shl => (sign, x.checked_shl(count().filter(|&by| by <= x.leading_zeros())?)?),
-        BinaryOp::And if !b.is_negative() => (false, (if sign { x.wrapping_neg() } else { x }) & y),
+        BinaryOp::And if !b_is_negative => (false, (if sign { x.wrapping_neg() } else { x }) & y),
         _ if sign || signs_differ => return None,
         BinaryOp::Or => (false, x | y),
         BinaryOp::Xor => (false, x ^ y),

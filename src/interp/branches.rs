@@ -99,11 +99,11 @@ impl<'gc, const WHICH: usize, S: Source<'gc>> Question<'gc> for Order<WHICH, S> 
     #[inline(always)]
     fn careful(&self, at: At<'gc>) -> Option<bool> {
         if let (Some(a), Some(b)) = (at.get(self.0).as_bigint(), self.1.read(at).as_bigint()) {
-            at.cx.meter.spend(a.value.bits() as usize / 512);
-            return Some(Self::holds(&a.value, &b.value));
+            at.cx.meter.spend(a.reading_fuel());
+            return Some(Self::holds(a.order(b), std::cmp::Ordering::Equal));
         }
         if let (Some(a), Some(b)) = (at.get(self.0).as_bigint(), self.1.read(at).as_number()) {
-            return Some(Self::holds(a.value.compare_to_f64(b)?, std::cmp::Ordering::Equal));
+            return Some(Self::holds(a.value().compare_to_f64(b)?, std::cmp::Ordering::Equal));
         }
         let (a, b) = (at.get(self.0).as_string()?.flat()?, self.1.read(at).as_string()?.flat()?);
         let len = Some(a.len().min(b.len())).filter(|&len| len <= crate::budget::LONG)?;
@@ -135,7 +135,7 @@ impl<'gc, const LOOSE: bool, S: Source<'gc>> Question<'gc> for Equal<LOOSE, S> {
         if LOOSE {
             (a.is_nullish() || b.is_nullish()).then(|| a.is_nullish() && b.is_nullish())
         } else {
-            (!a.is_bigint()).then_some(a == b)
+            (!a.is_bigint() || a.as_short_bigint().is_some()).then_some(a == b)
         }
     }
 
@@ -148,8 +148,8 @@ impl<'gc, const LOOSE: bool, S: Source<'gc>> Question<'gc> for Equal<LOOSE, S> {
                 .then(|| a.equals(at.cx, b));
         }
         if let (Some(a), Some(b)) = (a.as_bigint(), b.as_bigint()) {
-            at.cx.meter.spend(a.value.digits().len() / 8);
-            return Some(a.value == b.value);
+            at.cx.meter.spend(a.reading_fuel());
+            return Some(a.order(b).is_eq());
         }
         (!LOOSE || (a.as_bool().is_some() && b.as_bool().is_some())).then_some(a == b)
     }

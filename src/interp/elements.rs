@@ -130,6 +130,9 @@ fn get_keyed<'gc>(
 ) -> Option<Go<'gc>> {
     let (cx, key) = (at.cx, to_key(at.cx, key)?);
     let value = match (base.as_object(), key.as_index()) {
+        (Some(proxy), _) if proxy.class() == Class::Proxy => {
+            return super::proxy::get(at, next, dst, proxy, key);
+        }
         (Some(object), None)
             if !object.shape().is_dictionary
                 && let Some(entry) = resolve::load(cx, object, key) =>
@@ -223,6 +226,7 @@ fn set_keyed<'gc>(
 ) -> Option<Go<'gc>> {
     let (cx, key) = (at.cx, to_key(at.cx, key)?);
     match (object.class(), key.as_index()) {
+        (Class::Proxy, _) => return super::proxy::set(at, next, object, key, value),
         (Class::Array, Some(_))
             if object.takes_new_elements(cx) && cx.meter.affords(object.bytes_to_put(key)) =>
         {

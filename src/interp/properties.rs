@@ -189,6 +189,9 @@ impl<'gc, const EXPECTS: u8> Op<'gc> for GetNamed<'gc, EXPECTS> {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let base = at.get(self.object);
         let start = base.lookup_start(at.cx)?;
+        if start.class() == Class::Proxy {
+            return super::proxy::get(at, at.after::<Self>(), self.dst, start, self.key);
+        }
         let entry = cached(at, &self.cache, start, || resolve::load(at.cx, start, self.key));
         match entry {
             Some(entry) => load(at, at.after::<Self>(), self.dst, base, start, entry),
@@ -288,6 +291,9 @@ fn set_named<'gc>(
         let entry =
             cached(at, cache, object, || is_new().then(|| resolve::addition(cx, object, key))?)?;
         return store(at, next, object, entry, value);
+    }
+    if object.class() == Class::Proxy {
+        return super::proxy::set(at, next, object, key, value);
     }
     if key == cx.key(Key::LENGTH) && object.class() == Class::Array {
         let length = value.as_int().and_then(|length| u32::try_from(length).ok())?;

@@ -131,7 +131,8 @@ pub fn cached_data<'gc>(
     object: Object<'gc>,
     key: PropertyKey<'gc>,
 ) -> Option<Value<'gc>> {
-    let is_table = object.shape().is_dictionary && !object.has(Flags::INTRINSIC);
+    let is_table =
+        object.class().is_exotic() || object.shape().is_dictionary && !object.has(Flags::INTRINSIC);
     (key.as_index().is_none() && !is_table).then(|| read_data(object, load(cx, object, key)?))?
 }
 

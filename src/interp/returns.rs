@@ -104,6 +104,9 @@ impl<'gc, S: Source<'gc>> Op<'gc> for Return<S> {
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let value = self.0.read(at);
+        if at.frame.link().has(Link::TRAP) && !super::proxy::is_acceptable(at.cx, at.frame, value) {
+            return None;
+        }
         let Some(generator) = at.frame.coroutine() else {
             return Some(pop(at.cx, at.frame, value));
         };

@@ -16,7 +16,7 @@ impl CharSet {
         CharSet::from_sorted(&[(code_point, code_point)])
     }
 
-    fn from_sorted(spans: &[Span]) -> Self {
+    pub fn from_sorted(spans: &[Span]) -> Self {
         CharSet(SmallVec::from_slice(spans))
     }
 
@@ -106,7 +106,9 @@ impl FromIterator<Span> for CharSet {
     fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
         let mut spans: SmallVec<[Span; 4]> = spans.into_iter().collect();
         // The input is mostly sorted runs, which the stable sort merges in linear time.
-        spans.sort();
+        if !spans.is_sorted() {
+            spans.sort();
+        }
         spans.dedup_by(|next, kept| {
             let touches = next.0 <= kept.1 + 1;
             if touches {

@@ -32,9 +32,9 @@ pub fn compile(tree: &Tree, flags: Flags) -> Result<Program> {
         classes: tree.sets.iter().map(|set| Class::new(set, is_unicode)).collect(),
         char_classes: HashMap::default(),
         guards: vec![Guard::ALL],
-        literals: Vec::new(),
+        literals: Vec::with_capacity(tree.lists.len().min(16)),
         register_count: tree.group_count * 2,
-        follows: Vec::new(),
+        follows: Vec::with_capacity(tree.lists.len().min(12)),
     };
     compiler.emit(Instruction::Seek);
     let place = Place { follow: Guard::ALL, is_backward: false, is_certain: !tree.has_references };

@@ -20,7 +20,7 @@ impl Runtime {
 
     /// Lends out the value behind a handle that is known to be a BigInt.
     pub fn with_bigint<R>(&self, big: Handle, read: impl FnOnce(&Integer) -> R) -> R {
-        self.enter(|cx| read(&cx.value(big).as_bigint().expect("a handle to a BigInt").value))
+        self.enter(|cx| read(&cx.value(big).as_bigint().expect("a handle to a BigInt").value()))
     }
 
     /// Joins two strings.
@@ -91,8 +91,8 @@ impl Runtime {
         if let Some(number) = a.as_number() {
             return Ok(Handle::number(on_number(number)));
         }
-        let (op, b) = bigint_unary_form(op).expect("the other operators have returned");
-        let b = self.bigint(b)?;
+        let op = bigint_unary_form(op).expect("the other operators have returned");
+        let b = self.bigint((-1).into())?;
         self.binary(op, a, b)
     }
 

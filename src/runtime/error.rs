@@ -115,7 +115,7 @@ impl Runtime {
             Unpacked::Number(number) => with_number_text(number, str::to_owned),
             Unpacked::String(string) => format!("{:?}", string.excerpt(cx)),
             Unpacked::Symbol(symbol) => PropertyKey::from(symbol).describe(cx),
-            Unpacked::BigInt(big) if big.value.bits() <= 256 => format!("{}n", big.value),
+            Unpacked::BigInt(big) if big.value().bits() <= 256 => format!("{}n", big.value()),
             Unpacked::BigInt(_) => "a BigInt".to_owned(),
             Unpacked::Object(object) => {
                 let named = match object.is_callable() {

@@ -164,7 +164,10 @@ impl Runtime {
 
     #[inline]
     pub fn internal(&self, object: Handle, slot: usize) -> Handle {
-        self.enter(|cx| cx.root(cx.object(object).internal(slot)))
+        self.enter(
+            #[inline(always)]
+            |cx| cx.root(cx.object(object).internal(slot)),
+        )
     }
 
     /// The first `N` internal slots.

@@ -3,7 +3,8 @@
 
 use super::reflect::Exotic;
 use super::{Descriptor, Handle, Key, Result, Runtime};
-use crate::heap::{Class, Ctx, PropertyKey, Value};
+use crate::heap::{Class, Link, Value};
+use crate::interp::known_trap;
 use foldhash::HashSet;
 
 pub(super) struct Proxy;
@@ -15,13 +16,6 @@ struct Trap {
     function: Option<Handle>,
 }
 
-/// A handler's function or `undefined`, if reading it runs no script and cannot fail.
-#[inline(never)]
-fn known_trap<'gc>(cx: Ctx<'gc>, handler: Value<'gc>, key: PropertyKey<'gc>) -> Option<Value<'gc>> {
-    let trap = crate::interp::cached_data(cx, handler.as_object()?, key)?;
-    (trap.is_undefined() || trap.as_object()?.is_callable()).then_some(trap)
-}
-
 impl Trap {
     #[inline(always)]
     fn find(rt: &mut Runtime, proxy: Handle, name: &'static str) -> Result<Trap> {
@@ -30,6 +24,8 @@ impl Trap {
             "set" => Key::SET,
             "has" => Key::HAS,
             "apply" => Key::APPLY,
+            "defineProperty" => Key::DEFINE_PROPERTY,
+            "getOwnPropertyDescriptor" => Key::GET_OWN_PROPERTY_DESCRIPTOR,
             _ => rt.key(name),
         };
         let (target, handler, known) = rt.enter(
@@ -40,7 +36,7 @@ impl Trap {
                 (
                     cx.root(target),
                     cx.root(handler),
-                    cx.root(known_trap(cx, handler, cx.key(key)).unwrap_or(Value::HOLE)),
+                    cx.root(known_trap(cx, handler, key).unwrap_or(Value::HOLE)),
                 )
             },
         );
@@ -136,6 +132,16 @@ impl Trap {
             None => !lacks_accessor(own),
         };
         self.check(rt, agrees, "disagreed with a fixed property of its target")
+    }
+
+    fn check_read(&self, rt: &mut Runtime, key: Key, value: Handle) -> Result<()> {
+        self.check_value(rt, key, value, |own| {
+            own.get.is_some_and(Handle::is_undefined) && !value.is_undefined()
+        })
+    }
+
+    fn check_written(&self, rt: &mut Runtime, key: Key, value: Handle) -> Result<()> {
+        self.check_value(rt, key, value, |own| own.set.is_some_and(Handle::is_undefined))
     }
 
     fn check_prototype(&self, rt: &mut Runtime, prototype: Handle) -> Result<()> {
@@ -241,9 +247,7 @@ impl Exotic for Proxy {
         let Some(value) = trap.call(rt, Some(key), &[receiver])? else {
             return rt.get_for(trap.target, key, receiver);
         };
-        trap.check_value(rt, key, value, |own| {
-            own.get.is_some_and(Handle::is_undefined) && !value.is_undefined()
-        })?;
+        trap.check_read(rt, key, value)?;
         Ok(value)
     }
 
@@ -259,9 +263,7 @@ impl Exotic for Proxy {
         match trap.ask(rt, Some(key), &[value, receiver])? {
             None => rt.try_set(trap.target, key, value, receiver),
             Some(false) => Ok(false),
-            Some(true) => trap
-                .check_value(rt, key, value, |own| own.set.is_some_and(Handle::is_undefined))
-                .map(|()| true),
+            Some(true) => trap.check_written(rt, key, value).map(|()| true),
         }
     }
 
@@ -319,6 +321,37 @@ impl Exotic for Proxy {
 }
 
 impl Runtime {
+    /// Whether the top frame is a trap that the loop has called.
+    pub(super) fn is_in_trap(&self) -> bool {
+        self.enter(|cx| cx.stack.top().link().has(Link::TRAP))
+    }
+
+    /// Checks what such a trap returns. The trap itself cannot catch a failure.
+    pub(super) fn check_trap_answer(&mut self, answer: Handle) -> Result<()> {
+        let (is_read, target, request) = self.enter(|cx| {
+            let frame = cx.stack.top();
+            cx.stack.pc.set(std::ptr::null());
+            (
+                frame.link().has(Link::GET_TRAP),
+                cx.root(frame.subject()),
+                cx.root(frame.new_target()),
+            )
+        });
+        let name = if is_read { "get" } else { "set" };
+        let trap = Trap { name, target, handler: Handle::UNDEFINED, function: None };
+        if is_read {
+            return self.to_key(request).and_then(|key| trap.check_read(self, key, answer));
+        }
+        let [name, value, is_strict] =
+            [0, 1, 2].map(|at| self.enter(|cx| cx.root(cx.object(request).element(at))));
+        let key = self.to_key(name)?;
+        if self.is_truthy(answer) {
+            return trap.check_written(self, key, value);
+        }
+        let refusal = format!("refused to assign to property '{}'", self.describe_key(key));
+        trap.check(self, is_strict.as_bool() == Some(false), &refusal)
+    }
+
     pub(super) fn call_proxy(
         &mut self,
         proxy: Handle,

@@ -20,7 +20,7 @@ pub static BIGINT_PROTOTYPE: Intrinsic = Intrinsic::object(
     &[
         link("constructor", &BIGINT),
         method("toLocaleString", 0, to_locale_string),
-        method("toString", 0, to_string),
+        method("toString", 0, to_string).leaf(to_string_leaf),
         method("valueOf", 0, value_of),
         to_string_tag("BigInt"),
     ],
@@ -101,4 +101,12 @@ fn to_locale_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let text = rt.with_units(text, |units| units.to_string());
     let (sign, magnitude) = text.split_at(usize::from(text.starts_with('-')));
     Ok(rt.string(&(sign.to_owned() + &group_thousands(magnitude))))
+}
+
+fn to_string_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
+    let radix = args
+        .first()
+        .map_or(Some(10), |radix| radix.as_int().filter(|radix| (2..=36).contains(radix)))?;
+    let value = Some(this.as_bigint()?.value()).filter(|value| value.digits().len() <= 4)?;
+    Some(value.with_text(radix as u32, |text| Str::new(cx, text)).into())
 }

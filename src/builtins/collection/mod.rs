@@ -33,7 +33,7 @@ fn key_in<'gc>(cx: Ctx<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
     if let Some(string) = key.as_string() {
         string.can_read_whole(cx).then(|| cx.meter.spend(string.len() / 64))?;
     } else if let Some(big) = key.as_bigint() {
-        cx.meter.spend(big.value.bits() as usize / 512);
+        cx.meter.spend(big.reading_fuel());
     }
     Some(key)
 }

@@ -73,7 +73,10 @@ impl Helper {
 
     #[inline(always)]
     pub fn number(self, rt: &Runtime, slot: usize) -> f64 {
-        self.get(rt, slot).as_number().unwrap_or(0.0)
+        rt.enter(
+            #[inline(always)]
+            |cx| cx.object(self.0).internal(slot).as_number().unwrap_or(0.0),
+        )
     }
 
     /// Changes the count, and gives what it was.

@@ -87,7 +87,7 @@ fn number_leaf<'gc>(cx: Ctx<'gc>, _: Value<'gc>, args: &[Value<'gc>]) -> Option<
     if value.is_number() {
         Some(value)
     } else if let Some(big) = value.as_bigint() {
-        Some(Value::number(big.value.to_f64()))
+        Some(Value::number(big.value().to_f64()))
     } else {
         Some(Value::number(parse_number(short_text(cx, value)?)))
     }

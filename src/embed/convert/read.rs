@@ -108,7 +108,7 @@ impl<'a, 'b> Reader<'a, 'b> {
         let (signed, unsigned) = self.copy.rt.enter(|cx| {
             cx.value(self.value)
                 .as_bigint()
-                .map_or((None, None), |big| (big.value.to_i128(), big.value.to_u128()))
+                .map_or((None, None), |big| (big.value().to_i128(), big.value().to_u128()))
         });
         match (signed.and_then(|wide| wide.to_i64()), signed, unsigned) {
             (Some(narrow), ..) => visitor.visit_i64(narrow),

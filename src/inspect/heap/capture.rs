@@ -165,7 +165,7 @@ impl<'gc> Walk<'gc> {
         if edges >= self.budget.edges || edges - start as usize >= self.budget.edges_per_node {
             return None;
         }
-        if !target.is_pointer() {
+        if target.erased().is_none() {
             return Some(PRIMITIVE);
         }
         self.numbers.get(target).or_else(|| {
@@ -181,7 +181,7 @@ impl<'gc> Walk<'gc> {
 impl<'gc> Visitor<'gc> for Walk<'gc> {
     #[inline]
     fn edge(&mut self, edge: Edge, target: Value<'gc>) {
-        if !target.is_pointer() && (target.is_hole() || !self.lists_primitive(edge)) {
+        if target.erased().is_none() && (target.is_hole() || !self.lists_primitive(edge)) {
             return;
         }
         match self.admit(target) {
@@ -222,7 +222,7 @@ impl Absorber<'_> {
 
 impl<'gc> Visitor<'gc> for Absorber<'gc> {
     fn edge(&mut self, _: Edge, target: Value<'gc>) {
-        if !target.is_pointer() || !self.seen.insert(target) {
+        if target.erased().is_none() || !self.seen.insert(target) {
             return;
         }
         if self.depth == Self::MAX_DEPTH {

@@ -50,7 +50,10 @@ impl<'a> Parser<'a> {
         let tree = Tree {
             nodes: Vec::with_capacity(expected),
             lists: Vec::with_capacity(expected),
-            sets: Default::default(),
+            sets: indexmap::IndexSet::with_capacity_and_hasher(
+                if builds_sets { 7 } else { 0 },
+                Default::default(),
+            ),
             group_count: 1,
             names: Vec::new(),
             named_references: Vec::new(),
@@ -192,8 +195,14 @@ impl<'a> Parser<'a> {
     }
 
     fn add_char(&mut self, character: u32) -> Result<NodeId> {
-        if self.folding().is_none() {
+        let ascii = u8::try_from(character).ok().filter(u8::is_ascii);
+        if self.folding().is_none() || ascii.is_some_and(|byte| !byte.is_ascii_alphabetic()) {
             return self.add(Node::Char(character));
+        }
+        if let Some(letter) = ascii.filter(|_| self.folding() == Some(Folding::Legacy)) {
+            let cases = [letter.to_ascii_uppercase(), letter.to_ascii_lowercase()];
+            return self
+                .add_set(CharSet::from_sorted(&cases.map(|case| (case.into(), case.into()))));
         }
         let cases = self.with_all_cases(CharSet::single(character))?;
         self.add_set(cases)

@@ -56,6 +56,10 @@ impl Runtime {
                 let holds = self.relate(relation, self.register(a), self.source(b))?;
                 self.jump_if(holds == expect, target)
             }
+            Instr::Return { value } if self.is_in_trap() => {
+                let answer = self.source(value);
+                self.check_trap_answer(answer).map(|()| Flow::Leave(answer))
+            }
             Instr::Return { value } => self.complete_async(Ok(self.source(value))),
             Instr::Throw { value } => Err(self.throw(self.register(value))),
             Instr::Rethrow { value } => Err(self.rethrow(self.register(value))),

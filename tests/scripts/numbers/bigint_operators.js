@@ -1,5 +1,5 @@
-// Operators agree across the sizes at which a BigInt changes its form: one word, two, and more.
-for (const bits of [63n, 64n, 127n, 128n, 192n]) {
+// Operators agree across the sizes at which a BigInt changes its form: none allocated, one word, two, and more.
+for (const bits of [46n, 47n, 63n, 64n, 127n, 128n, 192n]) {
   const a = (1n << bits) - 1n;
   let next = a;
   next++;
@@ -10,6 +10,8 @@ console.log(BigInt.asIntN(65, 2n ** 64n), BigInt.asUintN(70, -1n), (-6n) ** 51n)
 console.log(Number(2n ** 128n + 2n ** 75n), Number(2n ** 128n + 2n ** 75n + 1n), 2n ** 64n < 2 ** 64);
 const long = 7n ** 20000n;
 console.log(BigInt(`${long}`) === long, `${long}`.length, (long * long + 5n) % long);
+// expect: 0 -1dvxwqtywu -ha6nuuewodh6qisni9 oxyydezge -1 -348vaodfk 1 -oxyydezga
+// expect: 0 -2rrvthnxtq -1x4qnfdnms9omrkujup 1dvxwqtywu -1 -68hqlcqv4 1 -1dvxwqtywq
 // expect: 0 -3w5e11264sgse -3sehh9hzsfex33ijl4bbrwphd 1y2p0ij32e8e6 -1 -8rc4kbdvss1s 1 -1y2p0ij32e8e2
 // expect: 0 -7sas224c9kxku -f5lxx1zz5pnok6cyejdnd7ri9 3w5e11264sgse -1 -hio94mrrlk3k 1 -3w5e11264sgsa
 // expect: 0 -f5lxx1zz5pnorynqglhzmsp32 -1lfafl2rimniit5xrz7x94l1x55v23qdxksz19wvxbfca639c1 7ksyyizzkutudzbv8aqztecji -1 -y3mdbdhy3uqaqwzejcdh6akg 1 -7ksyyizzkutudzbv8aqztecje

@@ -1,0 +1,109 @@
+//! Reading and writing through a proxy without leaving the loop.
+//!
+//! A trap runs as any other call, with the target and what was asked in its frame's header. On
+//! return its answer is let through if nothing about the target could contradict it. Otherwise the
+//! driver checks it.
+
+use super::dispatch::*;
+use super::invoke::{Pending, pass};
+use super::properties::store_uncached;
+use super::resolve::cached_data;
+use crate::bytecode::{FunctionKind, Reg};
+use crate::heap::*;
+
+/// A handler's function or `undefined`, if reading it runs no script and cannot fail.
+#[inline(never)]
+pub fn known_trap<'gc>(cx: Ctx<'gc>, handler: Value<'gc>, name: Key) -> Option<Value<'gc>> {
+    let trap = cached_data(cx, handler.as_object()?, cx.key(name))?;
+    (trap.is_undefined() || trap.as_object()?.is_callable()).then_some(trap)
+}
+
+/// The target of a proxy that lets assignments through to it unseen, once they are past `set`.
+pub fn assigned_target<'gc>(cx: Ctx<'gc>, proxy: Object<'gc>) -> Option<Object<'gc>> {
+    let lacks = |name| known_trap(cx, proxy.internal(1), name).is_some_and(Value::is_undefined);
+    (lacks(Key::GET_OWN_PROPERTY_DESCRIPTOR) && lacks(Key::DEFINE_PROPERTY))
+        .then(|| proxy.internal(0).as_object())?
+}
+
+/// `dst = proxy[key]`, for an instruction whose successor is `next`.
+#[inline(never)]
+pub fn get<'gc>(
+    at: At<'gc>,
+    next: Pc,
+    dst: Reg,
+    proxy: Object<'gc>,
+    key: PropertyKey<'gc>,
+) -> Option<Go<'gc>> {
+    let (cx, target) = (at.cx, proxy.internal(0));
+    let Some(trap) = known_trap(cx, proxy.internal(1), Key::GET)?.as_object() else {
+        at.frame.set(dst, target.as_object()?.get_inert(cx, key)?);
+        return Some(Go { pc: next, frame: at.frame });
+    };
+    let link = Link::new(at.frame.code().registers(), dst, 3).with(Link::GET_TRAP);
+    let name = key.to_value(cx);
+    call_trap(Pending { at, link, next }, proxy, trap, &[target, name, proxy.into()], name)
+}
+
+/// `proxy[key] = value`
+#[inline(never)]
+pub fn set<'gc>(
+    at: At<'gc>,
+    next: Pc,
+    proxy: Object<'gc>,
+    key: PropertyKey<'gc>,
+    value: Value<'gc>,
+) -> Option<Go<'gc>> {
+    let (cx, code) = (at.cx, at.frame.code());
+    let Some(trap) = known_trap(cx, proxy.internal(1), Key::SET)?.as_object() else {
+        store_uncached(cx, assigned_target(cx, proxy)?, key, value)?;
+        return Some(Go { pc: next, frame: at.frame });
+    };
+    // Parts of a sloppy function can be strict, and only the driver can tell which.
+    let is_strict = code.function().strict;
+    (is_strict || code.program().unit.strict_spans.is_empty()).then_some(())?;
+    let link = Link::new(code.registers(), code.registers(), 4).with(Link::SET_TRAP);
+    let name = key.to_value(cx);
+    let request = Object::array(cx, [name, value, Value::bool(is_strict)].into_iter()).into();
+    let args = [proxy.internal(0), name, value, proxy.into()];
+    call_trap(Pending { at, link, next }, proxy, trap, &args, request)
+}
+
+#[inline(always)]
+fn call_trap<'gc>(
+    call: Pending<'gc>,
+    proxy: Object<'gc>,
+    trap: Object<'gc>,
+    args: &[Value<'gc>],
+    request: Value<'gc>,
+) -> Option<Go<'gc>> {
+    use FunctionKind::{Async, AsyncGenerator, Generator};
+    let code =
+        trap.code().filter(|code| !matches!(code.kind, Generator | Async | AsyncGenerator))?;
+    (trap.class() == Class::Closure && !args[0].as_object()?.class().is_exotic()).then_some(())?;
+    call.complete(|call| {
+        pass(call.frame(), proxy.internal(1), args.iter().copied());
+        let go = call.enter(trap, code)?;
+        go.frame.set_subject(args[0]);
+        go.frame.set_new_target(request);
+        Some(go)
+    })
+}
+
+/// Whether the trap that runs in this frame may give `answer` with no further check.
+#[inline(never)]
+pub fn is_acceptable<'gc>(cx: Ctx<'gc>, frame: Frame<'gc>, answer: Value<'gc>) -> bool {
+    let is_free =
+        |target: Object<'gc>| {
+            if target.class() == Class::Plain && target.shape().is_all_default {
+                return Some(true);
+            }
+            let request = frame.new_target();
+            let name = request.as_object().map_or(Some(request), |request| request.element(0))?;
+            let own = target.own_property(cx, PropertyKey::from_value(cx, name)?);
+            Some(own.is_none_or(|own| {
+                own.attrs.has(Attrs::CONFIGURABLE) || own.attrs.has(Attrs::WRITABLE)
+            }))
+        };
+    (frame.link().has(Link::GET_TRAP) || answer.is_truthy())
+        && frame.subject().as_object().and_then(is_free) == Some(true)
+}
