@@ -72,7 +72,25 @@ impl<'gc> KeyTable<'gc> {
         self.index.insert_unique(hash(&(slot as u32)), slot as u32, hash);
     }
 
+    /// Makes a larger index by reading the keys in order, which is far faster than the table's own
+    /// way. It changes nothing until it is done, so it may be unwound.
+    #[cold]
+    fn grow_index(&mut self, cx: Ctx<'gc>) {
+        let mut index = HashTable::with_capacity(self.index.len() * 3 / 2 + 1);
+        let hash = |&slot: &u32| cx.hash_bits(self.entries[slot as usize].0.bits());
+        for (slot, _) in (0..).zip(&self.entries).filter(|(_, entry)| entry.0 != PropertyKey::NONE)
+        {
+            crate::budget::step();
+            index.insert_unique(hash(&slot), slot, hash);
+        }
+        self.index = index;
+        self.recharge(cx);
+    }
+
     fn push(&mut self, cx: Ctx<'gc>, key: PropertyKey<'gc>, attrs: Attrs) {
+        if self.index.len() == self.index.capacity() {
+            self.grow_index(cx);
+        }
         self.entries.push((key, attrs));
         self.index_slot(cx, self.entries.len() - 1);
         self.recharge(cx);
@@ -352,6 +370,22 @@ impl<'gc> Shape<'gc> {
         cx.barrier(key.0);
         self.may_enumerate.set(self.may_enumerate.get() || attrs.has(Attrs::ENUMERABLE));
         self.edit(|table| table.push(cx, key, attrs));
+    }
+
+    /// Whether it is too long to be indexed anew in passing, and needs [`grow_index`](Self::grow_index)
+    /// before it gains a key.
+    #[inline]
+    pub fn is_overdue(self) -> bool {
+        self.slot_count() as usize > crate::budget::LONG / 4
+            && self
+                .table
+                .borrow()
+                .as_ref()
+                .is_some_and(|table| table.index.len() == table.index.capacity())
+    }
+
+    pub fn grow_index(self, cx: Ctx<'gc>) {
+        self.edit(|table| table.grow_index(cx));
     }
 
     pub(super) fn reserve(self, cx: Ctx<'gc>, more: usize) {

@@ -4,6 +4,7 @@ use super::bigint::{bigint_unary_form, middling_bigint_op, quick_bigint_op, shor
 use super::dispatch::*;
 use crate::bytecode::{BinaryOp, Language, Reg, UnaryOp};
 use crate::heap::{BigInt, Ctx, Key, Str, Value, wrap_to_i32};
+use crate::text::Units;
 
 /// What an operator means on two numbers.
 #[inline(always)]
@@ -155,6 +156,17 @@ impl<'gc, const OP: usize, S: Source<'gc>> Op<'gc> for Binary<OP, S> {
 fn join<'gc>(at: At<'gc>, a: Value<'gc>, b: Value<'gc>) -> Option<Str<'gc>> {
     #[inline(never)]
     fn join_loosely<'gc>(cx: Ctx<'gc>, a: Value<'gc>, b: Value<'gc>) -> Option<Str<'gc>> {
+        // A key such as `"id" + 7` needs no string for its number.
+        if let (Some(Units::Latin1(start @ [_, ..])), Some(int)) =
+            (a.as_string().and_then(Str::flat), b.as_int())
+            && start.len() <= 32
+        {
+            let (mut text, mut buffer) = ([0; 48], itoa::Buffer::new());
+            let digits = buffer.format(int).as_bytes();
+            text[..start.len()].copy_from_slice(start);
+            text[start.len()..][..digits.len()].copy_from_slice(digits);
+            return Some(Str::new(cx, Units::Latin1(&text[..start.len() + digits.len()])));
+        }
         loose_string(cx, a)?.concat(cx, loose_string(cx, b)?)
     }
     ((a.is_string() && b.is_string()) || converts(at)).then(|| join_loosely(at.cx, a, b))?

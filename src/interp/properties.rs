@@ -95,7 +95,8 @@ pub fn store_uncached<'gc>(
         let is_missing = !object
             .chain()
             .any(|holder| holder.class().is_exotic() || holder.class() == Class::TypedArray);
-        return (is_missing && cx.meter.affords(object.bytes_to_put(key))).then(|| {
+        let fits = cx.meter.affords(object.bytes_to_put(key)) && !object.shape().is_overdue();
+        return (is_missing && fits).then(|| {
             object.materialize(cx);
             object.add(cx, key, value, Attrs::DEFAULT);
         });

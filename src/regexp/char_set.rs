@@ -1,5 +1,6 @@
 //! Sets of code points.
 
+use crate::budget;
 use smallvec::SmallVec;
 
 pub const MAX_CODE_POINT: u32 = 0x10FFFF;
@@ -104,12 +105,17 @@ impl CharSet {
 /// The spans may overlap and come in any order.
 impl FromIterator<Span> for CharSet {
     fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
-        let mut spans: SmallVec<[Span; 4]> = spans.into_iter().collect();
+        let mut spans: SmallVec<[Span; 4]> =
+            spans.into_iter().inspect(|_| budget::step()).collect();
         // The input is mostly sorted runs, which the stable sort merges in linear time.
         if !spans.is_sorted() {
-            spans.sort();
+            spans.sort_by(|a, b| {
+                budget::step();
+                a.cmp(b)
+            });
         }
         spans.dedup_by(|next, kept| {
+            budget::step();
             let touches = next.0 <= kept.1 + 1;
             if touches {
                 kept.1 = kept.1.max(next.1);

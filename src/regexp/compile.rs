@@ -143,6 +143,7 @@ impl Compiler<'_> {
     fn literal(&mut self, chars: &[NodeId]) {
         let start = self.literals.len();
         for &id in chars {
+            budget::step();
             let Node::Char(character) = self.tree.node(id) else { continue };
             match char::from_u32(character) {
                 Some(scalar) => self.literals.extend_from_slice(scalar.encode_utf16(&mut [0; 2])),
@@ -195,6 +196,7 @@ impl Compiler<'_> {
         }
         let mut follow = place.follow;
         for &term in terms.iter().rev() {
+            budget::step();
             self.follows.push(follow);
             follow = self.summaries.of(term).guard(follow);
         }
@@ -217,6 +219,7 @@ impl Compiler<'_> {
         let place = Place { is_certain: false, ..place };
         let mut rest = Guard::NONE;
         for &alternative in alternatives[1..].iter().rev() {
+            budget::step();
             rest = rest | self.summaries.of(alternative).guard(place.follow);
             self.follows.push(rest);
         }

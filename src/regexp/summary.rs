@@ -67,6 +67,7 @@ impl Summaries {
     pub fn new(tree: &Tree) -> Self {
         let mut all = Summaries(Vec::with_capacity(tree.nodes.len()));
         for &node in &tree.nodes {
+            crate::budget::step();
             all.0.push(all.summarize(tree, node));
         }
         all
@@ -77,7 +78,12 @@ impl Summaries {
     }
 
     fn summarize(&self, tree: &Tree, node: Node) -> Summary {
-        let children = |list| tree.children(list).iter().map(|&child| *self.of(child));
+        let children = |list| {
+            tree.children(list)
+                .iter()
+                .inspect(|_| crate::budget::step())
+                .map(|&child| *self.of(child))
+        };
         match node {
             Node::Char(character) => Summary::consuming(Guard::of_char(character)),
             Node::Set(set) => Summary::consuming(Guard::of_set(&tree.sets[set as usize])),

@@ -154,6 +154,7 @@ impl Runtime {
     }
 
     pub fn try_define(&mut self, object: Handle, key: Key, change: Descriptor) -> Result<bool> {
+        self.grow_if_overdue(object)?;
         let is_done = self.enter(|cx| {
             let (object, key) = (cx.object(object), cx.key(key));
             let is_simple = !object.class().is_exotic()
@@ -176,6 +177,15 @@ impl Runtime {
             }
         });
         if is_done.is_some() { Ok(true) } else { self.redefine(object, key, change) }
+    }
+
+    #[inline]
+    pub(super) fn grow_if_overdue(&mut self, object: Handle) -> Result<()> {
+        if self.enter(|cx| cx.object(object).shape().is_overdue()) {
+            self.reserve(self.enter(|cx| cx.object(object).shape().slot_count()) as usize * 12)?;
+            self.until_stopped(|rt| rt.enter(|cx| cx.object(object).shape().grow_index(cx)))?;
+        }
+        Ok(())
     }
 
     fn redefine(&mut self, object: Handle, key: Key, change: Descriptor) -> Result<bool> {

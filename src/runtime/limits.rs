@@ -182,6 +182,9 @@ impl Runtime {
         let until_pause =
             self.pause_if_due()?.min(self.ring_if_due()).min(FUEL_SLICE as u64) as i64;
         self.check_clock()?;
+        if self.enter(|cx| cx.interned_is_overdue()) {
+            self.until_stopped(|rt| rt.enter(|cx| cx.grow_interned()))?;
+        }
         if self.heap.is_due() {
             self.collect_in_time(Heap::work)?;
             if self.enter(|cx| cx.meter.is_past_limit()) {

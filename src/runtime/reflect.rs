@@ -130,6 +130,7 @@ impl Runtime {
         }
         for key in self.own_keys(object)? {
             self.turn(|rt| {
+                rt.grow_if_overdue(object)?;
                 let is_done = rt.enter(|cx| {
                     let (object, key) = (cx.object(object), cx.key(key));
                     let is_stored = object.class() == Class::Plain

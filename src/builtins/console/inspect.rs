@@ -222,6 +222,7 @@ impl Inspector<'_> {
         let name = self.rt.key_value(key);
         let name = if key.is_symbol() {
             let name = primitive(self.rt, name, 0, 0)?;
+            self.pay(2 * name.len())?;
             format!("[{}]", escaped(Text::from(name.as_str()).units(), '\''))
         } else {
             self.pay(self.rt.string_length(name))?;

@@ -170,6 +170,7 @@ fn time(rt: &mut Runtime, call: Call) -> Result<Handle> {
 fn time_log(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let (label, now) = (label(rt, call)?, rt.host.elapsed().as_secs_f64());
     let name = primitive::utf8(rt, label)?;
+    rt.count_in_scope(2 * name.len())?;
     let Some(start) = update(rt, (START_TIMES, label), |start| start)? else {
         return print(rt, Stream::Error, &format!("Warning: No such label '{name}'"));
     };

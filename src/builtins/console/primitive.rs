@@ -46,6 +46,8 @@ pub fn primitive(rt: &mut Runtime, value: Handle, room: usize, indent: usize) ->
             _ => None,
         });
         let description = description.map(|text| utf8(rt, text)).transpose()?;
+        // It is copied, and may be held while a custom inspector runs.
+        rt.count_in_scope(2 * description.as_ref().map_or(0, String::len))?;
         return Ok(format!("Symbol({})", description.unwrap_or_default()));
     }
     if value.is_bigint() {

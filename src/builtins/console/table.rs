@@ -119,7 +119,10 @@ impl Grid {
             })
             .collect();
         let line_bytes = widths.iter().sum::<usize>() + 5 * widths.len();
-        rt.reserve(line_bytes.saturating_mul(2 * (self.indices.len() + 10)))?;
+        // Some characters take bytes and no width.
+        rt.reserve(
+            line_bytes.saturating_mul(2 * (self.indices.len() + 10)).max(3 * self.charge.bytes()),
+        )?;
 
         let rule = |left, middle, right| {
             let runs: Vec<_> = widths.iter().map(|width| "─".repeat(width + 2)).collect();

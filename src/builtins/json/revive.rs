@@ -25,7 +25,10 @@ impl Sources {
         if self.places.capacity() - self.places.len() < more {
             let count = 2 * (self.places.len() + more);
             rt.recharge(&self.charge, count * size_of::<(Place, [u32; 4])>())?;
-            self.places.reserve(more);
+            let mut larger = HashMap::with_capacity_and_hasher(count * 3 / 4, Default::default());
+            let moved = self.places.drain().inspect(|_| crate::budget::step());
+            rt.lengthy(4 * count, |_| larger.extend(moved))?;
+            self.places = larger;
         }
         let count = rt.enter(|cx| cx.object(self.kept).dense_count()) + 2 * more;
         if count > MAX_DENSE {

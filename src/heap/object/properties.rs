@@ -183,6 +183,7 @@ impl<'gc> Object<'gc> {
             self.has(Flags::SPARSE) && self.locate(cx, PropertyKey::index(index)).is_some();
         let is_dense = property.attrs == Attrs::DEFAULT && !is_sparse && self.keeps_dense(index);
         if is_dense && at >= self.dense_count() {
+            cx.meter.spend((at - self.dense_count()) / 8);
             self.extend_with_holes(cx, at + 1);
         }
         if at < self.dense_count() {

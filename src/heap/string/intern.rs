@@ -1,8 +1,10 @@
 //! The weak table of interned strings, which makes property keys comparable by address.
 
 use super::Str;
+use crate::budget::{self, LONG, PIECE};
 use crate::heap::Ctx;
 use crate::text::Units;
+use hashbrown::HashTable;
 use std::hash::BuildHasher;
 
 /// Spreads a string's 24 stored bits over the 64 that the table reads.
@@ -59,5 +61,24 @@ impl<'gc> Str<'gc> {
         table.insert_unique(spread(hash), self, Str::interned_hash);
         cx.interned_charge.set(&cx.meter, table.allocation_size());
         self
+    }
+}
+
+impl Ctx<'_> {
+    /// Whether the table is too long to grow in passing, and may have to before the next poll.
+    pub fn interned_is_overdue(self) -> bool {
+        let table = self.interned.borrow();
+        table.len() > LONG / 4 && table.capacity() - table.len() < PIECE / 4
+    }
+
+    /// It changes nothing until it is done, so it may be unwound.
+    pub fn grow_interned(self) {
+        let mut larger = HashTable::with_capacity(self.interned.borrow().len() * 3 / 2);
+        for &string in self.interned.borrow().iter() {
+            budget::step();
+            larger.insert_unique(string.interned_hash(), string, Str::interned_hash);
+        }
+        self.interned_charge.set(&self.meter, larger.allocation_size());
+        self.interned.replace(larger);
     }
 }

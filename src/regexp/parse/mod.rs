@@ -279,6 +279,7 @@ impl<'a> Parser<'a> {
     }
 
     fn next_char(&mut self) -> Option<u32> {
+        budget::step();
         if self.flags.either_unicode() {
             return self.next_code_point();
         }
@@ -297,6 +298,7 @@ impl<'a> Parser<'a> {
         while self.at - start < max_digits
             && let Some(digit) = self.peek().and_then(|unit| char::from(unit).to_digit(radix))
         {
+            budget::step();
             value = value.saturating_mul(radix.into()).saturating_add(digit.into());
             self.at += 1;
         }
