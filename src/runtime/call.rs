@@ -201,6 +201,9 @@ impl Runtime {
                 let [target, this, leading] = self.internals(call.callee);
                 let mut args =
                     if leading.is_object() { self.list_from(leading)? } else { Vec::new() };
+                self.spend(call.args.len() / 8)?;
+                self.count_in_scope(size_of_val(call.args))?;
+                args.reserve_exact(call.args.len());
                 args.extend_from_slice(call.args);
                 let new_target = if self.is_same(call.new_target, call.callee) {
                     target

@@ -103,6 +103,7 @@ fn lists_that_nested_builtins_hold_are_counted() {
         "const list = new Uint8Array(1e4), copy = () => Object.assign({ set 0(_) { copy() } }, list); copy()",
         "const args = Array(2e4).fill(0); args[0] = { valueOf: () => Math.max(...args) }; +args[0]",
         "const args = Array(2e4).fill(0); args[0] = { valueOf: () => Reflect.apply(Math.max, 0, args) }; +args[0]",
+        "let bound = () => {}; for (let i = 0; i < 3e3; i++) bound = bound.bind(0, i); bound()",
         "const text = '%s' + 'a'.repeat(1e5), it = { toString: () => console.log(text, it) }; `${it}`",
     ] {
         let allocated = measure(|| {

@@ -20,7 +20,7 @@ pub static MAP_PROTOTYPE: Intrinsic = Intrinsic::object(
         }),
         method("set", 2, set)
             .leaf(|cx, this, args| {
-                try_insert(cx, table_of(this, Class::Map)?, key_in(cx, args)?, *args.get(1)?)?;
+                try_insert(cx, changeable(this, Class::Map)?, key_in(cx, args)?, *args.get(1)?)?;
                 Some(this)
             })
             .role(Role::AddsEntry),

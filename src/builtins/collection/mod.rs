@@ -20,6 +20,12 @@ fn table_of(value: Value<'_>, class: Class) -> Option<Table<'_>> {
     value.as_instance(class).map(|collection| collection.internal(ENTRIES).node())
 }
 
+/// The same for a leaf that changes it. It declines before the key is paid for.
+#[inline(always)]
+fn changeable(value: Value<'_>, class: Class) -> Option<Table<'_>> {
+    table_of(value, class).filter(|table| !table.is_overdue())
+}
+
 /// The table of a handle that is known to be a map or a set.
 #[inline]
 fn table(cx: Ctx<'_>, collection: Handle) -> Table<'_> {
@@ -53,6 +59,7 @@ fn try_insert<'gc>(
 
 /// Adds to a map or a set, or replaces a value.
 pub fn insert(rt: &mut Runtime, collection: Handle, key: Handle, value: Handle) -> Result<()> {
+    rebuild_if_affordable(rt, collection)?;
     let attempt = |rt: &Runtime| {
         rt.enter(|cx| try_insert(cx, table(cx, collection), cx.value(key), cx.value(value)))
     };
@@ -61,6 +68,18 @@ pub fn insert(rt: &mut Runtime, collection: Handle, key: Handle, value: Handle) 
         rt.reserve(rt.enter(|cx| table(cx, collection).growth_bytes()))?;
     }
     Ok(())
+}
+
+/// Deleting and overwriting must work at the memory limit, so they may leave the table as it is.
+#[inline]
+fn rebuild_if_affordable(rt: &mut Runtime, collection: Handle) -> Result<()> {
+    let is_due =
+        |table: Table, meter: &Meter| table.is_overdue() && meter.affords(table.rebuilding_bytes());
+    if rt.enter(|cx| is_due(table(cx, collection), &cx.meter)) {
+        rebuild_if_overdue(rt, collection)
+    } else {
+        Ok(())
+    }
 }
 
 fn rebuild_if_overdue(rt: &mut Runtime, collection: Handle) -> Result<()> {
@@ -78,10 +97,7 @@ pub fn find(rt: &mut Runtime, collection: Handle, key: Handle) -> Result<Option<
 }
 
 pub fn remove(rt: &mut Runtime, collection: Handle, key: Handle) -> Result<bool> {
-    // Deleting must work at the memory limit, so it may leave the gaps for later.
-    if rt.enter(|cx| cx.meter.affords(table(cx, collection).rebuilding_bytes())) {
-        rebuild_if_overdue(rt, collection)?;
-    }
+    rebuild_if_affordable(rt, collection)?;
     rt.passing(key, |rt| rt.enter(|cx| table(cx, collection).remove(cx, cx.value(key)).is_some()))
 }
 
@@ -191,8 +207,7 @@ impl<const IS_MAP: bool> Shared<IS_MAP> {
         remove(rt, collection, call.arg(0)).map(Handle::bool)
     })
     .leaf(|cx, this, args| {
-        let table = table_of(this, Self::CLASS).filter(|table| !table.is_overdue())?;
-        Some(Value::bool(table.remove(cx, key_in(cx, args)?).is_some()))
+        Some(Value::bool(changeable(this, Self::CLASS)?.remove(cx, key_in(cx, args)?).is_some()))
     });
 
     const CLEAR: Row = method("clear", 0, |rt, call| {

@@ -17,7 +17,7 @@ pub static SET_PROTOTYPE: Intrinsic = Intrinsic::object(
         link("constructor", &SET),
         method("add", 1, add)
             .leaf(|cx, this, args| {
-                try_insert(cx, table_of(this, Class::Set)?, key_in(cx, args)?, Value::UNDEFINED)?;
+                try_insert(cx, changeable(this, Class::Set)?, key_in(cx, args)?, Value::UNDEFINED)?;
                 Some(this)
             })
             .role(Role::AddsEntry),

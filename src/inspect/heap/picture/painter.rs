@@ -38,7 +38,7 @@ pub fn paint(graph: &Graph, originals: &Originals<'_>) -> (Vec<Figure>, (usize, 
     for &node in &tree.order {
         if let Some(figure) = painter.folding.box_of(node).map(|at| &mut figures[at]) {
             let value = originals.values[node as usize];
-            if value.is_pointer() && !is_part(node, tree.parent(node)) {
+            if value.erased().is_some() && !is_part(node, tree.parent(node)) {
                 figure.members.push(value.bits());
             }
             painter.add_rows(figure, node, is_part);
@@ -50,7 +50,7 @@ pub fn paint(graph: &Graph, originals: &Originals<'_>) -> (Vec<Figure>, (usize, 
 impl Painter<'_, '_> {
     fn id(&self, node: u32) -> u64 {
         let value = self.originals.values[node as usize];
-        if value.is_pointer() { value.bits() } else { node.into() }
+        if value.erased().is_some() { value.bits() } else { node.into() }
     }
 
     fn outline(&self, &Fold { first, count, bytes, .. }: &Fold) -> Figure {
