@@ -240,6 +240,14 @@ impl<'gc> Code<'gc> {
         linked.records.as_ptr().wrapping_add(linked.starts[index as usize] as usize).cast()
     }
 
+    /// Whether this instruction is strict code, as parts of a class in a sloppy function are.
+    pub fn is_strict_at(self, index: u32) -> bool {
+        let at = self.function().spans[index as usize];
+        let mut classes = self.program().data().unit.strict_spans.iter();
+        self.function().strict
+            || classes.any(|class| class.start <= at.start && at.end <= class.end)
+    }
+
     /// What catches an exception at this instruction.
     pub fn handler_at(self, index: u32) -> Option<&'gc crate::bytecode::Handler> {
         self.linked().liveness.handler_at(self.function(), index)

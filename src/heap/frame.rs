@@ -39,7 +39,7 @@ impl Link {
     pub const STEP: u8 = 8;
     /// The callee is a proxy's `get`. The first two words hold the key and the target.
     pub const GET_TRAP: u8 = 16;
-    /// The same for `set`, with an array of the key, the value and the caller's strictness.
+    /// The same for `set`, with an array of the key and the value.
     pub const SET_TRAP: u8 = 32;
     pub const TRAP: u8 = Link::GET_TRAP | Link::SET_TRAP;
 

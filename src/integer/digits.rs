@@ -141,9 +141,10 @@ pub fn divide(a: &[u64], b: &[u64], wants_quotient: bool) -> Digits {
         let (quotient, rest) = to_big(a).div_rem(&to_big(b));
         return from_big(if wants_quotient { &quotient } else { &rest });
     }
-    let (mut rest, mut quotient) = (Scratch::with_capacity(a.len() + 1), Digits::new());
-    rest.extend_from_slice(a);
-    rest.push(0);
+    let (mut rest, mut quotient) = (Scratch::new(), Digits::new());
+    rest.reserve_exact(a.len() + 1);
+    rest.extend(a.iter().copied().chain([0]));
+    let rest = &mut rest[..];
     if wants_quotient {
         quotient = zeros(steps);
     }

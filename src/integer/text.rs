@@ -2,7 +2,7 @@
 
 use super::Integer;
 use super::digits::{self, Digits, Scratch};
-use crate::text::Units;
+use crate::text::{Unit, Units, with_units};
 use smallvec::SmallVec;
 use std::fmt;
 
@@ -34,20 +34,23 @@ fn write_figures(out: &mut [u8], mut value: u64, radix: u64) {
 impl Integer {
     /// Lends `read` the number in ASCII.
     pub fn with_text<R>(&self, radix: u32, read: impl FnOnce(Units<'_>) -> R) -> R {
-        let (text, start) = self.text(radix);
+        let mut text = SmallVec::new();
+        let start = self.write(radix, &mut text);
         read(Units::Latin1(&text[start..]))
     }
 
-    /// A buffer, and where in it the text starts.
-    fn text(&self, radix: u32) -> (SmallVec<[u8; 128]>, usize) {
+    /// Fills an empty buffer, and says where in it the text starts.
+    fn write(&self, radix: u32, text: &mut SmallVec<[u8; 128]>) -> usize {
         let (base, width) = group(radix);
         if self.digits.len() > MAX_BY_DIGIT {
-            let text = num_bigint::BigInt::from(self).to_str_radix(radix);
-            return (SmallVec::from_vec(text.into_bytes()), 0);
+            *text =
+                SmallVec::from_vec(num_bigint::BigInt::from(self).to_str_radix(radix).into_bytes());
+            return 0;
         }
         let groups = (self.bits() as usize).div_ceil(base.ilog2() as usize).max(1);
-        let mut text = SmallVec::from_elem(b'0', groups * width + 1);
-        let mut rest = Scratch::from_slice(&self.digits);
+        text.resize(groups * width + 1, b'0');
+        let (text, mut rest) = (&mut text[..], Scratch::new());
+        rest.extend(self.digits.iter().copied());
         for out in text.rchunks_exact_mut(width) {
             let value = digits::divide_by_digit(&mut rest, base);
             rest.truncate(digits::significant(&rest).len());
@@ -65,7 +68,7 @@ impl Integer {
         }
         let first = text.iter().position(|&figure| figure != b'0').unwrap_or(text.len() - 1);
         text[first - 1] = b'-';
-        (text, first - usize::from(self.is_negative))
+        first - usize::from(self.is_negative)
     }
 
     /// The number that some figures spell, unless one is no figure in this radix.
@@ -92,10 +95,11 @@ impl Integer {
         }
         let (mut digits, mut start) = (Digits::with_capacity(len.div_ceil(width)), 0);
         for end in (len % width..=len).step_by(width) {
-            let value = figures.slice(start..end).iter().try_fold(0, |sum, figure| {
-                let figure = char::from_u32(figure.into())?.to_digit(radix)?;
-                Some(sum * u64::from(radix) + u64::from(figure))
-            })?;
+            let value =
+                with_units!(figures, |all| all[start..end].iter().try_fold(0, |sum, figure| {
+                    let figure = char::from(u8::try_from(figure.code()).ok()?).to_digit(radix)?;
+                    Some(sum * u64::from(radix) + u64::from(figure))
+                }))?;
             let top = digits::scale(&mut digits, base, value);
             if top != 0 {
                 digits.push(top);

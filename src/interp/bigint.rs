@@ -151,7 +151,8 @@ fn narrow_op(op: BinaryOp, a: BigInt<'_>, b: BigInt<'_>) -> Option<(bool, u128)>
             (sign, x.checked_add(y)?)
         }
         BinaryOp::Add | BinaryOp::Sub => (sign != (x < y), x.abs_diff(y)),
-        BinaryOp::Mul => (signs_differ, words.map(|(x, y)| u128::from(x) * u128::from(y))?),
+        BinaryOp::Mul if let Some((x, y)) = words => (signs_differ, u128::from(x) * u128::from(y)),
+        BinaryOp::Mul => (signs_differ, x.checked_mul(y)?),
         BinaryOp::Div if let Some((x, y)) = words => (signs_differ, x.checked_div(y)?.into()),
         BinaryOp::Rem if let Some((x, y)) = words => (sign, x.checked_rem(y)?.into()),
         BinaryOp::Div => (signs_differ, x.checked_div(y)?),

@@ -58,12 +58,9 @@ pub fn set<'gc>(
         store_uncached(cx, assigned_target(cx, proxy)?, key, value)?;
         return Some(Go { pc: next, frame: at.frame });
     };
-    // Parts of a sloppy function can be strict, and only the driver can tell which.
-    let is_strict = code.function().strict;
-    (is_strict || code.program().unit.strict_spans.is_empty()).then_some(())?;
     let link = Link::new(code.registers(), code.registers(), 4).with(Link::SET_TRAP);
     let name = key.to_value(cx);
-    let request = Object::array(cx, [name, value, Value::bool(is_strict)].into_iter()).into();
+    let request = Object::array(cx, [name, value].into_iter()).into();
     let args = [proxy.internal(0), name, value, proxy.into()];
     call_trap(Pending { at, link, next }, proxy, trap, &args, request)
 }

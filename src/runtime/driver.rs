@@ -99,7 +99,12 @@ impl Runtime {
                 frame.return_address(),
             )
         });
-        let result = self.nested(|rt| entry(rt, call))?;
+        // A copy of the whole would be read before its parts are written, which stalls the processor.
+        let Call { callee, this, new_target, args } = call;
+        let result = self.nested(
+            #[inline(always)]
+            move |rt| entry(rt, Call { callee, this, new_target, args }),
+        )?;
         Ok(self.enter(|cx| {
             cx.stack.top().set(link.dst(), cx.value(result));
             cx.handles.truncate(height);

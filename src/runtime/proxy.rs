@@ -342,14 +342,18 @@ impl Runtime {
         if is_read {
             return self.to_key(request).and_then(|key| trap.check_read(self, key, answer));
         }
-        let [name, value, is_strict] =
-            [0, 1, 2].map(|at| self.enter(|cx| cx.root(cx.object(request).element(at))));
+        let [name, value] =
+            [0, 1].map(|at| self.enter(|cx| cx.root(cx.object(request).element(at))));
         let key = self.to_key(name)?;
         if self.is_truthy(answer) {
             return trap.check_written(self, key, value);
         }
         let refusal = format!("refused to assign to property '{}'", self.describe_key(key));
-        trap.check(self, is_strict.as_bool() == Some(false), &refusal)
+        let is_strict = self.enter(|cx| {
+            let (caller, place) = cx.stack.frames().nth(1)?;
+            Some(caller.code().is_strict_at(place.index()?))
+        });
+        trap.check(self, is_strict == Some(false), &refusal)
     }
 
     pub(super) fn call_proxy(

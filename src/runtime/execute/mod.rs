@@ -12,7 +12,7 @@ use super::driver::Flow;
 use super::{Abort, Handle, Key, Result, Runtime};
 use crate::bytecode::{Instr, Label, Name, Regs, Src};
 use crate::heap::{Symbol, SymbolKind};
-use crate::syntax::Span;
+
 use smallvec::SmallVec;
 
 impl Runtime {
@@ -322,9 +322,7 @@ impl Runtime {
     fn is_strict(&self) -> bool {
         self.enter(|cx| {
             let code = cx.stack.top().code();
-            let at = code.function().spans[code.index_of(cx.stack.pc.get()) as usize];
-            let covers = |class: &Span| class.start <= at.start && at.end <= class.end;
-            code.function().strict || code.program().unit.strict_spans.iter().any(covers)
+            code.is_strict_at(code.index_of(cx.stack.pc.get()))
         })
     }
 

@@ -190,7 +190,7 @@ impl Figure {
 }
 
 fn small_bigint(value: Value<'_>) -> Option<i128> {
-    value.as_bigint()?.value.to_i128()
+    value.as_bigint()?.value().to_i128()
 }
 
 fn primitive(value: Value<'_>) -> String {
