@@ -1,6 +1,7 @@
 //! The library, used as a host would use it.
 
 mod classes;
+mod deferral;
 mod functions;
 mod futures;
 mod limits;

@@ -1,7 +1,7 @@
 //! Functions whose trees are dropped once they have been checked, to be parsed again if called.
 //!
-//! Most of a large source never runs. Each function in it is still parsed, for its early errors, and
-//! reduced to the outer names that it uses, which is all that the code around it needs to know.
+//! Most of a large source never runs. Each function in it is still parsed, for its early errors,
+//! and reduced to the outer names that it uses, which is all that the code around it needs to know.
 
 use super::ast::{Function, FunctionKind};
 use crate::syntax::{Atom, Atoms, Span};
@@ -50,7 +50,10 @@ pub struct Deferred<'a> {
 }
 
 pub trait Summariser {
-    /// The outer names of `function`, each once. The numbers of its body's `nodes` will be used again.
+    /// Comes before a parse, which numbers its nodes from zero.
+    fn restart(&mut self);
+
+    /// The outer names of `function`, each once. Later nodes take the numbers of its body's.
     fn outer_uses<'a>(
         &mut self,
         function: &'a Function<'a>,

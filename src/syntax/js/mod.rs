@@ -20,7 +20,6 @@ pub use options::{Goal, Options, function_source};
 
 use super::{Arena, Atoms, Source, Span, SyntaxError};
 use ast::Program;
-
 use parser::Parser;
 
 /// How many statements, expressions and patterns may enclose one another. A construct such as a
@@ -57,6 +56,9 @@ pub fn parse_deferring<'a>(
         return entry(arena, source, atoms, *options).map_err(|error| *error);
     }
     let mut attempt = |goal| {
+        if let Some(summariser) = &mut summariser {
+            summariser.restart();
+        }
         let mut parser = Parser::new(arena, source, atoms, Options { goal, ..*options });
         parser.summariser = summariser.as_deref_mut();
         let program = crate::native_stack::ensure(|| parser.program());

@@ -26,6 +26,10 @@ impl Summaries {
 }
 
 impl Summariser for Summaries {
+    fn restart(&mut self) {
+        self.nodes = NodeTables::default();
+    }
+
     fn outer_uses<'a>(
         &mut self,
         function: &'a Function<'a>,

@@ -148,6 +148,7 @@ impl<'a> Parser<'a, '_> {
                     "`import.meta` can be used only in a module",
                 );
             }
+            self.entangle();
             return Ok(self.expr_from(span.start, ExprKind::ImportMeta));
         }
         self.expect(Token::LeftParen, "`(` or `.meta` after `import`")?;

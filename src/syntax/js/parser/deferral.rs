@@ -32,7 +32,7 @@ impl<'a> Parser<'a, '_> {
         BodyStart { arena: self.arena.mark(), node_count, deferred_bytes, budget: budget::mark() }
     }
 
-    /// Notes a use of something hidden in the scopes around, which no summary can name.
+    /// Notes a use of something hidden in the scopes or module around, which no summary can name.
     pub(super) fn entangle(&mut self) {
         self.entangled_until = self.previous_end;
     }

@@ -77,7 +77,7 @@ pub struct Parser<'a, 's> {
     pub summariser: Option<&'s mut (dyn Summariser + 'static)>,
     /// The start of the function that is all of the program, and so is not deferred.
     root: Option<u32>,
-    /// The end of the latest `eval`, `super`, `new.target` or private name.
+    /// The end of the latest `eval`, `super`, `new.target`, `import.meta` or private name.
     entangled_until: u32,
     /// How much of the text so far lies in deferred functions.
     deferred_bytes: u32,
