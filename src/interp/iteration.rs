@@ -130,7 +130,8 @@ impl<'gc> Op<'gc> for IterClose {
     }
 }
 
-/// The state is a record: the object, its keys, the position, and the shape that has all those keys.
+/// The state is a record: the object, its keys, the position, and the shape that has all those
+/// keys.
 #[repr(C)]
 pub struct KeysStep {
     pub done: i32,

@@ -23,6 +23,7 @@ mod link;
 mod literals;
 mod lox;
 mod pairs;
+mod prologue;
 mod properties;
 mod proxy;
 mod resolve;

@@ -18,7 +18,8 @@ impl<'gc, S: Source<'gc>> Op<'gc> for Move<S> {
     }
 }
 
-/// Goes on unless the register holds what the driver must refuse: the hole, or else anything nullish.
+/// Goes on unless the register holds what the driver must refuse: the hole, or else anything
+/// nullish.
 pub struct Check<const FOR_HOLE: bool>(pub Reg);
 
 impl<'gc, const FOR_HOLE: bool> Op<'gc> for Check<FOR_HOLE> {

@@ -1,6 +1,7 @@
 //! The instructions that get other handlers in Lox.
 
-use super::{Answer, Linker};
+use super::Linker;
+use super::branches::Answer;
 use crate::bytecode::{Instr, Name, Reg, Test, UnaryOp};
 use crate::heap::{Cache, Class};
 use crate::interp::calls::NoThis;

@@ -1,242 +1,24 @@
-//! Turns a verified function into records, choosing for each the handler that fits its operands.
+//! Choosing the handler of each instruction. Lox overrides a few of these.
 
-use super::arithmetic::*;
-use super::branches::*;
-use super::calls::*;
-use super::dispatch::*;
-use super::elements::*;
-use super::iteration::*;
-use super::join::Join;
-use super::literals::*;
-use super::pairs::pair;
-use super::properties::*;
-use super::returns::*;
-use super::variables::*;
-use crate::bytecode::{
-    self, Capture, Function, FunctionKind, Instr, Label, Name, Reg, Regs, Relation, Src, Test,
-};
+use super::Linker;
+use super::branches::Answer;
+use crate::bytecode::{FunctionKind, Instr, Name, Reg, Regs, Src, Test};
 use crate::heap::*;
-use std::cell::Cell;
-use std::mem::{MaybeUninit, offset_of};
-
-/// In instructions. Each takes some tens of nanoseconds to link.
-const BRIEF_LENGTH: usize = 16;
-const LONG_LENGTH: usize = 4096;
-
-static UNLINKED: Stub = Stub(|pc, frame, cx| At { pc, frame, cx }.resume(first_call(frame, cx)));
-
-/// Where a call of a function that has never run starts: it links the function, and goes on.
-pub fn unlinked_entry() -> Pc {
-    std::ptr::from_ref(&UNLINKED).cast()
-}
-
-#[inline(never)]
-fn first_call<'gc>(frame: Frame<'gc>, cx: Ctx<'gc>) -> Go<'gc> {
-    let code = frame.code();
-    if code.function().deferred.is_some() || long_to_link(code).is_some() {
-        return At { pc: std::ptr::null(), frame, cx }.stop(Exit::Prepare);
-    }
-    link(cx, code);
-    // Linking costs no fuel, so many first calls could otherwise pass between two looks at the clock.
-    if code.function().code.len() > BRIEF_LENGTH {
-        cx.meter.request_poll();
-    }
-    Go { pc: code.pc_of(0), frame }
-}
-
-/// The length of a function whose linking the driver has to be able to stop.
-pub fn long_to_link(code: Code<'_>) -> Option<usize> {
-    let length = code.function().code.len();
-    let is_long =
-        length > LONG_LENGTH || length * usize::from(code.registers()) > 256 * LONG_LENGTH;
-    is_long.then_some(length)
-}
-
-pub fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) {
-    let liveness = bytecode::verify(&code.program().data().unit, code.id())
-        .expect("the compiler makes valid code");
-    let function = code.function();
-    let mut linker = Linker {
-        cx,
-        program: code.program(),
-        function,
-        opens_upvalues: function
-            .captures
-            .iter()
-            .flatten()
-            .any(|source| matches!(source, Capture::Upvalue(_))),
-        records: Vec::with_capacity(function.code.len() * 4),
-        starts: Vec::with_capacity(function.code.len()),
-        jumps: Vec::new(),
-        held: Vec::new(),
-    };
-    for &instr in &function.code {
-        crate::budget::step();
-        linker.starts.push(linker.records.len() as u32);
-        match code.language {
-            bytecode::Language::JavaScript => linker.instruction(instr),
-            bytecode::Language::Lox => linker.lox_instruction(instr),
-        }
-    }
-    code.linked.get_or_init(|| Box::new(linker.finish(liveness)));
-    let skipped = matches!(function.code[0], Instr::CoerceThis { this: 0 });
-    code.entry[0].set(code.pc_of(0));
-    code.entry[1].set(code.pc_of(skipped.into()));
-}
-
-/// Compiles `$body` for each form of a source operand.
-macro_rules! with_source {
-    ($linker:ident, $source:ident, $body:expr) => {
-        match $source {
-            Src::Reg($source) => $body,
-            Src::Int($source) => $body,
-            other => {
-                let $source = $linker.constant(other);
-                $body
-            }
-        }
-    };
-}
-
-/// Compiles `$body` for each length of list that has a handler of its own.
-macro_rules! with_list {
-    ($linker:ident, $list:ident, $body:expr) => {
-        with_list!($linker, $list, $body, [], [a], [a, b], [a, b, c], [a, b, c, d])
-    };
-    ($linker:ident, $list:ident, $body:expr, $([$($item:ident),*]),*) => {
-        match $linker.function.list($list) {
-            $(&[$($item),*] => {
-                let $list = [$($item),*];
-                let _: &[Reg] = &$list;
-                $body
-            })*
-            $list => $body,
-        }
-    };
-}
-
-/// Compiles `$body` with the constant `$name` set to each of `$values`, and runs it for `$index`.
-macro_rules! with_constant {
-    ($name:ident = $index:expr, [$($value:literal)*], $body:expr) => {
-        match $index as usize {
-            $($value => {
-                const $name: usize = $value;
-                $body
-            })*
-            _ => unreachable!("every operator is listed"),
-        }
-    };
-}
-
-// After the macros, which it uses.
-mod lox;
-
-/// What becomes of a question's answer.
-#[derive(Clone, Copy)]
-enum Answer {
-    Jump(Label),
-    Keep(Reg),
-}
-
-struct Linker<'gc> {
-    cx: Ctx<'gc>,
-    program: Program<'gc>,
-    function: &'gc Function,
-    opens_upvalues: bool,
-    records: Vec<Cell<MaybeUninit<u64>>>,
-    starts: Vec<u32>,
-    /// The byte at which an offset goes, the word that it counts from, and its target.
-    jumps: Vec<(usize, u32, Label)>,
-    held: Vec<Value<'gc>>,
-}
+use crate::interp::arithmetic::*;
+use crate::interp::branches::*;
+use crate::interp::calls::*;
+use crate::interp::dispatch::*;
+use crate::interp::elements::*;
+use crate::interp::iteration::*;
+use crate::interp::join::Join;
+use crate::interp::literals::*;
+use crate::interp::prologue::*;
+use crate::interp::properties::*;
+use crate::interp::returns::*;
+use crate::interp::variables::*;
 
 impl<'gc> Linker<'gc> {
-    fn finish(mut self, liveness: bytecode::Liveness) -> Linked<'gc> {
-        for &(at, from, target) in &self.jumps {
-            let offset = (i64::from(self.starts[target as usize]) - i64::from(from)) * 8;
-            let offset = i32::try_from(offset).expect("a function's size is bounded");
-            unsafe { self.records.as_mut_ptr().byte_add(at).cast::<i32>().write(offset) };
-        }
-        for neighbours in self.starts.windows(2) {
-            let words = self.records.as_mut_ptr();
-            let [first, second] =
-                [0, 1].map(|it| words.wrapping_add(neighbours[it] as usize).cast());
-            unsafe { pair(*first, *second).inspect(|&both| *first = both) };
-        }
-        let mut indices = vec![0; self.records.len() / 2 + 1];
-        for (index, &start) in self.starts.iter().enumerate() {
-            indices[start as usize / 2] = index as u32;
-        }
-        self.held.iter().for_each(|&value| self.cx.barrier(value));
-        let words =
-            self.records.len() + self.held.capacity() + (self.starts.len() + indices.len()) / 2;
-        let charge = Charge::new(
-            &self.cx.meter,
-            size_of::<Linked>() + words * 8 + liveness.allocated_bytes(),
-        );
-        let (records, starts) = (self.records.into(), self.starts.into());
-        Linked { records, starts, indices: indices.into(), liveness, held: self.held, charge }
-    }
-
-    fn extend(&mut self, words: usize) -> usize {
-        let start = self.records.len();
-        self.records.resize(start + words, Cell::new(MaybeUninit::uninit()));
-        start
-    }
-
-    fn emit<O: Op<'gc>>(&mut self, op: O) {
-        let start = self.extend(words::<O>());
-        let record = Record { handler: handler::<O, Dispatch>, op };
-        unsafe { self.records.as_mut_ptr().add(start).cast::<Record<O>>().write(record) };
-    }
-
-    /// Emits a record whose operands start with the offset of `target`.
-    fn emit_jump<O: Op<'gc>>(&mut self, op: O, target: Label) {
-        let start = self.records.len();
-        self.jumps.push((start * 8 + offset_of!(Record<O>, op), start as u32, target));
-        self.emit(op);
-    }
-
-    fn index(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    fn hold<T: Into<Value<'gc>> + Copy>(&mut self, value: T) -> T {
-        self.held.push(value.into());
-        value
-    }
-
-    fn constant(&self, source: Src) -> Value<'gc> {
-        match source {
-            Src::Const(id) => self.program.constant(self.cx, id),
-            other => Value::fixed(other).expect("registers and integers have their own forms"),
-        }
-    }
-
-    fn global(&self, name: Name) -> Global<'gc> {
-        Global { cache: Cache::default(), key: self.program.key(self.cx, name) }
-    }
-
-    fn call_link(&self, dst: Reg, args: Regs) -> Link {
-        Link::new(self.function.registers, dst, args.len.into())
-    }
-
-    fn construction(
-        &self,
-        dst: Reg,
-        callee: Reg,
-        new_target: Reg,
-        args: Regs,
-    ) -> Construction<'gc> {
-        Construction {
-            link: self.call_link(dst, args),
-            cache: Cache::default(),
-            callee,
-            new_target,
-        }
-    }
-
-    fn instruction(&mut self, instr: Instr) {
+    pub(super) fn instruction(&mut self, instr: Instr) {
         let (cx, program) = (self.cx, self.program);
         let is_async =
             matches!(self.function.kind, FunctionKind::Async | FunctionKind::AsyncGenerator);
@@ -246,7 +28,9 @@ impl<'gc> Linker<'gc> {
                 with_constant!(OP = op, [0 1 2 3 4 5 6 7 8 9 10], self.emit(Unary::<OP> { dst, a }))
             }
             Instr::Binary { op, dst, a, b } => {
-                with_constant!(OP = op, [0 1 2 3 4 5 6 7 8 9 10 11], with_source!(self, b, self.emit(Binary::<OP, _> { dst, a, b })));
+                with_constant!(OP = op, [0 1 2 3 4 5 6 7 8 9 10 11], {
+                    with_source!(self, b, self.emit(Binary::<OP, _> { dst, a, b }))
+                });
             }
             Instr::Compare { relation, expect, dst, a, b } => {
                 self.relation(relation, expect, a, b, Answer::Keep(dst))
@@ -430,71 +214,27 @@ impl<'gc> Linker<'gc> {
         }
     }
 
+    fn global(&self, name: Name) -> Global<'gc> {
+        Global { cache: Cache::default(), key: self.program.key(self.cx, name) }
+    }
+
+    fn construction(
+        &self,
+        dst: Reg,
+        callee: Reg,
+        new_target: Reg,
+        args: Regs,
+    ) -> Construction<'gc> {
+        Construction {
+            link: self.call_link(dst, args),
+            cache: Cache::default(),
+            callee,
+            new_target,
+        }
+    }
+
     fn store<H: Holder<'gc>>(&mut self, holder: H, value: Src) {
         with_source!(self, value, self.emit(Store { holder, value }));
-    }
-
-    fn relation(&mut self, relation: Relation, expect: bool, a: Reg, b: Src, answer: Answer) {
-        match relation {
-            Relation::StrictEqual
-                if matches!(b, Src::Undefined | Src::Null | Src::Bool(_) | Src::Hole) =>
-            {
-                self.ask(Is(a, self.constant(b).bits() as u8), expect, answer);
-            }
-            Relation::StrictEqual => {
-                with_source!(self, b, self.ask(Equal::<false, _>(a, b), expect, answer))
-            }
-            Relation::LooseEqual => {
-                with_source!(self, b, self.ask(Equal::<true, _>(a, b), expect, answer))
-            }
-            Relation::InstanceOf | Relation::In => match (relation, b) {
-                (Relation::In, Src::Reg(b)) => self.ask(In(a, b), expect, answer),
-                (_, Src::Reg(b)) => self.ask(InstanceOf(a, b, Cache::default()), expect, answer),
-                _ => self.emit(General),
-            },
-            order => {
-                with_constant!(WHICH = order, [0 1 2 3], with_source!(self, b, self.ask(Order::<WHICH, _>(a, b), expect, answer)))
-            }
-        }
-    }
-
-    fn ask<Q: Question<'gc>>(&mut self, question: Q, expect: bool, answer: Answer) {
-        match answer {
-            Answer::Keep(dst) => self.emit(Compare { dst, expect, question }),
-            Answer::Jump(target) => self.jump_if(question, expect, target),
-        }
-    }
-
-    fn jump_if<Q: Question<'gc>>(&mut self, question: Q, expect: bool, target: Label) {
-        if expect {
-            self.branch::<Q, true>(question, target)
-        } else {
-            self.branch::<Q, false>(question, target)
-        }
-    }
-
-    fn branch<Q: Question<'gc>, const EXPECT: bool>(&mut self, question: Q, target: Label) {
-        if target as usize <= self.index() {
-            self.emit_jump(Branch::<Q, EXPECT, true> { offset: 0, question }, target);
-        } else {
-            self.emit_jump(Branch::<Q, EXPECT, false> { offset: 0, question }, target);
-        }
-    }
-
-    fn switch(&mut self, a: Reg, table: &bytecode::JumpTable) {
-        let (from, count) = (self.records.len() as u32, table.targets.len());
-        self.emit_jump(
-            Switch { otherwise: 0, first: table.first, count: count as u32, a },
-            self.index() as u32 + 1,
-        );
-        let first = self.extend(count.div_ceil(2)) * 8;
-        self.jumps.extend(
-            table
-                .targets
-                .iter()
-                .enumerate()
-                .map(|(case, &target)| (first + case * 4, from, target)),
-        );
     }
 
     fn arguments(&mut self, dst: Reg, sloppy: bool) {
@@ -524,7 +264,10 @@ impl<'gc> Linker<'gc> {
     fn get_named(&mut self, dst: Reg, object: Reg, key: PropertyKey<'gc>) {
         const LOOKAHEAD: usize = 16;
         let mut ahead = self.function.code[self.index()..].iter().take(LOOKAHEAD);
-        let is_method = ahead.any(|instr| matches!(*instr, Instr::CallMethod { callee, this, .. } if (callee, this) == (dst, object)));
+        let is_method = ahead.any(|instr| match *instr {
+            Instr::CallMethod { callee, this, .. } => (callee, this) == (dst, object),
+            _ => false,
+        });
         let cache = Cache::default();
         if let Some(index) = key.as_index() {
             self.emit(GetKeyed { dst, object, key: Value::index(index.into()) });

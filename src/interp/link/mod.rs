@@ -1,0 +1,176 @@
+//! Turns a verified function into records, each with the handler that fits its operands.
+
+use super::dispatch::*;
+use super::pairs::pair;
+use crate::bytecode::{self, Capture, Function, Instr, Label, Reg, Regs, Src};
+use crate::heap::*;
+use std::cell::Cell;
+use std::mem::{MaybeUninit, offset_of};
+
+pub fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) {
+    let liveness = bytecode::verify(&code.program().data().unit, code.id())
+        .expect("the compiler makes valid code");
+    let function = code.function();
+    let mut linker = Linker {
+        cx,
+        program: code.program(),
+        function,
+        opens_upvalues: function
+            .captures
+            .iter()
+            .flatten()
+            .any(|source| matches!(source, Capture::Upvalue(_))),
+        records: Vec::with_capacity(function.code.len() * 4),
+        starts: Vec::with_capacity(function.code.len()),
+        jumps: Vec::new(),
+        held: Vec::new(),
+    };
+    for &instr in &function.code {
+        crate::budget::step();
+        linker.starts.push(linker.records.len() as u32);
+        match code.language {
+            bytecode::Language::JavaScript => linker.instruction(instr),
+            bytecode::Language::Lox => linker.lox_instruction(instr),
+        }
+    }
+    code.linked.get_or_init(|| Box::new(linker.finish(liveness)));
+    let skipped = matches!(function.code[0], Instr::CoerceThis { this: 0 });
+    code.entry[0].set(code.pc_of(0));
+    code.entry[1].set(code.pc_of(skipped.into()));
+}
+
+/// Compiles `$body` for each form of a source operand.
+macro_rules! with_source {
+    ($linker:ident, $source:ident, $body:expr) => {
+        match $source {
+            Src::Reg($source) => $body,
+            Src::Int($source) => $body,
+            other => {
+                let $source = $linker.constant(other);
+                $body
+            }
+        }
+    };
+}
+
+/// Compiles `$body` for each length of list that has a handler of its own.
+macro_rules! with_list {
+    ($linker:ident, $list:ident, $body:expr) => {
+        with_list!($linker, $list, $body, [], [a], [a, b], [a, b, c], [a, b, c, d])
+    };
+    ($linker:ident, $list:ident, $body:expr, $([$($item:ident),*]),*) => {
+        match $linker.function.list($list) {
+            $(&[$($item),*] => {
+                let $list = [$($item),*];
+                let _: &[Reg] = &$list;
+                $body
+            })*
+            $list => $body,
+        }
+    };
+}
+
+/// Compiles `$body` with the constant `$name` set to each of `$values`, and runs it for `$index`.
+macro_rules! with_constant {
+    ($name:ident = $index:expr, [$($value:literal)*], $body:expr) => {
+        match $index as usize {
+            $($value => {
+                const $name: usize = $value;
+                $body
+            })*
+            _ => unreachable!("every operator is listed"),
+        }
+    };
+}
+
+// After the macros, which they use.
+mod branches;
+mod first_call;
+mod instructions;
+mod lox;
+
+pub use first_call::{long_to_link, unlinked_entry};
+
+struct Linker<'gc> {
+    cx: Ctx<'gc>,
+    program: Program<'gc>,
+    function: &'gc Function,
+    opens_upvalues: bool,
+    records: Vec<Cell<MaybeUninit<u64>>>,
+    starts: Vec<u32>,
+    /// The byte at which an offset goes, the word that it counts from, and its target.
+    jumps: Vec<(usize, u32, Label)>,
+    held: Vec<Value<'gc>>,
+}
+
+impl<'gc> Linker<'gc> {
+    fn finish(mut self, liveness: bytecode::Liveness) -> Linked<'gc> {
+        for &(at, from, target) in &self.jumps {
+            let offset = (i64::from(self.starts[target as usize]) - i64::from(from)) * 8;
+            let offset = i32::try_from(offset).expect("a function's size is bounded");
+            unsafe { self.records.as_mut_ptr().byte_add(at).cast::<i32>().write(offset) };
+        }
+        self.pair_neighbours();
+        let mut indices = vec![0; self.records.len() / 2 + 1];
+        for (index, &start) in self.starts.iter().enumerate() {
+            indices[start as usize / 2] = index as u32;
+        }
+        self.held.iter().for_each(|&value| self.cx.barrier(value));
+        let words =
+            self.records.len() + self.held.capacity() + (self.starts.len() + indices.len()) / 2;
+        let charge = Charge::new(
+            &self.cx.meter,
+            size_of::<Linked>() + words * 8 + liveness.allocated_bytes(),
+        );
+        let (records, starts) = (self.records.into(), self.starts.into());
+        Linked { records, starts, indices: indices.into(), liveness, held: self.held, charge }
+    }
+
+    fn pair_neighbours(&mut self) {
+        let words = self.records.as_mut_ptr();
+        for neighbours in self.starts.windows(2) {
+            let [first, second] =
+                [0, 1].map(|it| words.wrapping_add(neighbours[it] as usize).cast());
+            unsafe { pair(*first, *second).inspect(|&both| *first = both) };
+        }
+    }
+
+    fn extend(&mut self, words: usize) -> usize {
+        let start = self.records.len();
+        self.records.resize(start + words, Cell::new(MaybeUninit::uninit()));
+        start
+    }
+
+    fn emit<O: Op<'gc>>(&mut self, op: O) {
+        let start = self.extend(words::<O>());
+        let record = Record { handler: handler::<O, Dispatch>, op };
+        unsafe { self.records.as_mut_ptr().add(start).cast::<Record<O>>().write(record) };
+    }
+
+    /// Emits a record whose operands start with the offset of `target`.
+    fn emit_jump<O: Op<'gc>>(&mut self, op: O, target: Label) {
+        let start = self.records.len();
+        self.jumps.push((start * 8 + offset_of!(Record<O>, op), start as u32, target));
+        self.emit(op);
+    }
+
+    fn index(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    fn hold<T: Into<Value<'gc>> + Copy>(&mut self, value: T) -> T {
+        self.held.push(value.into());
+        value
+    }
+
+    fn constant(&self, source: Src) -> Value<'gc> {
+        match source {
+            Src::Const(id) => self.program.constant(self.cx, id),
+            other => Value::fixed(other).expect("registers and integers have their own forms"),
+        }
+    }
+
+    fn call_link(&self, dst: Reg, args: Regs) -> Link {
+        Link::new(self.function.registers, dst, args.len.into())
+    }
+}
