@@ -4,8 +4,8 @@
 //! pooled segment, and later ones move again when that runs low. Callers still count their own
 //! depth, and only work within a budget is charged for its segments.
 //!
-//! WebAssembly runs on its engine's stack, which it can neither see nor leave. There [`ensure`] only
-//! counts levels, and whatever can refuse its input does so before [`levels_left`] runs out.
+//! WebAssembly runs on its engine's stack, which it can neither see nor leave. There [`ensure`]
+//! only counts levels, and whatever can refuse its input does so before [`levels_left`] runs out.
 
 #[cfg(not(target_family = "wasm"))]
 pub use segments::FiberStack;
@@ -63,8 +63,8 @@ mod levels {
         (bytes.saturating_sub(RESERVE) / LEVEL_BYTES) as u32
     }
 
-    /// Says how much of the engine's own stack is free for the VM. The default is 256 KiB. Link with
-    /// a stack in linear memory that is four times as large (`-zstack-size`).
+    /// Says how much of the engine's own stack is free for the VM. The default is 256 KiB. Link
+    /// with a stack in linear memory that is four times as large (`-zstack-size`).
     pub fn set_stack_bytes(bytes: usize) {
         LIMIT.set(levels_in(bytes));
     }

@@ -13,7 +13,8 @@ use std::sync::Arc;
 pub struct Unit {
     pub source: Arc<Source>,
     pub language: Language,
-    /// Function 0 is the top level. It is called with the global object as `this`.
+    /// Function 0 is the top level, which is called with the global object as `this`, or else the
+    /// deferred function that the unit was compiled for.
     pub functions: Vec<Function>,
     pub constants: Vec<Constant>,
     /// Indexed by the `site` of an `Eval` instruction.

@@ -1,7 +1,7 @@
 //! Lists that are too long to trace in one step of the collector.
 //!
-//! gc-arena traces a value whole. So tracing only notes a long list here, and the collector marks it
-//! a slice at a time, from the end. A store takes the barrier as usual, and a value that moves
+//! gc-arena traces a value whole. So tracing only notes a long list here, and the collector marks
+//! it a slice at a time, from the end. A store takes the barrier as usual, and a value that moves
 //! towards the start stays in the part still to be marked. One that moves the other way is marked.
 //!
 //! Rule of this file's `unsafe`: a noted list belongs to a marked value of the VM that is being

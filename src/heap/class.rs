@@ -63,7 +63,7 @@ classes! {
     AsyncFromSyncIterator ["iterator", "next"]
     /// `maximum` is `undefined` unless it can be resized.
     ArrayBuffer ["bytes", "maximum"]
-    /// `length` is -1 if it follows the buffer's. `end` is the least size of a buffer that holds it.
+    /// `length` is -1 if it follows the buffer's. `end` is the least buffer size that holds it.
     TypedArray ["buffer", "bytes", "offset", "length", "end"]
     /// `length` is `undefined` if it follows the buffer's.
     DataView ["buffer", "bytes", "offset", "length"]

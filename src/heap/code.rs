@@ -21,7 +21,6 @@ pub struct ProgramData<'gc> {
     pub owner: Slot<'gc>,
     /// For a deferred function, the program that it is written in, which counts their source.
     pub outer: Option<Program<'gc>>,
-
     charge: Charge,
 }
 

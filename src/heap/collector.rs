@@ -16,7 +16,7 @@ const MIN_GROWTH: usize = 256 << 10;
 /// entry of a long list. Code and buffers cost little to trace, and so earn little.
 const GROWTH_PER_OBJECT: usize = 96;
 const GROWTH_PER_ENTRY: usize = 8;
-/// A small heap lies in the cache and is cheap to trace, so up to this much of its growth is halved.
+/// A small heap is cheap to trace from the cache, so up to this much of its growth is halved.
 const CHEAP_BYTES: usize = 4 << 20;
 /// A large one misses the cache at every object, so its growth past this is raised by half.
 const DEAR_BYTES: usize = 24 << 20;

@@ -9,7 +9,7 @@ use super::{Charge, Meter};
 const FREE_WASTE: usize = 2 << 20;
 
 pub struct Footprint {
-    /// Gives the bytes that the process holds. If they pass its argument, it first frees what it can.
+    /// Gives the bytes that the process holds. Past its argument, it first frees what it can.
     probe: fn(usize) -> usize,
     excess: Charge,
     /// The meter's total at the last probe. Only freeing makes waste.

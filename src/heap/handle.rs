@@ -175,7 +175,6 @@ impl<'gc> Ctx<'gc> {
             return Handle(value.bits());
         }
         let handles = &self.handles;
-
         handles.serial.set(handles.serial.get().wrapping_add(1));
         handles.push(&self.meter, value, handles.serial.get() as u16)
     }

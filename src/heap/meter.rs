@@ -35,7 +35,7 @@ impl Drop for CreditScope {
     }
 }
 
-/// The loop tests one number, `ticks`. Running out of `headroom` makes it negative, which forces a poll.
+/// The loop tests one number, `ticks`. Running out of `headroom` makes it negative, to force a poll.
 #[repr(C)]
 pub struct Meter {
     /// Fuel that may be spent before the next poll.

@@ -28,7 +28,8 @@ pub struct Stack<'gc> {
     /// No frame's registers reach past this.
     limit: Cell<*mut Value<'gc>>,
     top: Cell<*mut Value<'gc>>,
-    /// The instruction that the top frame is about to run. Null once that frame is abandoned.
+    /// The instruction that the top frame is about to run. Null if that frame is abandoned, or its
+    /// function is still being prepared.
     pub pc: Cell<Pc>,
     base: Cell<*mut Value<'gc>>,
     buffer: RefCell<Vec<MaybeUninit<Value<'gc>>>>,

@@ -1,7 +1,7 @@
 //! Weak references, and the tables whose entries live as long as their keys (ephemerons).
 //!
 //! At the end of marking, each entry whose key is not marked yet sets a flag on that key. Tracing a
-//! flagged key reports it, and its values are then marked. So the fixpoint is linear in the entries.
+//! flagged key reports it, and its values are then marked. So the fixpoint takes linear time.
 
 use super::*;
 use foldhash::{HashMap, HashMapExt};

@@ -305,8 +305,8 @@ impl Builder {
         self.timeline.functions[function.index()].needs_closure = true;
     }
 
-    /// Says that the current function is compiled apart. It then has a closure, which it does not
-    /// know itself by, and calls no lifted function outside.
+    /// Says that `function` is compiled apart. It then has a closure, which it does not know
+    /// itself by, and calls no lifted function outside.
     pub fn defer(&mut self, function: FunctionId) {
         self.require_closure(function);
         self.timeline.functions[function.index()].deferred = Some(function);

@@ -8,7 +8,7 @@ use super::{BindingId, FunctionId, Hoisted, Plan, ScopeId};
 use crate::budget;
 use crate::native_stack;
 
-pub fn schedule(plan: &mut Plan, timeline: &mut Timeline, may_defer: bool) {
+pub fn schedule(plan: &mut Plan, timeline: &mut Timeline, may_delay: bool) {
     for function in plan.function_ids() {
         if !timeline.functions[function.index()].is_hoisted {
             note_uses(plan, timeline, function);
@@ -17,10 +17,10 @@ pub fn schedule(plan: &mut Plan, timeline: &mut Timeline, may_defer: bool) {
     // A function can only hurry those of its own scope, or of one further out.
     for scope in plan.scope_ids().rev() {
         let mut declarations = std::mem::take(&mut plan[scope].hoisted);
-        let is_deferred = may_defer && !plan[scope].is_exposed;
+        let is_delayed = may_delay && !plan[scope].is_exposed;
         for declaration in &mut declarations {
             let history = &timeline.bindings[declaration.binding.index()];
-            let needed = if is_deferred && !history.is_aliased { history.first_use } else { 0 };
+            let needed = if is_delayed && !history.is_aliased { history.first_use } else { 0 };
             let starts = &timeline.scopes[scope.index()].statements;
             declaration.statement = starts.partition_point(|&at| at <= needed).max(1) as u32 - 1;
             timeline.functions[declaration.function.index()].birth = NEVER;

@@ -183,8 +183,8 @@ pub enum ScopeKind {
     Switch,
     /// The head of a loop, whose variables are fresh in each turn.
     Turn,
-    /// Around a module. Each variable is a cell that the linker gives it, and so is each slot if the
-    /// scope has an environment.
+    /// Around a module. Each variable is a cell that the linker gives it, and so is each slot if
+    /// the scope has an environment.
     Shared,
 }
 

@@ -463,7 +463,7 @@ impl<'gc> Object<'gc> {
 }
 
 /// # Safety
-/// There is room for `values` at `first`, in an object that nothing points to yet.
+/// There is room for `values` at `first`. Unless the object is new, the caller takes the barrier.
 #[inline(always)]
 pub(super) unsafe fn fill<'gc>(
     first: *mut Slot<'gc>,

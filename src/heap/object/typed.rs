@@ -274,7 +274,7 @@ impl<'gc> Object<'gc> {
 }
 
 impl<'gc> PropertyKey<'gc> {
-    /// Whether the key is how some number prints. A typed array has no other property of such a name.
+    /// Whether the key is how some number prints. A typed array has no other such property.
     #[inline]
     pub fn is_numeric(self, cx: Ctx<'gc>) -> bool {
         let Some(string) = self.as_string() else { return self.as_index().is_some() };

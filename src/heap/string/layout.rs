@@ -326,7 +326,7 @@ impl<'gc> Str<'gc> {
         })
     }
 
-    /// Whether [`units`](Self::units) is quick and fits the memory limit. A fast path declines if not.
+    /// Whether [`units`](Self::units) is quick and fits in memory. A fast path declines if not.
     #[inline(always)]
     pub fn can_flatten(self, cx: Ctx<'gc>) -> bool {
         self.form() != ROPE || (self.len() <= LONG && cx.meter.affords(self.flat_bytes()))
@@ -458,7 +458,7 @@ impl<'gc> Str<'gc> {
         copy
     }
 
-    /// Writes into the spare room of a growable string, and gives a slice of all that it then holds.
+    /// Writes into the spare room of a growable string, and gives a slice of all that it holds.
     #[inline]
     fn append(self, cx: Ctx<'gc>, right: Self) -> Self {
         let (data, len) = (self.0.data.get(), self.len() + right.len());

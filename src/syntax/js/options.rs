@@ -12,8 +12,8 @@ pub enum Goal {
     /// A module if it has an `import` or `export` declaration, and otherwise a script.
     ScriptOrModule,
     Eval,
-    /// A script typed at a prompt. It may use `await`, and is an expression if it opens with `{` and
-    /// can be one.
+    /// A script typed at a prompt. It may use `await`, and is an expression if it opens with `{`
+    /// and can be one.
     Entry,
     /// Text from [`function_source`]. The program is one statement: a function expression with no
     /// name, since `anonymous` is not a variable inside it.

@@ -41,7 +41,8 @@ pub fn lexicals<'a>(
     found
 }
 
-/// `AwaitUsing` if these statements declare any resource that way, or else `Using` if they have any.
+/// `AwaitUsing` if these statements declare any resource that way, or else `Using` if they have
+/// any.
 pub fn disposal_of<'a>(body: impl IntoIterator<Item = &'a Stmt<'a>>) -> Option<VariableKind> {
     let kinds = body.into_iter().filter_map(|statement| match statement.kind {
         StmtKind::Variables(Variables { kind, .. }) if kind.is_resource() => Some(kind),

@@ -30,7 +30,7 @@ pub fn is_word_part(code_point: u32) -> bool {
 }
 
 impl Lexer<'_> {
-    /// Scans a word, which here does not begin with a digit. Its name includes the text from `start`.
+    /// Scans a word, which here begins with no digit. Its name includes the text from `start`.
     #[inline(always)]
     pub(super) fn word(&mut self, start: usize) -> Parsed<Token> {
         let first = self.offset;
