@@ -4,7 +4,6 @@ use super::guard::{FewBytes, Guard};
 use crate::budget;
 use crate::text::{Unit, Units};
 use memchr::memmem::Finder;
-use std::cell::OnceCell;
 
 /// Below this many units, a plain loop beats setting up a vectorised search.
 pub const SHORT_SCAN: usize = 16;
@@ -16,22 +15,17 @@ pub struct Prefilter {
     later: Guard,
     pub is_anchored: bool,
     few_bytes: Option<FewBytes>,
-    /// Empty unless it is longer than a byte.
-    prefix: smallvec::SmallVec<[u8; 32]>,
-    /// Made when a long subject first needs it.
-    finder: OnceCell<Box<Finder<'static>>>,
+    prefix: Option<Box<Finder<'static>>>,
 }
 
 impl Prefilter {
     /// Every match starts with `prefix`.
     pub fn new(at_start: Guard, later: Guard, prefix: &[u16]) -> Self {
         let bytes = prefix.iter().map_while(|&unit| u8::try_from(unit).ok());
-        let mut prefix: smallvec::SmallVec<[u8; 32]> = bytes.take(32).collect();
-        if prefix.len() == 1 {
-            prefix.clear();
-        }
+        let bytes: smallvec::SmallVec<[u8; 32]> = bytes.take(32).collect();
+        let prefix = (bytes.len() > 1).then(|| Box::new(Finder::new(&bytes).into_owned()));
         let (is_anchored, few_bytes) = (later == Guard::NONE, later.few_bytes(true));
-        Prefilter { at_start, later, is_anchored, few_bytes, prefix, finder: OnceCell::new() }
+        Prefilter { at_start, later, is_anchored, few_bytes, prefix }
     }
 
     /// The first candidate from `from`, which is not 0 unless `at_start` has refused.
@@ -43,10 +37,9 @@ impl Prefilter {
             #[inline(always)]
             |part| {
                 let (text, len) = (&rest[part.clone()], part.len());
-                match (U::units(&rest[part.start..]), self.prefix.len(), self.few_bytes) {
-                    (Units::Latin1(bytes), prefix @ 1.., _) if len >= 4 * SHORT_SCAN => self
-                        .finder()
-                        .find(&bytes[..bytes.len().min(len + prefix - 1)])
+                match (U::units(&rest[part.start..]), &self.prefix, self.few_bytes) {
+                    (Units::Latin1(bytes), Some(prefix), _) if len >= 4 * SHORT_SCAN => prefix
+                        .find(&bytes[..bytes.len().min(len + prefix.needle().len() - 1)])
                         .unwrap_or(len),
                     (Units::Latin1(bytes), _, Some(few)) if len >= SHORT_SCAN => {
                         few.find(&bytes[..len])
@@ -58,11 +51,7 @@ impl Prefilter {
         self.later.admits(rest, skipped).then_some(from + skipped)
     }
 
-    fn finder(&self) -> &Finder<'static> {
-        self.finder.get_or_init(|| Box::new(Finder::new(&self.prefix).into_owned()))
-    }
-
     pub fn allocated_bytes(&self) -> usize {
-        if self.prefix.is_empty() { 0 } else { size_of::<Finder<'_>>() + self.prefix.len() }
+        self.prefix.as_ref().map_or(0, |prefix| size_of::<Finder<'_>>() + prefix.needle().len())
     }
 }
