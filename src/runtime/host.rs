@@ -1,13 +1,11 @@
 //! What a script can learn of the world, and tell it: the clock, chance and the console.
 
-use super::Runtime;
+use super::Dropped;
 use crate::clock::{self, Instant};
-use crate::heap::Anchor;
 use std::any::Any;
 use std::hash::BuildHasher;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Where `console` sends a line.
@@ -116,37 +114,6 @@ impl Host {
             self.simulated = self.simulated.max(Some(until));
         } else {
             clock::sleep(until.saturating_sub(self.elapsed()).min(longest));
-        }
-    }
-}
-
-/// The anchors of the handles that the host has dropped, on any thread.
-#[derive(Default)]
-pub struct Dropped {
-    anchors: Mutex<Vec<Anchor>>,
-    has_any: AtomicBool,
-}
-
-impl Dropped {
-    pub fn push(&self, anchor: Anchor) {
-        let mut anchors = self.anchors.lock().unwrap_or_else(PoisonError::into_inner);
-        anchors.push(anchor);
-        self.has_any.store(true, Ordering::Relaxed);
-    }
-}
-
-impl Runtime {
-    /// Lets go of what the host's dropped handles held.
-    #[inline]
-    pub fn release_dropped(&self) {
-        if let Some(dropped) = &self.host.dropped
-            && dropped.has_any.load(Ordering::Relaxed)
-        {
-            let mut anchors = dropped.anchors.lock().unwrap_or_else(PoisonError::into_inner);
-            dropped.has_any.store(false, Ordering::Relaxed);
-            self.enter(|cx| {
-                anchors.drain(..).for_each(|at| _ = cx.anchors.borrow_mut().release(at))
-            });
         }
     }
 }

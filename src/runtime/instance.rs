@@ -225,18 +225,4 @@ impl Runtime {
     pub fn require_object(&mut self, value: Handle) -> Result<Handle> {
         if value.is_object() { Ok(value) } else { Err(self.expected(value, "an object")) }
     }
-
-    /// Keeps a value alive outside every scope. The inspector shows `reason`.
-    pub fn anchor(&self, reason: &'static str, value: Handle) -> Anchor {
-        self.enter(|cx| cx.anchors.borrow_mut().hold(reason, cx.value(value)))
-    }
-
-    pub fn anchored(&self, anchor: Anchor) -> Handle {
-        self.enter(|cx| cx.root(cx.anchors.borrow().get(anchor)))
-    }
-
-    /// Ends an anchor, and gives its value.
-    pub fn release(&self, anchor: Anchor) -> Handle {
-        self.enter(|cx| cx.root(cx.anchors.borrow_mut().release(anchor)))
-    }
 }

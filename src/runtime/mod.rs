@@ -1,5 +1,6 @@
 //! Everything that can run script, throw or collect. It works outside `mutate`, on handles.
 
+mod anchors;
 mod arithmetic;
 mod async_generator;
 mod call;
@@ -16,6 +17,7 @@ mod host;
 mod instance;
 mod iterate;
 mod jobs;
+mod keys;
 mod limits;
 mod module;
 mod numerals;
@@ -30,12 +32,13 @@ mod text_builder;
 mod trace;
 
 pub use crate::heap::{Handle, Key};
+pub use anchors::Dropped;
 pub use call::{Call, Callee, Entry};
 pub use convert::{Hint, MAX_SAFE_INTEGER};
 pub use descriptor::Descriptor;
 pub use error::{Abort, Result};
 pub use event::{Event, Observer};
-pub use host::{Dropped, Host, Stream};
+pub use host::{Host, Stream};
 pub use iterate::Iterator;
 #[cfg(not(target_family = "wasm"))]
 pub use limits::Pause;

@@ -3,8 +3,7 @@
 use super::module::Namespace;
 use super::proxy::Proxy;
 use super::{Descriptor, Handle, Key, Result, Runtime};
-use crate::budget;
-use crate::heap::{Attrs, Class, Core, Flags, Object, Property};
+use crate::heap::{Attrs, Class, Core, Flags, Property};
 
 /// The operations of a class for which [`Class::is_exotic`] holds.
 pub(super) trait Exotic {
@@ -38,11 +37,6 @@ pub(super) trait Exotic {
     fn delete(&self, rt: &mut Runtime, object: Handle, key: Key) -> Result<bool>;
     fn own_keys(&self, rt: &mut Runtime, object: Handle) -> Result<Vec<Key>>;
 }
-
-/// What listing a key costs: its entry, its handle, and the string that may be made for it.
-const BYTES_PER_KEY: usize = 72;
-/// Listing a key takes as long as passing over this many units of text.
-const WORK_PER_KEY: usize = 16;
 
 impl Runtime {
     #[inline]
@@ -149,108 +143,6 @@ impl Runtime {
                     change.writable = current.writable.map(|_| false);
                 }
                 rt.define(object, key, change)
-            })?;
-        }
-        Ok(())
-    }
-
-    /// Every own key: indices, then strings, then symbols.
-    pub fn own_keys(&mut self, object: Handle) -> Result<Vec<Key>> {
-        if self.is_exotic(object) {
-            return self.exotic(object, |rt, kind| kind.own_keys(rt, object));
-        }
-        let count = self.prepare_to_list_keys(object)?;
-        self.count_in_scope(count * size_of::<Key>())?;
-        self.lengthy(count * WORK_PER_KEY, |rt| {
-            rt.enter(|cx| {
-                let keys = cx.object(object).own_keys(cx);
-                keys.iter().inspect(|_| budget::step()).map(|&(key, _)| cx.root_key(key)).collect()
-            })
-        })
-    }
-
-    fn prepare_to_list_keys(&mut self, object: Handle) -> Result<usize> {
-        let count = self.enter(|cx| cx.object(object).own_key_bound());
-        self.spend(count)?;
-        self.reserve(count.saturating_mul(BYTES_PER_KEY)).map(|()| count)
-    }
-
-    /// What `Object.keys` lists, as an array of strings that must not be changed or shown to a
-    /// script: objects of one shape share it.
-    pub fn enumerable_keys(&mut self, object: Handle) -> Result<Handle> {
-        if self.is_exotic(object) {
-            let list = self.new_array(&[])?;
-            for key in self.own_keys(object)?.into_iter().filter(|key| !key.is_symbol()) {
-                self.turn(|rt| match rt.own_property(object, key)? {
-                    Some(own) if own.is_enumerable() => rt.push(list, rt.key_value(key)),
-                    _ => Ok(()),
-                })?;
-            }
-            return Ok(list);
-        }
-        let count = self.prepare_to_list_keys(object)?;
-        self.lengthy(count * WORK_PER_KEY, |rt| {
-            rt.enter(|cx| {
-                let object = cx.object(object);
-                let list = || {
-                    let mut keys = object.own_keys(cx);
-                    keys.retain(|(key, attrs)| {
-                        budget::step();
-                        attrs.has(Attrs::ENUMERABLE) && key.as_symbol().is_none()
-                    });
-                    let list = Object::with_elements(
-                        cx,
-                        Class::Array,
-                        cx.array_shape(),
-                        &[],
-                        [].into_iter(),
-                        keys.len(),
-                    );
-                    for (key, _) in keys {
-                        budget::step();
-                        list.push_element(cx, key.to_value(cx));
-                    }
-                    list.into()
-                };
-                let is_shared = object.class() == Class::Plain && !object.shape().is_dictionary;
-                cx.root(if is_shared {
-                    object.shape().key_list.get_or_make(cx, list)
-                } else {
-                    list()
-                })
-            })
-        })
-    }
-
-    /// Defines on `target` the own enumerable properties of `source`, less those in `except`.
-    pub fn copy_properties(
-        &mut self,
-        target: Handle,
-        source: Handle,
-        except: &[Key],
-    ) -> Result<()> {
-        if source.is_nullish() {
-            return Ok(());
-        }
-        let source = self.to_object(source)?;
-        let is_copied = self.enter(|cx| {
-            let except: smallvec::SmallVec<[_; 8]> =
-                except.iter().map(|&key| cx.key(key)).collect();
-            cx.object(target).copy_plainly(cx, cx.object(source), &except)
-        });
-        if is_copied {
-            return self.spend(1 + except.len());
-        }
-        for key in self.own_keys(source)? {
-            self.turn(|rt| {
-                rt.spend(except.len() / 16)?;
-                let is_left_out =
-                    rt.enter(|cx| except.iter().any(|&other| cx.key(other) == cx.key(key)));
-                if !is_left_out && rt.is_enumerable(source, key)? {
-                    let value = rt.get(source, key)?;
-                    rt.create_property(target, key, value)?;
-                }
-                Ok(())
             })?;
         }
         Ok(())

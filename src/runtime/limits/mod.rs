@@ -1,11 +1,13 @@
 //! Fuel, time, memory and nesting. A stop is not an exception: no script runs after it.
 
+mod bounded;
+mod memory;
+
 use super::{Abort, Event, Result, Runtime};
-use crate::budget::{self, Budget, Lack};
 use crate::clock::Instant;
-use crate::heap::{Charge, Heap, Meter, SMALL_ALLOCATION, Schedule};
+use crate::heap::{Heap, Meter, Schedule};
 use crate::native_stack;
-use std::cell::Cell;
+use memory::Pauses;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -16,9 +18,6 @@ const FUEL_SLICE: i64 = 4096;
 const FIRST_SLICE: i64 = 256;
 /// Builtins, callbacks and recursive routines that may be running inside one another.
 const MAX_NESTING: u32 = 5_000;
-/// The most room that is lent after a memory stop, to run the code that lets go of the data.
-const GRACE_BYTES: usize = 128 << 10;
-
 /// What can stop a script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Stop {
@@ -68,15 +67,6 @@ pub struct Pause {
     pub suspend: Box<dyn Fn() -> Option<u64>>,
 }
 
-/// The times that the collector has kept a script waiting.
-#[derive(Default)]
-pub struct Pauses {
-    /// By the number of bits in their whole milliseconds.
-    pub histogram: [u64; 8],
-    pub longest: Duration,
-    pub total: Duration,
-}
-
 impl Runtime {
     /// Starts the allowances of a call from the host, unless one is under way. Says if it did.
     #[inline]
@@ -103,22 +93,6 @@ impl Runtime {
         if self.limits.stop.is_some() || self.limits.has_grace {
             self.recover();
         }
-    }
-
-    #[cold]
-    fn recover(&mut self) {
-        let max = self.limits.max_memory;
-        if self.limits.stop.take() == Some(Stop::Memory) {
-            self.limits.has_grace = true;
-            self.heap.set_limit(max.saturating_add(GRACE_BYTES.min(max / 8)));
-        } else if self.limits.has_grace && self.enter(|cx| cx.meter.bytes()) <= max {
-            self.set_max_memory(max);
-        }
-    }
-
-    pub fn set_max_memory(&mut self, bytes: usize) {
-        (self.limits.max_memory, self.limits.has_grace) = (bytes, false);
-        self.heap.set_limit(bytes);
     }
 
     pub fn fuel_spent(&self) -> u64 {
@@ -222,120 +196,6 @@ impl Runtime {
         }
         self.enter(|cx| cx.meter.request_poll());
         Abort
-    }
-
-    /// A full collection, which nothing cuts short.
-    pub fn collect(&mut self) {
-        self.timed(|rt| rt.heap.collect(None));
-    }
-
-    /// A full collection on a script's behalf.
-    pub fn try_collect(&mut self) -> Result<()> {
-        self.collect_in_time(Heap::collect)
-    }
-
-    /// Does the collector's `work`, which a timeout or an interrupt cuts short.
-    fn collect_in_time(&mut self, work: fn(&mut Heap, Option<&dyn Fn() -> bool>)) -> Result<()> {
-        let (deadline, interrupt) = (self.limits.deadline, self.limits.interrupt.clone());
-        let is_cut = Cell::new(false);
-        let goes_on = || {
-            is_cut.set(budget::is_late(deadline, interrupt.as_deref()));
-            !is_cut.get()
-        };
-        let can_end = deadline.is_some() || interrupt.is_some();
-        self.timed(|rt| work(&mut rt.heap, can_end.then_some(&goes_on)));
-        if is_cut.get() { Err(self.stop_late()) } else { Ok(()) }
-    }
-
-    /// Stops after work that was given up for lack of time.
-    fn stop_late(&mut self) -> Abort {
-        self.check_clock().err().unwrap_or_else(|| self.stop(Stop::Interrupt))
-    }
-
-    /// Does some of the collector's work, and records the pause.
-    pub fn timed(&mut self, work: impl FnOnce(&mut Self)) {
-        let start = self.host.real_time();
-        self.release_dropped();
-        work(self);
-        let (time, pauses) = (self.host.real_time() - start, &mut self.limits.pauses);
-        let bits = (u128::BITS - time.as_millis().leading_zeros()) as usize;
-        pauses.histogram[bits.min(pauses.histogram.len() - 1)] += 1;
-        (pauses.longest, pauses.total) = (pauses.longest.max(time), pauses.total + time);
-        self.notify(Event::Paused(time));
-    }
-
-    /// Makes sure that `bytes` more fit the limit, collecting if need be. Call it before any
-    /// allocation whose size a script chooses, and before the side effects that go with it.
-    #[inline]
-    pub fn reserve(&mut self, bytes: usize) -> Result<()> {
-        if self.enter(|cx| cx.meter.affords(bytes)) { Ok(()) } else { self.collect_for(bytes) }
-    }
-
-    #[cold]
-    fn collect_for(&mut self, bytes: usize) -> Result<()> {
-        self.try_collect()?;
-        if self.enter(|cx| cx.meter.affords(bytes)) { Ok(()) } else { Err(self.stop(Stop::Memory)) }
-    }
-
-    /// Reserves for a Rust buffer that is about to have this size, and counts it in `charge`.
-    #[inline]
-    pub fn recharge(&mut self, charge: &Charge, bytes: usize) -> Result<()> {
-        self.reserve(bytes.saturating_sub(charge.bytes()))?;
-        self.enter(|cx| charge.set(&cx.meter, bytes));
-        Ok(())
-    }
-
-    /// Runs work that reports to [`budget`], within the memory and time that are left and at most
-    /// `steps`, past which fuel has run out. It may be started again after a collection. The caller
-    /// pays for the steps that it took.
-    pub fn bounded<T>(&mut self, steps: u64, mut work: impl FnMut(&Self) -> T) -> Result<(T, u64)> {
-        let mut has_collected = false;
-        loop {
-            let room = self.enter(|cx| cx.meter.limit.get().saturating_sub(cx.meter.bytes()));
-            let budget = self.budget(room.max(SMALL_ALLOCATION), steps);
-            match budget::within(budget, || work(self)) {
-                Ok(done) => return Ok(done),
-                Err(Lack::Time) => self.check_clock()?,
-                Err(Lack::Steps) => return Err(self.stop(Stop::Fuel)),
-                Err(Lack::Bytes) if has_collected => return Err(self.stop(Stop::Memory)),
-                Err(Lack::Bytes) => {
-                    self.try_collect()?;
-                    has_collected = true;
-                }
-            }
-        }
-    }
-
-    /// Runs work that reports only steps to [`budget`], and that cannot be started again.
-    pub fn until_stopped<T>(&mut self, work: impl FnOnce(&Self) -> T) -> Result<T> {
-        let budget = self.budget(usize::MAX, u64::MAX);
-        match budget::within(budget, || work(self)) {
-            Ok((done, _)) => Ok(done),
-            Err(_) => Err(self.stop_late()),
-        }
-    }
-
-    /// Runs work that passes over about `len` items and reports to [`budget`]. Only if they are many
-    /// can it be stopped part of the way.
-    #[inline(always)]
-    pub fn lengthy<T>(&mut self, len: usize, work: impl FnOnce(&Self) -> T) -> Result<T> {
-        if len <= budget::LONG {
-            return Ok(work(self));
-        }
-        let (mut work, mut result) = (Some(work), None);
-        self.watch(&mut |rt| result = work.take().map(|work| work(rt)))?;
-        result.ok_or(Abort)
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn watch(&mut self, work: &mut dyn FnMut(&Self)) -> Result<()> {
-        self.until_stopped(work)
-    }
-
-    fn budget(&self, bytes: usize, steps: u64) -> Budget {
-        let (deadline, interrupt) = (self.limits.deadline, self.limits.interrupt.clone());
-        Budget { bytes, steps, deadline, interrupt }
     }
 
     /// One level of native recursion: it is counted, and has room on the native stack.

@@ -1,0 +1,98 @@
+//! Keeping within the memory limit: reserving, collecting, and the room that is lent after a stop.
+
+use super::Stop;
+use crate::budget;
+use crate::heap::{Charge, Heap};
+use crate::runtime::{Event, Result, Runtime};
+use std::cell::Cell;
+use std::time::Duration;
+
+/// The most room that is lent after a memory stop, to run the code that lets go of the data.
+const GRACE_BYTES: usize = 128 << 10;
+
+/// The times that the collector has kept a script waiting.
+#[derive(Default)]
+pub struct Pauses {
+    /// By the number of bits in their whole milliseconds.
+    pub histogram: [u64; 8],
+    pub longest: Duration,
+    pub total: Duration,
+}
+
+impl Runtime {
+    /// Clears a stop once the call from the host has ended, and lends or takes back room.
+    #[cold]
+    pub(super) fn recover(&mut self) {
+        let max = self.limits.max_memory;
+        if self.limits.stop.take() == Some(Stop::Memory) {
+            self.limits.has_grace = true;
+            self.heap.set_limit(max.saturating_add(GRACE_BYTES.min(max / 8)));
+        } else if self.limits.has_grace && self.enter(|cx| cx.meter.bytes()) <= max {
+            self.set_max_memory(max);
+        }
+    }
+
+    pub fn set_max_memory(&mut self, bytes: usize) {
+        (self.limits.max_memory, self.limits.has_grace) = (bytes, false);
+        self.heap.set_limit(bytes);
+    }
+
+    /// A full collection, which nothing cuts short.
+    pub fn collect(&mut self) {
+        self.timed(|rt| rt.heap.collect(None));
+    }
+
+    /// A full collection on a script's behalf.
+    pub fn try_collect(&mut self) -> Result<()> {
+        self.collect_in_time(Heap::collect)
+    }
+
+    /// Does the collector's `work`, which a timeout or an interrupt cuts short.
+    pub(super) fn collect_in_time(
+        &mut self,
+        work: fn(&mut Heap, Option<&dyn Fn() -> bool>),
+    ) -> Result<()> {
+        let (deadline, interrupt) = (self.limits.deadline, self.limits.interrupt.clone());
+        let is_cut = Cell::new(false);
+        let goes_on = || {
+            is_cut.set(budget::is_late(deadline, interrupt.as_deref()));
+            !is_cut.get()
+        };
+        let can_end = deadline.is_some() || interrupt.is_some();
+        self.timed(|rt| work(&mut rt.heap, can_end.then_some(&goes_on)));
+        if is_cut.get() { Err(self.stop_late()) } else { Ok(()) }
+    }
+
+    /// Does some of the collector's work, and records the pause.
+    pub fn timed(&mut self, work: impl FnOnce(&mut Self)) {
+        let start = self.host.real_time();
+        self.release_dropped();
+        work(self);
+        let (time, pauses) = (self.host.real_time() - start, &mut self.limits.pauses);
+        let bits = (u128::BITS - time.as_millis().leading_zeros()) as usize;
+        pauses.histogram[bits.min(pauses.histogram.len() - 1)] += 1;
+        (pauses.longest, pauses.total) = (pauses.longest.max(time), pauses.total + time);
+        self.notify(Event::Paused(time));
+    }
+
+    /// Makes sure that `bytes` more fit the limit, collecting if need be. Call it before any
+    /// allocation whose size a script chooses, and before the side effects that go with it.
+    #[inline]
+    pub fn reserve(&mut self, bytes: usize) -> Result<()> {
+        if self.enter(|cx| cx.meter.affords(bytes)) { Ok(()) } else { self.collect_for(bytes) }
+    }
+
+    #[cold]
+    fn collect_for(&mut self, bytes: usize) -> Result<()> {
+        self.try_collect()?;
+        if self.enter(|cx| cx.meter.affords(bytes)) { Ok(()) } else { Err(self.stop(Stop::Memory)) }
+    }
+
+    /// Reserves for a Rust buffer that is about to have this size, and counts it in `charge`.
+    #[inline]
+    pub fn recharge(&mut self, charge: &Charge, bytes: usize) -> Result<()> {
+        self.reserve(bytes.saturating_sub(charge.bytes()))?;
+        self.enter(|cx| charge.set(&cx.meter, bytes));
+        Ok(())
+    }
+}
