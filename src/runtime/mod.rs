@@ -44,7 +44,9 @@ pub use iterate::Iterator;
 pub use limits::Pause;
 pub use limits::{Limits, Stop};
 pub use module::{LoadError, Loader, ModuleId, ModuleKind};
-pub use numerals::{is_whitespace, leading_float, leading_integer, parse_bigint, parse_number};
+pub use numerals::{
+    is_whitespace, leading_float, leading_integer, parse_bigint, parse_number, show_number,
+};
 pub use promise::{Capability, PromiseState};
 pub use text_builder::TextBuilder;
 pub use trace::TraceFrame;

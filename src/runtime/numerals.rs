@@ -1,8 +1,17 @@
-//! Reading numbers from text of any length: <https://tc39.es/ecma262/#sec-stringtonumber>
+//! Numbers as text, and read from text of any length:
+//! <https://tc39.es/ecma262/#sec-stringtonumber>
 
-use crate::heap::MAX_BIGINT_BITS;
+use crate::heap::{MAX_BIGINT_BITS, with_number_text};
 use crate::integer::Integer;
 use crate::text::Units;
+
+/// A number as it is shown to a person. Unlike `String(number)`, it tells -0 from 0.
+pub fn show_number(number: f64) -> String {
+    if number == 0.0 && number.is_sign_negative() {
+        return "-0".to_owned();
+    }
+    with_number_text(number, str::to_owned)
+}
 
 /// White space or a line terminator.
 pub fn is_whitespace(unit: u16) -> bool {

@@ -1,10 +1,10 @@
 //! The arguments of `console.log` as one text, with the `%` specifiers of the first filled in.
 
 use super::inspect::{Style, inspect};
-use super::primitive::{number, utf8};
+use super::primitive::utf8;
 use crate::builtins::json::stringify_value;
 use crate::heap::{Charge, Flags};
-use crate::runtime::{Handle, Key, Result, Runtime, leading_float, leading_integer};
+use crate::runtime::{Handle, Key, Result, Runtime, leading_float, leading_integer, show_number};
 use crate::text::Units;
 
 #[derive(Default)]
@@ -75,14 +75,14 @@ fn specified(rt: &mut Runtime, letter: u8, value: Handle) -> Result<String> {
         }
         b's' => plain(rt, value, to_depth(0)),
         b'd' | b'i' if value.is_bigint() => inspect(rt, value, Style::default()),
-        _ if value.is_symbol() => Ok(number(f64::NAN)),
-        b'd' => rt.to_number(value).map(number),
+        _ if value.is_symbol() => Ok(show_number(f64::NAN)),
+        b'd' => rt.to_number(value).map(show_number),
         _ => {
             let text = rt.to_string(value)?;
             let parse = |units: Units<'_>| {
                 if letter == b'i' { leading_integer(units, 0) } else { leading_float(units) }
             };
-            rt.pass_over(text, parse).map(number)
+            rt.pass_over(text, parse).map(show_number)
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The text of strings, numbers and the other primitives.
 
-use crate::heap::{Unpacked, with_number_text};
-use crate::runtime::{Handle, Result, Runtime};
+use crate::heap::Unpacked;
+use crate::runtime::{Handle, Result, Runtime, show_number};
 use crate::text::Units;
 use std::fmt::Write;
 
@@ -18,13 +18,6 @@ pub fn utf8(rt: &mut Runtime, string: Handle) -> Result<String> {
     rt.reserve(size)?;
     let mut text = String::with_capacity(size);
     rt.pass_over(string, |units| _ = write!(text, "{units}")).map(|()| text)
-}
-
-pub fn number(number: f64) -> String {
-    if number == 0.0 && number.is_sign_negative() {
-        return "-0".to_owned();
-    }
-    with_number_text(number, str::to_owned)
 }
 
 /// Such as "3 more items".
@@ -54,7 +47,7 @@ pub fn primitive(rt: &mut Runtime, value: Handle, room: usize, indent: usize) ->
         let digits = rt.to_string(value)?;
         return Ok(utf8(rt, digits)? + "n");
     }
-    Ok(value.as_number().map_or_else(|| rt.describe(value), number))
+    Ok(value.as_number().map_or_else(|| rt.describe(value), show_number))
 }
 
 fn string(whole: Units<'_>, room: usize, separator: &str) -> String {

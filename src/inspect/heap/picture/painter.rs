@@ -1,11 +1,12 @@
 //! Gives each box of a folded graph its name and its rows.
 
 use super::{Content, Figure, FigureKind, Row};
-use crate::heap::{Class, Kind, LoxClass, Unpacked, Value, with_number_text};
+use crate::heap::{Class, Kind, LoxClass, Unpacked, Value};
 use crate::inspect::heap::capture::Originals;
 use crate::inspect::heap::folding::{Fold, Folding, is_plumbing};
 use crate::inspect::heap::graph::{Graph, Link, PRIMITIVE, ROOT, Role, Sort};
 use crate::inspect::heap::wording::{Count, Plain};
+use crate::runtime::show_number;
 
 pub const MAX_FIGURES: usize = 30;
 /// Past this many rows, only those are added that lead to a figure which no row does yet.
@@ -195,8 +196,7 @@ fn small_bigint(value: Value<'_>) -> Option<i128> {
 
 fn primitive(value: Value<'_>) -> String {
     match value.unpack() {
-        Unpacked::Number(number) if number == 0.0 && number.is_sign_negative() => "-0".to_owned(),
-        Unpacked::Number(number) => with_number_text(number, str::to_owned),
+        Unpacked::Number(number) => show_number(number),
         Unpacked::Bool(flag) => flag.to_string(),
         Unpacked::Null => "null".to_owned(),
         _ => "undefined".to_owned(),

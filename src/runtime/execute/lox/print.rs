@@ -1,7 +1,7 @@
 //! How Lox shows a value.
 
-use crate::heap::{Ctx, LoxClass, Object, Unpacked, Value, with_number_text};
-use crate::runtime::{Handle, Result, Runtime, Stream};
+use crate::heap::{Ctx, LoxClass, Object, Unpacked, Value};
+use crate::runtime::{Handle, Result, Runtime, Stream, show_number};
 
 /// The most bytes of UTF-8 that one unit of a string becomes.
 const BYTES_PER_UNIT: usize = 3;
@@ -24,8 +24,7 @@ impl Runtime {
 fn show<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> String {
     match value.unpack() {
         Unpacked::Bool(flag) => flag.to_string(),
-        Unpacked::Number(number) if number == 0.0 && number.is_sign_negative() => "-0".to_owned(),
-        Unpacked::Number(number) => with_number_text(number, str::to_owned),
+        Unpacked::Number(number) => show_number(number),
         Unpacked::String(string) => string.units(cx).to_string(),
         Unpacked::Object(object) => show_object(cx, object),
         _ => "nil".to_owned(),
