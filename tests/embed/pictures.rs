@@ -35,13 +35,13 @@ fn closures_that_share_a_variable_point_at_one_figure() {
 
 #[test]
 fn small_values_are_written_in_place() {
-    let source = "var a = -0, b = 2n ** 70n, c = 'x\\n', d = null, rope = 'r'.repeat(20);
+    let source = "var a = -0, b = 2n ** 70n, c = 'x\\n', d = null, e = -5n, rope = 'r'.repeat(20);
         rope += 's'.repeat(20); setTimeout(() => {});";
     let mut found = rows(&picture_of(Policy::Auto, source).figures[0]);
     found.sort();
     let rope = format!("rope = \"{}{}\"", "r".repeat(20), "s".repeat(20));
     let big = "b = 1180591620717411303424n";
-    assert_eq!(found, ["(timer) ->", "a = -0", big, r#"c = "x\n""#, "d = null", &rope]);
+    assert_eq!(found, ["(timer) ->", "a = -0", big, r#"c = "x\n""#, "d = null", "e = -5n", &rope]);
 }
 
 #[test]

@@ -198,6 +198,7 @@ fn primitive(value: Value<'_>) -> String {
     match value.unpack() {
         Unpacked::Number(number) => show_number(number),
         Unpacked::Bool(flag) => flag.to_string(),
+        Unpacked::BigInt(big) => format!("{}n", big.value()),
         Unpacked::Null => "null".to_owned(),
         _ => "undefined".to_owned(),
     }
