@@ -45,6 +45,16 @@ fn small_values_are_written_in_place() {
 }
 
 #[test]
+fn a_literal_counts_however_far_from_the_roots_it_is_held() {
+    let bytes = |value| {
+        let source =
+            format!("function make() {{ return [[[[[[{value}]]]]]]; }} var held = make();");
+        picture_of(Policy::Auto, &source).bytes
+    };
+    assert!(bytes("'literal'") > bytes("0"));
+}
+
+#[test]
 fn a_large_heap_is_folded_and_counted_whole() {
     let source = "var all = Array.from({ length: 200_000 }, (_, id) => ({ id, same: 1 }));";
     let picture = picture_of(Policy::Auto, source);

@@ -32,7 +32,11 @@ impl Folding {
     /// From `max_boxes` nodes on it folds, and keeps the heaviest. `is_part` is given a node and its
     /// parent, and says whether they share a box.
     pub fn new(graph: &Graph, max_boxes: usize, is_part: impl Fn(u32, u32) -> bool) -> Self {
-        let tree = Tree::search(graph, Hold::Local);
+        // A value that code also holds, such as a literal, is reached by the program's own path.
+        let tree = Tree::search_by(graph, Hold::Local, |link| {
+            let is_hidden = is_plumbing(graph, link) || graph.sort(link.target).is_machinery();
+            if is_hidden { Hold::Faint } else { graph.label(link).hold }
+        });
         let (folds, fold_of) = fold(graph, &tree, max_boxes, is_part);
         // A fold weighs at least as much as those below it, so a box is kept only with its parent.
         let mut weights: Vec<_> = folds.iter().map(|fold| fold.bytes).collect();

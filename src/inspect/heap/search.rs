@@ -15,6 +15,11 @@ pub struct Tree {
 impl Tree {
     /// Follows edges up to `firm` at once, and a weaker one only when nothing else is left.
     pub fn search(graph: &Graph, firm: Hold) -> Tree {
+        Self::search_by(graph, firm, |link| graph.label(link).hold)
+    }
+
+    /// As [`search`](Self::search), with the caller's own measure of each edge.
+    pub fn search_by(graph: &Graph, firm: Hold, hold_of: impl Fn(Link) -> Hold) -> Tree {
         let (parents, edges) = (vec![NONE; graph.len()], vec![NONE; graph.len()]);
         let mut tree = Tree { order: Vec::with_capacity(graph.len()), parents, edges };
         let mut deferred = [VecDeque::new(), VecDeque::new()];
@@ -24,7 +29,7 @@ impl Tree {
             while let Some(&node) = tree.order.get(next) {
                 next += 1;
                 for (edge, link) in graph.edges(node) {
-                    match graph.label(link).hold {
+                    match hold_of(link) {
                         hold if hold <= firm => tree.reach(node, edge, link.target),
                         hold => deferred[usize::from(hold == Hold::Faint)].push_back((node, edge)),
                     }
