@@ -6,11 +6,14 @@
 //! A call is a jump only if no local of the handler has its address taken. So `run` and `warm` call
 //! nothing that takes a reference to a local, and all other work goes in `cold`, which returns.
 
+use super::next;
+pub use super::next::Next;
 use crate::bytecode::Reg;
 use crate::heap::{Ctx, Frame, Pc, Value};
 
 /// Why the loop has returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Exit {
     /// The frame that the driver pushed has returned `result`.
     Done,
@@ -27,9 +30,6 @@ pub enum Exit {
     /// The top frame has just been called, and its function is to be compiled or linked.
     Prepare,
 }
-
-/// `None` only without tail calls: the top frame is to go on.
-pub type Next = Option<Exit>;
 
 pub type Handler<'gc> = fn(Pc, Frame<'gc>, Ctx<'gc>) -> Next;
 
@@ -80,8 +80,7 @@ impl<'gc> Then<'gc> for Dispatch {
         if cfg!(tail_calls) {
             return at.handler()(at.pc, at.frame, at.cx);
         }
-        at.cx.stack.set_top(at.frame, at.pc);
-        None
+        next::go_on(at)
     }
 }
 
@@ -133,13 +132,13 @@ pub struct Go<'gc> {
 pub struct Stub(pub for<'gc> fn(Pc, Frame<'gc>, Ctx<'gc>) -> Next);
 
 static EXITS: [Stub; 7] = [
-    Stub(|_, _, _| Some(Exit::Done)),
-    Stub(|_, _, _| Some(Exit::Poll)),
-    Stub(|_, _, _| Some(Exit::Settle)),
-    Stub(|_, _, _| Some(Exit::Slow)),
-    Stub(|_, _, _| Some(Exit::Unpack)),
-    Stub(|_, _, _| Some(Exit::Builtin)),
-    Stub(|_, _, _| Some(Exit::Prepare)),
+    Stub(|_, _, _| next::leave(Exit::Done)),
+    Stub(|_, _, _| next::leave(Exit::Poll)),
+    Stub(|_, _, _| next::leave(Exit::Settle)),
+    Stub(|_, _, _| next::leave(Exit::Slow)),
+    Stub(|_, _, _| next::leave(Exit::Unpack)),
+    Stub(|_, _, _| next::leave(Exit::Builtin)),
+    Stub(|_, _, _| next::leave(Exit::Prepare)),
 ];
 
 /// The machine at one instruction.
@@ -222,7 +221,7 @@ impl<'gc> At<'gc> {
     #[inline(always)]
     pub fn exit(self, why: Exit) -> Next {
         self.cx.stack.set_top(self.frame, self.pc);
-        Some(why)
+        next::leave(why)
     }
 
     /// Runs a specialised record as the `O` that it was.
@@ -292,10 +291,10 @@ impl<'gc> At<'gc> {
 #[inline(always)]
 pub fn run<'gc>(cx: Ctx<'gc>, mut frame: Frame<'gc>, mut pc: Pc) -> Exit {
     loop {
-        if let Some(exit) = (At { pc, frame, cx }).handler()(pc, frame, cx) {
-            return exit;
+        match next::unpack((At { pc, frame, cx }).handler()(pc, frame, cx), cx) {
+            Ok(go) => Go { pc, frame } = go,
+            Err(exit) => return exit,
         }
-        (frame, pc) = cx.stack.resumption();
     }
 }
 

@@ -23,6 +23,7 @@ mod link;
 mod literals;
 mod lox;
 mod pairs;
+mod next;
 mod prologue;
 mod properties;
 mod proxy;
