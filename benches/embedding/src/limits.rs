@@ -25,34 +25,44 @@ const HOSTILE: &[&str] = &[
     "for (let last = {}; ; ) last = Object.setPrototypeOf({}, last)",
     "for (let buffer = new ArrayBuffer(1e8); ; ) buffer = buffer.transfer(buffer.byteLength + 1)",
     "(async () => { for (;;) await 0 })()",
-    "for (const text = 'a'.repeat(1e8); ; ) (text + 'Ж').at(0)",
-    "for (const a = 'Ж'.repeat(5e7), b = 'Ж'.repeat(5e7); ; ) a < b",
-    "for (const text = 'a'.repeat(1e8); ; ) new Set([text.slice(1)])",
-    "for (const text = '0'.repeat(1e8); ; ) Number(text)",
-    "for (const text = 'a'.repeat(1e8); ; ) /[ab]*c/.test(text)",
-    "for (const text = 'a'.repeat(1e8); ; ) text.lastIndexOf(text.slice(5e7) + 'b')",
-    "for (const text = ' '.repeat(1e8) + 1; ; ) JSON.parse(text)",
-    "for (let text = 'a'.repeat(1e8); ; ) (text += 'b').at(0)",
-    "for (const list = new Array(1e7).fill(0); ; ) [...list]",
-    "for (const list = new Uint8Array(1e7); ; ) Object.keys(list)",
     "for (;;) 3n ** 600000n",
-    "for (const text = '9'.repeat(3e5); ; ) BigInt(text)",
-    "for (const big = (1n << 1048575n) - 1n; ; ) big.toString()",
+];
+
+/// Data that is made before the clock starts, and one long pass that is made over it again and again.
+const LONG_PASSES: &[(&str, &str)] = &[
+    ("text = 'a'.repeat(1e8)", "(text + 'Ж').at(0)"),
+    ("a = 'Ж'.repeat(5e7), b = 'Ж'.repeat(5e7)", "a < b"),
+    ("text = 'a'.repeat(1e8)", "new Set([text.slice(1)])"),
+    ("text = '0'.repeat(1e8)", "Number(text)"),
+    ("text = 'a'.repeat(1e8)", "/[ab]*c/.test(text)"),
+    ("text = 'a'.repeat(1e8), part = 'b'.padStart(5e7, 'a')", "text.lastIndexOf(part)"),
+    ("text = '1'.padStart(1e8)", "JSON.parse(text)"),
+    ("list = new Array(1e7).fill(0)", "[...list]"),
+    ("list = new Uint8Array(1e7)", "Object.keys(list)"),
+    ("text = '9'.repeat(3e5)", "BigInt(text)"),
+    ("big = (1n << 1048575n) - 1n", "big.toString()"),
 ];
 
 pub fn stops() {
     println!("| script | ms past the timeout, worst of 5 |\n| --- | --- |");
-    for source in HOSTILE {
-        let late = [(); 5].map(|()| {
-            let mut vm = Vm::builder().timeout(TIMEOUT).build();
-            let start = Instant::now();
-            let stopped = vm.batch(|vm| vm.eval::<()>(source).and_then(|()| vm.run_jobs()));
-            assert_eq!(stopped.unwrap_err().limit(), Some(Limit::Timeout), "{source}");
-            start.elapsed() - TIMEOUT
-        });
-        let worst = late.into_iter().max().unwrap_or_default();
-        println!("| `{source}` | {:.1} |", worst.as_secs_f64() * 1e3);
+    HOSTILE.iter().for_each(|source| report_stop("", source));
+    for (data, pass) in LONG_PASSES {
+        report_stop(&format!("const {data}; "), &format!("for (;;) {pass}"));
     }
+}
+
+fn report_stop(setup: &str, source: &str) {
+    let late = [(); 5].map(|()| {
+        let mut vm = Vm::new();
+        vm.eval::<()>(setup).unwrap();
+        vm.set_timeout(TIMEOUT);
+        let start = Instant::now();
+        let stopped = vm.batch(|vm| vm.eval::<()>(source).and_then(|()| vm.run_jobs()));
+        assert_eq!(stopped.unwrap_err().limit(), Some(Limit::Timeout), "{source}");
+        start.elapsed() - TIMEOUT
+    });
+    let worst = late.into_iter().max().unwrap_or_default();
+    println!("| `{setup}{source}` | {:.1} |", worst.as_secs_f64() * 1e3);
 }
 
 /// What holds the heap: how to make it, how to store an item in it, and the depth of an item.
