@@ -13,7 +13,8 @@ use std::sync::mpsc;
 pub(super) const FUEL: u64 = 50_000_000;
 const RUNS_TO_SETTLE: usize = 12;
 /// A whole program takes about fifty times as long to check as a light one.
-const LIGHT_PER_WHOLE: u64 = 512;
+const LIGHT_PER_WHOLE: u64 = 1024;
+const LIGHT_BYTES: usize = 40;
 
 /// A program, with the closure policy and collection schedule to run it under.
 ///
@@ -106,7 +107,9 @@ impl Case {
     pub fn for_fuzzing(bytes: &[u8]) -> Case {
         // Any change draws again, so a corpus does not drift towards the slow kind.
         let hash = bytes.iter().fold(0, |hash, &byte| split_mix(&mut (hash ^ u64::from(byte))));
-        Self::new(bytes, Language::JavaScript, hash % LIGHT_PER_WHOLE != 1)
+        let is_light = hash % LIGHT_PER_WHOLE != 1;
+        let length = if is_light { bytes.len().min(LIGHT_BYTES) } else { bytes.len() };
+        Self::new(&bytes[..length], Language::JavaScript, is_light)
     }
 
     fn new(bytes: &[u8], language: Language, is_light: bool) -> Case {

@@ -1,9 +1,9 @@
 //! Running a light program: in a nearly empty VM, with the host watching its items.
 
 use super::check::FUEL;
-use super::tree::CALLS_PER_JOB;
+use super::tree::LIGHT_CALLS_PER_JOB;
 use super::{Case, Mismatch, Program};
-use crate::{Context, Function, Result, Schedule, Vm};
+use crate::{Context, Function, Result, Vm};
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -74,7 +74,7 @@ impl Runner {
             vm.instance(Mark(id, for_marks.clone()))
         })?;
         let helpers: Function = vm.eval_named("light.js", HELPERS)?;
-        let load = vm.call(&helpers, (log, mark, CALLS_PER_JOB))?;
+        let load = vm.call(&helpers, (log, mark, LIGHT_CALLS_PER_JOB))?;
         Ok(Runner { vm, watch, load, objects: 0 })
     }
 
@@ -82,17 +82,20 @@ impl Runner {
     pub fn run(&mut self, case: &Case, source: &str) -> Result<Record> {
         let settings = &mut self.vm.runtime_mut().settings;
         (settings.policy, settings.deferral) = (case.policy, case.deferral);
-        self.vm.runtime_mut().heap.schedule = Schedule::Paced;
         let program: Function = self.vm.eval_named("generated.js", source)?;
-        self.vm.runtime_mut().heap.schedule = case.schedule;
         let run_job: Function = self.vm.call(&self.load, (program,))?;
+        let mut schedule = case.schedule;
         for job in 0..case.program.jobs.len() {
+            self.vm.runtime_mut().heap.schedule = schedule;
             self.vm.call::<()>(&run_job, (job,))?;
+            // Only a marking that the job overlapped can miss a barrier, so only that is audited.
+            while self.vm.runtime_mut().enter(|cx| cx.is_marking()) {
+                self.vm.collect_step(usize::MAX)?;
+            }
+            schedule = std::mem::take(&mut self.vm.runtime_mut().heap.schedule);
             self.collect()?;
         }
         drop(run_job);
-        // No script has run since the last collection, so there is no barrier to audit.
-        self.vm.runtime_mut().heap.schedule = Schedule::Paced;
         self.collect()?;
         Ok(std::mem::take(&mut self.watch.lock().record))
     }
@@ -117,7 +120,7 @@ pub fn standalone(program: &Program) -> String {
     format!(
         r#"const program = {program}const helpers = {HELPERS}const marks = [];
 const mark = () => (marks.push(new WeakRef({{}})), marks.at(-1).deref());
-let runJob = helpers(n => console.log(n < 0 ? `threw ${{-n}}` : n), mark, {CALLS_PER_JOB})(program);
+let runJob = helpers(n => console.log(n < 0 ? `threw ${{-n}}` : n), mark, {LIGHT_CALLS_PER_JOB})(program);
 for (let job = 0; job <= {last}; job++) {{
   setTimeout(() => job < {last} ? runJob(job) : runJob = null);
   setTimeout(() => {{

@@ -5,6 +5,7 @@
 
 /// Once a job has made this many calls, each further one returns at once.
 pub(super) const CALLS_PER_JOB: u32 = 60;
+pub(super) const LIGHT_CALLS_PER_JOB: u32 = 12;
 /// Sums wrap here, so that every language prints them alike.
 pub(super) const MODULUS: u32 = 997;
 

@@ -44,11 +44,18 @@ impl Generator<'_, '_> {
     }
 
     /// A generator stays suspended after leaving a block, whose items are still in its registers.
+    /// It uses one other item when it is resumed.
     fn suspend_after_block(&mut self) -> Statement {
         let call = self.call_of(Type::Producer, |this| {
+            let kept = this.scopes.declare(Type::Item, Binding::Let, None);
             let (_, block) = this.scoped(Self::new_items);
-            this.block
-                .extend([Statement::Block(block), Statement::Yield(Expression::Blank(Type::Int))]);
+            this.scopes.note_use(kept);
+            this.block.extend([
+                Statement::Declare(kept, Expression::Blank(Type::Item)),
+                Statement::Block(block),
+                Statement::Yield(Expression::Blank(Type::Int)),
+                Statement::Print(Expression::Get(Expression::Read(kept).into(), Field::Id)),
+            ]);
         });
         let stored = Expression::Assign(self.target(Type::Generator), call.into());
         Statement::Print(Expression::Resume(stored.into(), Resumption::Next))

@@ -16,7 +16,7 @@ const MAX_NESTING: usize = 5;
 /// Long inputs give no longer programs than this.
 const MAX_STATEMENTS: usize = 150;
 const LIGHT_JOBS: usize = 2;
-const LIGHT_STATEMENTS: usize = 6;
+const LIGHT_STATEMENTS: usize = 4;
 
 impl Program {
     /// Makes a program from as much of `input` as it needs. Any input will do.

@@ -119,7 +119,7 @@ impl<'a> Model<'a> {
     }
 
     fn run_job(&mut self, job: &'a Function) {
-        self.calls_left = CALLS_PER_JOB;
+        self.calls_left = if self.program.is_light { LIGHT_CALLS_PER_JOB } else { CALLS_PER_JOB };
         let line = match self.call(Value::Closure(job, GLOBAL), Value::Int(1)) {
             Ok(result) => result.int().to_string(),
             Err(thrown) => format!("threw {}", self.get(thrown, Field::Id).int()),
