@@ -14,10 +14,17 @@ pub fn oxc_misses(error: &str, source: &str) -> bool {
     // It is not asked to check patterns.
     says("invalid regular expression")
         // `await using` outside an async function.
-        || says("`await` can be used only") && source.contains("using")
+        || says("`await` can") && source.contains("using")
         // Proposals: decorators, the phases of an import, and the older form of its attributes.
         || says("`@`")
         || says("expected") && follows("import", &["source", "defer", "assert"])
+        // `continue` to a label that stands on another label, with no loop below.
+        || says("does not label a loop") && source.matches(':').count() > 1
+        // `export {} from`, at the end of the text.
+        || says("expected the module's name in quotes but found the end")
+        // A field that is optional, as in TypeScript, or marked `async`.
+        || says("but found `?`") && source.contains("class")
+        || says("to open the parameters") && follows("class", &["async"])
         // A modifier that means nothing where it stands.
         || says("expected") && follows("class", &MODIFIERS)
 }

@@ -7,7 +7,9 @@ use oxc_allocator::Allocator;
 use oxc_parser::Parser;
 use oxc_semantic::SemanticBuilder;
 use oxc_span::SourceType;
+use std::io::Write;
 use std::ops::Range;
+use std::process::{Command, Stdio};
 use upvale::testing::SyntaxCase;
 
 /// oxc recurses without a limit, and parses again at each bracket that may start an arrow.
@@ -28,17 +30,34 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         if !is_compared {
             continue;
         }
-        match (ours, oxc_error(source, kind)) {
-            (Some(error), None) if !known::oxc_misses(&error, source) => {
-                panic!("as a {goal}, only the VM refuses it: {error}\n{source}");
+        let complaint = match (&ours, oxc_error(source, kind)) {
+            (Some(error), None) if !known::oxc_misses(error, source) => {
+                format!("only the VM refuses it: {error}")
             }
             (None, Some((error, span))) if !known::oxc_invents(&error, source, span.clone()) => {
-                panic!("as a {goal}, only oxc refuses it, at {span:?}: {error}\n{source}");
+                format!("only oxc refuses it, at {span:?}: {error}")
             }
-            _ => {}
-        }
+            _ => continue,
+        };
+        let is_settled = node_accepts(source, kind) == Some(ours.is_none());
+        assert!(is_settled, "as a {goal}, {complaint}\n{source}");
     }
 });
+
+/// oxc has many rare faults, so Node settles a difference of no known kind, if it is installed.
+fn node_accepts(source: &str, kind: SourceType) -> Option<bool> {
+    let arguments = match kind.is_module() {
+        true => ["--input-type=module", "--check"],
+        // `--check` would take a script as the body of a function.
+        false => ["--eval", "new vm.Script(fs.readFileSync(0, 'utf8'))"],
+    };
+    let mut command = Command::new("node");
+    let mut node =
+        command.args(arguments).stdin(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+    let written = node.stdin.take().and_then(|mut input| input.write_all(source.as_bytes()).ok());
+    let status = node.wait().ok()?;
+    written.map(|()| status.success())
+}
 
 /// The first error and its place. Patterns are not checked, as they have a target of their own.
 fn oxc_error(source: &str, kind: SourceType) -> Option<(String, Range<usize>)> {
