@@ -32,7 +32,7 @@ fn a_printed_case_runs_as_it_stands() {
 #[test]
 fn the_walk_finds_accessors_and_hidden_prototypes() {
     let mut vm = Vm::new();
-    let calls = Calls::find(&mut vm).unwrap();
+    let calls = Calls::find(Vm::new()).unwrap();
     let has = |parts: [&str; 2]| calls.paths().any(|it| parts.iter().all(|part| it.contains(part)));
     assert!(has(["Map.prototype", r#""size").get"#]));
     assert!(has(["async function*", ".throw"]));

@@ -33,7 +33,7 @@ impl SourceCase {
     /// Takes the bytes as the choices for a script of [`Calls`] to every builtin.
     pub fn of_builtin_calls(bytes: &[u8]) -> Self {
         static BUILTINS: LazyLock<Calls> = LazyLock::new(|| {
-            Calls::find(&mut Vm::builder().shell_globals().build()).expect("the walk succeeds")
+            Calls::find(Vm::builder().shell_globals().build()).expect("the walk succeeds")
         });
         Self::new(BUILTINS.script(bytes), Language::JavaScript, bytes.len())
     }

@@ -3,7 +3,7 @@
 mod samples;
 mod write;
 
-use crate::{Context, Function, Result};
+use crate::{Function, Result, Vm};
 use serde::Deserialize;
 
 /// The functions that a script can reach in some VM, and a generator of calls to them.
@@ -16,7 +16,7 @@ use serde::Deserialize;
 ///
 /// let mut vm = upvale::Vm::new();
 /// vm.define("price", |sku: String| sku.len())?;
-/// let calls = Calls::find(&mut vm)?.focus(|path| path == "price");
+/// let calls = Calls::find(vm)?.focus(|path| path == "price");
 /// assert!(calls.script(&bytes_from_seed(1)).contains("price"));
 /// # Ok::<(), upvale::Error>(())
 /// ```
@@ -46,8 +46,12 @@ struct Callee {
 }
 
 impl Calls {
-    /// Walks the global object of `vm`, and the prototypes that only instances lead to.
-    pub fn find(vm: &mut Context) -> Result<Calls> {
+    /// Walks the global object of `vm`, and the prototypes that only instances lead to. The
+    /// walk is not held to the VM's limits.
+    pub fn find(mut vm: Vm) -> Result<Calls> {
+        vm.set_fuel(None);
+        vm.set_timeout(None);
+        vm.set_max_memory(usize::MAX);
         let walk: Function = vm.eval_named("walk.js", include_str!("walk.js"))?;
         let calls: Calls = vm.call(&walk, (samples::SAMPLES,))?;
         Ok(calls.focus(|_| true))
