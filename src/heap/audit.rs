@@ -22,7 +22,8 @@ pub(super) fn audit<'gc>(cx: Ctx<'gc>, is_dead: impl Fn(Value<'gc>) -> bool) {
     for upvalue in cx.open_upvalues.borrow().iter() {
         assert!(Some(upvalue.slot().address()) < end, "an upvalue is open above the stack");
     }
-    let mut reached = Reached { seen: foldhash::HashSetExt::with_capacity(256), pending: Vec::new() };
+    let mut reached =
+        Reached { seen: foldhash::HashSetExt::with_capacity(256), pending: Vec::new() };
     cx.edges(&mut reached);
     while let Some((edge, value)) = reached.pending.pop() {
         assert!(!is_dead(value), "a value that is reachable by {edge:?} was not marked");

@@ -60,6 +60,8 @@ pub struct Heap {
     listed: usize,
     /// The bytes at which a cycle in steps has fallen too far behind, and is finished at once.
     overdue: usize,
+    /// The meter's total when the cycle began.
+    allocated_before: usize,
     pub footprint: Option<Footprint>,
 }
 
@@ -82,10 +84,11 @@ impl Heap {
             stress_pause: 0,
             listed: 0,
             overdue: usize::MAX,
+            allocated_before: 0,
             footprint: None,
         };
         heap.enter(names::root_names);
-        heap.plan_next_cycle();
+        heap.plan_next_cycle(0);
         heap
     }
 
@@ -104,7 +107,7 @@ impl Heap {
 
     pub fn set_limit(&mut self, bytes: usize) {
         self.enter(|cx| cx.meter.limit.set(bytes.min(isize::MAX as usize / 2)));
-        self.plan_next_cycle();
+        self.plan_next_cycle(0);
     }
 
     /// Whether [`work`](Self::work) has anything to do.
@@ -203,6 +206,7 @@ impl Heap {
     fn begin_marking_step(&mut self) {
         if self.arena.collection_phase() == CollectionPhase::Sleeping {
             self.listed = 0;
+            self.allocated_before = self.enter(|cx| cx.meter.total_allocated());
             self.overdue = self.enter(|cx| cx.meter.bytes()).saturating_mul(2);
         }
         self.arena.mutate_root(|_, state| state.marking.set(true));
@@ -268,6 +272,7 @@ impl Heap {
     }
 
     fn end_cycle(&mut self) {
+        let newer = self.enter(|cx| cx.meter.total_allocated()).wrapping_sub(self.allocated_before);
         self.collections += 1;
         self.overdue = usize::MAX;
         self.enter(|cx| {
@@ -281,18 +286,21 @@ impl Heap {
         });
         self.arena
             .mutate(|_, state| self.footprint.iter_mut().for_each(|it| it.measure(&state.meter)));
-        self.plan_next_cycle();
+        self.plan_next_cycle(newer);
     }
 
-    fn plan_next_cycle(&self) {
+    /// `newer` of the bytes were allocated during the last cycle, which could not judge them.
+    fn plan_next_cycle(&self, newer: usize) {
         self.enter(|cx| {
-            let live = cx.meter.bytes();
+            let live = cx.meter.bytes().saturating_sub(newer);
             let earned = self.object_count() * GROWTH_PER_OBJECT + self.listed * GROWTH_PER_ENTRY;
             let earned = earned.clamp(live / 4, live);
-            let growth =
-                earned - (earned / 2).min(CHEAP_BYTES) + earned.saturating_sub(DEAR_BYTES) / 2;
-            let growth = growth.max(MIN_GROWTH);
-            cx.meter.set_threshold((live + growth).min(cx.meter.limit.get()));
+            // A cycle in steps lets the heap grow meanwhile, which is allowance enough.
+            let dear =
+                if self.pause_target.is_some() { 0 } else { earned.saturating_sub(DEAR_BYTES) };
+            let next = live + earned - (earned / 2).min(CHEAP_BYTES) + dear / 2;
+            let next = next.max(cx.meter.bytes() + MIN_GROWTH);
+            cx.meter.set_threshold(next.min(cx.meter.limit.get()));
         });
     }
 }

@@ -102,6 +102,10 @@ impl Meter {
         self.total_freed.get()
     }
 
+    pub(super) fn total_allocated(&self) -> usize {
+        self.total_freed().wrapping_add(self.bytes())
+    }
+
     pub fn is_past_limit(&self) -> bool {
         self.bytes() > self.limit.get()
     }
