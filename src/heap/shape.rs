@@ -101,7 +101,7 @@ impl<'gc> KeyTable<'gc> {
         self.charge.set(&cx.meter, size_of::<Self>() + entries + self.index.allocation_size());
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> Option<Location> {
         let is_key = |&slot: &u32| self.entries[slot as usize].0 == key;
         let slot = *self.index.find(cx.hash_bits(key.bits()), is_key)?;
@@ -301,6 +301,12 @@ impl<'gc> Shape<'gc> {
         }
         let table = KeyTable::new(cx, self.entries());
         self.table.borrow_mut().insert(table).find(cx, key)
+    }
+
+    /// [`find`](Self::find), for a dictionary.
+    #[inline(always)]
+    pub fn find_listed(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> Option<Location> {
+        self.table.borrow().as_ref()?.find(cx, key)
     }
 
     /// The key in one slot, found without allocating.

@@ -120,6 +120,16 @@ fn to_key<'gc>(cx: Ctx<'gc>, key: Value<'gc>) -> Option<PropertyKey<'gc>> {
     PropertyKey::from_value(cx, key).or_else(from_number)
 }
 
+/// A writable property of a plain object that is used as a table, found with one look.
+#[inline(always)]
+fn table_entry<'gc>(cx: Ctx<'gc>, table: Object<'gc>, key: PropertyKey<'gc>) -> Option<Location> {
+    let is_table = table.class() == Class::Plain
+        && table.shape().is_dictionary
+        && !table.has(Flags::INTRINSIC);
+    let found = is_table.then(|| table.shape().find_listed(cx, key))?;
+    found.filter(|own| own.attrs.has(Attrs::WRITABLE))
+}
+
 #[inline(never)]
 fn get_keyed<'gc>(
     at: At<'gc>,
@@ -130,6 +140,7 @@ fn get_keyed<'gc>(
 ) -> Option<Go<'gc>> {
     let (cx, key) = (at.cx, to_key(at.cx, key)?);
     let value = match (base.as_object(), key.as_index()) {
+        (Some(table), _) if let Some(own) = table_entry(cx, table, key) => table.slot(own.slot),
         (Some(proxy), _) if proxy.class() == Class::Proxy => {
             return super::proxy::get(at, next, dst, proxy, key);
         }
@@ -226,6 +237,7 @@ fn set_keyed<'gc>(
 ) -> Option<Go<'gc>> {
     let (cx, key) = (at.cx, to_key(at.cx, key)?);
     match (object.class(), key.as_index()) {
+        _ if let Some(own) = table_entry(cx, object, key) => object.set_slot(cx, own.slot, value),
         (Class::Proxy, _) => return super::proxy::set(at, next, object, key, value),
         (Class::Array, Some(_))
             if object.takes_new_elements(cx) && cx.meter.affords(object.bytes_to_put(key)) =>

@@ -185,7 +185,10 @@ impl Runtime {
 
     #[inline]
     pub fn set_internal(&self, object: Handle, slot: usize, value: Handle) {
-        self.enter(|cx| cx.object(object).set_internal(cx, slot, cx.value(value)));
+        self.enter(
+            #[inline(always)]
+            |cx| cx.object(object).set_internal(cx, slot, cx.value(value)),
+        );
     }
 
     /// The prototype of an object made for `new_target`, which may be `undefined`.

@@ -44,7 +44,7 @@ pub enum Command {
 /// Which program to run, and how.
 #[derive(Args, Debug, Default)]
 pub struct RunOptions {
-    /// The program, or - for standard input, and then its `scriptArgs` [default: the REPL on a terminal, else -]
+    /// The program, or - for standard input, and then its `scriptArgs` [default: -; a plain run on a terminal starts the REPL]
     #[arg(value_name = "FILE [ARGS]", trailing_var_arg = true)]
     pub words: Vec<OsString>,
     /// Run CODE

@@ -2,7 +2,7 @@
 //! <https://tc39.es/ecma262/#sec-iterator-helper-objects>
 
 use super::{ITERATOR_PROTOTYPE, adapters, zip};
-use crate::heap::{Class, Intrinsic, function, link, method, to_string_tag};
+use crate::heap::{Class, Intrinsic, Value, function, link, method, to_string_tag};
 use crate::runtime::{Call, Handle, Iterator, Result, Runtime};
 
 /// The iterator that it reads, and in the following slot its `next`. Both may be `undefined`.
@@ -81,9 +81,17 @@ impl Helper {
 
     /// Changes the count, and gives what it was.
     pub fn add_to_count(self, rt: &Runtime, change: f64) -> f64 {
-        let count = self.number(rt, COUNT);
-        self.set(rt, COUNT, Handle::number(count + change));
-        count
+        rt.enter(|cx| {
+            let slot = &cx.object(self.0).internals()[COUNT];
+            let count = slot.get().as_number().unwrap_or(0.0);
+            slot.set(cx, Value::double(count + change));
+            count
+        })
+    }
+
+    #[inline(always)]
+    fn small_number(self, rt: &Runtime, slot: usize) -> i32 {
+        self.get(rt, slot).as_int().unwrap_or(0)
     }
 
     /// Stores an iterator in two slots.
@@ -114,7 +122,7 @@ impl Helper {
     /// The state, unless it is running.
     #[inline(always)]
     fn idle_state(self, rt: &mut Runtime) -> Result<i32> {
-        match self.number(rt, STATE) as i32 {
+        match self.small_number(rt, STATE) {
             RUNNING => Err(rt.type_error("The iterator is already running")),
             state => Ok(state),
         }
@@ -125,7 +133,7 @@ impl Helper {
             return Ok(None);
         }
         self.set(rt, STATE, Handle::int(RUNNING));
-        match ADVANCE[self.number(rt, KIND) as usize](rt, self) {
+        match ADVANCE[self.small_number(rt, KIND) as usize](rt, self) {
             Ok(Some(item)) => {
                 self.set(rt, STATE, Handle::int(SUSPENDED));
                 Ok(Some(item))
@@ -144,7 +152,7 @@ impl Helper {
     }
 
     fn close_sources(self, rt: &mut Runtime) -> Result<()> {
-        let is = |kind| self.number(rt, KIND) as usize == kind as usize;
+        let is = |kind| self.small_number(rt, KIND) as usize == kind as usize;
         let sources = if is(Kind::Zip) {
             self.get(rt, ARGUMENT)
         } else {

@@ -10,7 +10,7 @@ use std::ops::Range;
 /// Which functions are compiled on their first call, and not with the code around them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Deferral {
-    /// In a source of 32 KiB or more, those that are not tiny and not sure to be called.
+    /// In a source of 8 KiB or more, those that are not tiny and not sure to be called.
     #[default]
     Large,
     /// All that can be, which is slower. It is for testing.

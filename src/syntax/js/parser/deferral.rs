@@ -13,7 +13,7 @@ use crate::syntax::js::lexer::Token;
 use crate::syntax::js::{Bookmark, Deferral, Deferred, Parsed, fail};
 use std::ops::Range;
 
-const LARGE_SOURCE: usize = 32 << 10;
+const LARGE_SOURCE: usize = 8 << 10;
 /// A shorter function is cheaper to compile than to put off. A longer one could turn out to need
 /// too many registers, which has to be an early error.
 const LENGTHS: Range<u32> = 100..60_000;
