@@ -62,9 +62,9 @@ fn compiling_and_code_with_no_loop_are_bounded() {
         "eval('{}'.repeat(4e4))",
         "eval('a => a;'.repeat(1e4))",
         "eval('(class {});'.repeat(7e3))",
-        "eval(`async function* f() { ${'yield* a;'.repeat(8e3)} }`)",
+        "eval(`async function* f() { ${'yield* a;'.repeat(8e3)} }`); f()",
         "eval('with ({})'.repeat(500) + `{ ${'a;'.repeat(1e3)} }`)",
-        "eval(`() => { ${'for (a of a)'.repeat(500)} { ${'if (a) return;'.repeat(1e3)} } }`)",
+        "eval(`() => { ${'for (a of a)'.repeat(500)} { ${'if (a) return;'.repeat(1e3)} } }`)()",
         "eval(`{ let ${names(1e3)}; ${'() =>'.repeat(500)} [${names(1e3)}] }`)",
         "eval(`/${'a'.repeat(2e5)}/`)",
         "eval(`(function f(n) { return n && [f(n - 1), ${'{},'.repeat(30)}] })(1e4)`)",
@@ -130,7 +130,8 @@ fn a_dropped_vm_leaves_nothing() {
 #[test]
 fn steps_finish_a_cycle() {
     let mut vm = Vm::new();
-    vm.eval::<()>("for (let i = 0; i < 5000; i++) globalThis.last = [i]").unwrap();
+    vm.eval::<()>("var all = Array.from({ length: 5000 }, () => [])").unwrap();
+    vm.collect().and_then(|()| vm.set_global("all", 0)).unwrap();
     let before = vm.stats();
     let steps = (1..).find(|_| vm.collect_step(500).unwrap()).unwrap();
     assert!(steps > 5 && vm.stats().objects < before.objects - 4_000);
