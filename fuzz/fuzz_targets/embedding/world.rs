@@ -172,7 +172,9 @@ fn advance(mut place: Place, action: Action) -> Place {
         (Action::Call(call), Place::Idle(_, vm)) => _ = guarded(|| make(call, vm)),
         (Action::RunAsync, Place::Idle(_, vm)) => _ = guarded(|| vm.run_async().now_or_never()),
         (Action::VisitAnotherThread, Place::Idle(_, vm)) => std::thread::scope(|scope| {
-            scope.spawn(|| calls::expect(vm.eval::<i32>("gc(), [42].map(n => n)[0]"), 42));
+            let visit = || calls::expect(vm.eval::<i32>("gc(), [42].map(n => n)[0]"), 42);
+            // The scope alone does not wait for thread-locals to be dropped, which looks like a leak.
+            scope.spawn(visit).join().unwrap();
         }),
         (Action::Start(call), Place::Idle(..)) => {
             let Place::Idle(serial, vm) = place else { unreachable!() };
