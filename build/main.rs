@@ -1,13 +1,14 @@
-//! Chooses the loop's dispatch and the program's layout, and lists the emoji that patterns can name.
+//! Chooses the loop's dispatch and the program's linking, and lists the emoji that patterns can name.
 
 mod layout;
+mod linking;
 
 use std::{env, fs, io, path::PathBuf};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build");
     choose_dispatch();
-    lay_out_program()?;
+    linking::link_program()?;
     write_emoji()
 }
 
@@ -17,19 +18,6 @@ fn setting(name: &str) -> String {
 
 fn output(name: &str) -> PathBuf {
     PathBuf::from_iter([env::var_os("OUT_DIR").unwrap_or_default(), name.into()])
-}
-
-/// Only with the default linker, since gold and mold cannot insert a script into their own.
-fn lay_out_program() -> io::Result<()> {
-    let flags = setting("CARGO_ENCODED_RUSTFLAGS");
-    let is_usual = setting("TARGET") == "x86_64-unknown-linux-gnu"
-        && !flags.contains("link")
-        && ["RUSTC_LINKER", "MOLD_PATH"].iter().all(|name| setting(name).is_empty());
-    if is_usual && setting("PROFILE") == "release" {
-        fs::write(output("layout.ld"), layout::script())?;
-        println!("cargo::rustc-link-arg-bins=-T{}", output("layout.ld").display());
-    }
-    Ok(())
 }
 
 /// As one text, since the crate's own table is thousands of pointers to relocate at every start.

@@ -65,6 +65,10 @@ struct ModuleGuide;
 #[doc = include_str!("../docs/repl.md")]
 struct ReplGuide;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/stress.md")]
+struct StressGuide;
+
 #[cfg(all(doctest, feature = "testing"))]
 #[doc = include_str!("../docs/fuzzing.md")]
 struct FuzzingGuide;

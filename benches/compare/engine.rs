@@ -55,18 +55,17 @@ impl Engine {
         let (name, command) = text.split_once('=').context("expected NAME=COMMAND")?;
         let words = shlex::split(command).context("the command has unbalanced quotes")?;
         let (program, flags) = words.split_first().context("the command is empty")?;
-        let mut flags = flags.to_vec();
-        if Path::new(program).file_stem().is_some_and(|stem| stem == "node") {
-            flags.extend(["-e", NODE_LOADER].map(str::to_owned));
-        }
-        Ok(Engine { name: name.to_owned(), program: program.clone(), flags })
+        Ok(Engine { name: name.to_owned(), program: program.clone(), flags: flags.to_vec() })
     }
 
     /// Gives the cost of running `file`, and what it printed.
     pub fn run(&self, file: &Path) -> Result<(Measure, String)> {
         let [stdout, stderr] = ["stdout", "stderr"].map(|stream| file.with_extension(stream));
         let mut command = Command::new(&self.program);
-        command.args(&self.flags).arg(file).stdin(Stdio::null());
+        let is_node = Path::new(&self.program).file_stem().is_some_and(|stem| stem == "node");
+        let needs_loader = is_node && file.extension().is_some_and(|extension| extension == "js");
+        let loader: &[&str] = if needs_loader { &["-e", NODE_LOADER] } else { &[] };
+        command.args(&self.flags).args(loader).arg(file).stdin(Stdio::null());
         command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
 
         let start = Instant::now();

@@ -17,7 +17,10 @@ use program::Program;
 use sets::Set;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 use table::Table;
+
+const LEAST_TIME: Duration = Duration::from_millis(500);
 
 /// Times upvale beside other engines. UPVALE names another build to time. The Lox set comes from
 /// the Crafting Interpreters checkout in LOX_DIR, and its peer is the program in CLOX.
@@ -119,7 +122,9 @@ fn run_set(set: Set, programs: &[Program], folder: &Path, options: &Options) -> 
 fn best_runs(set: Set, file: &Path, engines: &[Engine], runs: u32) -> Result<Vec<Measure>> {
     let mut best = vec![Measure::WORST; engines.len()];
     let mut first_answer = None;
-    for _ in 0..runs {
+    let start = Instant::now();
+    // A brief program runs more often, since one timing of it is mostly noise.
+    for _ in (0..).take_while(|&run| run < runs || start.elapsed() < LEAST_TIME) {
         for (engine, best) in engines.iter().zip(&mut best) {
             let (measure, answer) = engine.run(file)?;
             let first = first_answer.get_or_insert_with(|| answer.clone());

@@ -66,7 +66,7 @@ impl Context {
                 abandon_pending(rt);
             }
         }
-        rt.enter(|cx| cx.meter.bytes());
+        rt.enter(|cx| cx.meter.settle());
         if is_outermost {
             rt.end_call();
             if let Some(panic) = rt.host.panic.take() {

@@ -75,7 +75,12 @@ impl Context {
         function: &Function,
         args: impl Arguments,
     ) -> Result<T> {
-        self.apply(&function.0, args, |rt, function, args| rt.call_closure_first(function, args))
+        self.apply(
+            &function.0,
+            args,
+            #[inline(always)]
+            |rt, function, args| rt.call_closure_inline(function, Handle::UNDEFINED, args),
+        )
     }
 
     /// `object[name](...args)`

@@ -24,8 +24,8 @@ const DEAR_BYTES: usize = 24 << 20;
 const ENTRIES_PER_WORK: usize = 4;
 /// The work between two chances to give up a full collection.
 const FULL_STEP: usize = 20_000;
-/// What marking or sweeping one object is taken to cost, in nanoseconds.
-const OBJECT_COST: u128 = 25;
+/// What marking or sweeping one object is taken to cost, in nanoseconds, when it misses the cache.
+const OBJECT_COST: u128 = 60;
 /// An incremental cycle does a unit of work for this many bytes allocated.
 const BYTES_PER_WORK: usize = 6;
 /// Under stress, a stack of more words than this is not traced at every point...

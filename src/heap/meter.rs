@@ -106,6 +106,14 @@ impl Meter {
         self.total_freed().wrapping_add(self.bytes())
     }
 
+    /// Takes in what has been freed, before another VM can use the thread.
+    #[inline(always)]
+    pub fn settle(&self) {
+        if FREED.get() != 0 {
+            self.bytes();
+        }
+    }
+
     pub fn is_past_limit(&self) -> bool {
         self.bytes() > self.limit.get()
     }

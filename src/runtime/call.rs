@@ -129,6 +129,17 @@ impl Runtime {
         this: Handle,
         args: &[Handle],
     ) -> Result<Handle> {
+        self.call_closure_inline(callee, this, args)
+    }
+
+    /// The same, compiled for the caller's own number of arguments.
+    #[inline(always)]
+    pub fn call_closure_inline(
+        &mut self,
+        callee: Handle,
+        this: Handle,
+        args: &[Handle],
+    ) -> Result<Handle> {
         let new_target = Handle::UNDEFINED;
         if !self.is_instance(callee, Class::Closure) {
             return self.call(callee, this, args);

@@ -19,8 +19,8 @@ impl Runtime {
         self.count_in_scope(count * size_of::<Key>())?;
         self.lengthy(count * WORK_PER_KEY, |rt| {
             rt.enter(|cx| {
-                let keys = cx.object(object).own_keys(cx);
-                keys.iter().inspect(|_| budget::step()).map(|&(key, _)| cx.root_key(key)).collect()
+                let keys = cx.object(object).each_own_key(cx);
+                keys.inspect(|_| budget::step()).map(|(key, _)| cx.root_key(key)).collect()
             })
         })
     }
@@ -49,8 +49,7 @@ impl Runtime {
             rt.enter(|cx| {
                 let object = cx.object(object);
                 let list = || {
-                    let mut keys = object.own_keys(cx);
-                    keys.retain(|(key, attrs)| {
+                    let keys = object.each_own_key(cx).filter(|(key, attrs)| {
                         budget::step();
                         attrs.has(Attrs::ENUMERABLE) && key.as_symbol().is_none()
                     });
@@ -60,10 +59,9 @@ impl Runtime {
                         cx.array_shape(),
                         &[],
                         [].into_iter(),
-                        keys.len(),
+                        count,
                     );
                     for (key, _) in keys {
-                        budget::step();
                         list.push_element(cx, key.to_value(cx));
                     }
                     list.into()

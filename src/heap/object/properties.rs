@@ -395,15 +395,21 @@ impl<'gc> Object<'gc> {
 
     /// Indices in order, then strings and then symbols as they were added. No private names.
     pub fn own_keys(self, cx: Ctx<'gc>) -> Vec<(PropertyKey<'gc>, Attrs)> {
+        self.each_own_key(cx).collect()
+    }
+
+    /// The same, with no list of the elements unless they have to be sorted among others.
+    pub fn each_own_key(self, cx: Ctx<'gc>) -> impl Iterator<Item = (PropertyKey<'gc>, Attrs)> {
         self.materialize(cx);
         let attrs = if self.class() == Class::String { Attrs::ENUMERABLE } else { Attrs::DEFAULT };
         let is_hole =
-            |index| self.element_slots().get(index).is_some_and(|s: &Slot| s.get().is_hole());
-        let mut keys: Vec<_> = (0..self.virtual_count())
+            move |index| self.element_slots().get(index).is_some_and(|s: &Slot| s.get().is_hole());
+        let mut elements = (0..self.virtual_count())
             .inspect(|&index| budget::pace(index))
-            .filter(|&index| !is_hole(index))
-            .map(|index| (PropertyKey::index(index as u32), attrs))
-            .collect();
+            .filter(move |&index| !is_hole(index))
+            .map(move |index| (PropertyKey::index(index as u32), attrs));
+        let mut keys =
+            if self.has(Flags::SPARSE) { elements.by_ref().collect() } else { Vec::new() };
         let length = cx.key(Key::LENGTH);
         if self.is_virtual(cx, length) {
             keys.extend(self.own_property(cx, length).map(|property| (length, property.attrs)));
@@ -415,6 +421,6 @@ impl<'gc> Object<'gc> {
             key.as_index().map_or((1 << 32) + u64::from(key.as_symbol().is_some()), u64::from)
         };
         keys[first_named..].sort_by_key(rank);
-        keys
+        elements.chain(keys)
     }
 }

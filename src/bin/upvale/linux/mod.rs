@@ -13,6 +13,10 @@ static ALLOCATOR: Allocator = Allocator;
 
 // Unwinding comes from the static library, which spares loading a shared one.
 #[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
+// A static program must find every symbol in these, since it cannot use the shared libraries.
+#[cfg_attr(static_libc, link(name = "m", kind = "static", modifiers = "-bundle"))]
+#[cfg_attr(static_libc, link(name = "c", kind = "static", modifiers = "-bundle"))]
+#[cfg_attr(static_libc, link(name = "gcc", kind = "static", modifiers = "-bundle"))]
 unsafe extern "C" {}
 
 #[cfg_attr(not(test), unsafe(export_name = "main"))]
