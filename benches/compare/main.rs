@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use table::Table;
 
-const LEAST_TIME: Duration = Duration::from_millis(500);
+const LEAST_TIME: Duration = Duration::from_millis(100);
 
 /// Times upvale beside other engines. UPVALE names another build to time. The Lox set comes from
 /// the Crafting Interpreters checkout in LOX_DIR, and its peer is the program in CLOX.
@@ -122,15 +122,17 @@ fn run_set(set: Set, programs: &[Program], folder: &Path, options: &Options) -> 
 fn best_runs(set: Set, file: &Path, engines: &[Engine], runs: u32) -> Result<Vec<Measure>> {
     let mut best = vec![Measure::WORST; engines.len()];
     let mut first_answer = None;
-    let start = Instant::now();
-    // A brief program runs more often, since one timing of it is mostly noise.
-    for _ in (0..).take_while(|&run| run < runs || start.elapsed() < LEAST_TIME) {
+    for _ in 0..runs {
         for (engine, best) in engines.iter().zip(&mut best) {
-            let (measure, answer) = engine.run(file)?;
-            let first = first_answer.get_or_insert_with(|| answer.clone());
-            let name = &engine.name;
-            ensure!(set.agree(first, &answer), "upvale printed {first:?} and {name} {answer:?}");
-            *best = best.best_with(measure);
+            // A brief program is repeated, since its first run finds the caches as another left them.
+            let start = Instant::now();
+            while start.elapsed() < LEAST_TIME {
+                let (measure, answer) = engine.run(file)?;
+                let first = first_answer.get_or_insert_with(|| answer.clone());
+                let name = &engine.name;
+                ensure!(set.agree(first, &answer), "upvale gave {first:?} and {name} {answer:?}");
+                *best = best.best_with(measure);
+            }
         }
     }
     Ok(best)

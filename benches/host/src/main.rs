@@ -8,8 +8,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args().nth(1).ok_or("expected a script")?;
     let mut vm = upvale::Vm::new();
-#[cfg(feature = "tuned")]
-vm.set_pause_target(None);
+    #[cfg(feature = "tuned")]
+    vm.set_pause_target(None);
     vm.run(&path, &std::fs::read_to_string(&path)?)?;
     Ok(vm.run_event_loop()?)
 }
