@@ -1,5 +1,4 @@
 //! The `upvale` program. It uses the library's public API alone.
-#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
 mod explain;
 mod failure;
@@ -8,30 +7,24 @@ mod generated;
 mod heap;
 mod imports;
 mod input;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-pub mod linux;
 mod lox;
 mod options;
 mod output;
 mod program;
 mod progress;
 mod repl;
+#[cfg(target_os = "linux")]
+mod resident;
 mod run;
 mod stress;
 
 use options::{Cli, Command};
+use std::process::ExitCode;
 
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-fn main() -> std::process::ExitCode {
-    exit_code().into()
-}
-
-/// Does what the command line asks.
-fn exit_code() -> u8 {
+fn main() -> ExitCode {
     let cli = Cli::read();
     let outcome = match &cli.command {
         Some(Command::Explain(options)) => explain::explain(options),
@@ -41,5 +34,5 @@ fn exit_code() -> u8 {
         None => run::run(&cli.run),
     };
     let outcome = outcome.and(output::flush().map_err(failure::Failure::Output));
-    outcome.map_or_else(|failure| failure.report(), |()| 0)
+    outcome.map_or_else(|failure| failure.report(), |()| 0).into()
 }

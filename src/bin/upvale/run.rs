@@ -11,8 +11,8 @@ use upvale::{Builder, Context, Stats, Stream, Value};
 pub fn run(options: &RunOptions) -> Result<(), Failure> {
     let job = Job::read(options)?;
     let builder = job.builder().console(output::print);
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    let builder = builder.footprint(crate::linux::resident);
+    #[cfg(target_os = "linux")]
+    let builder = builder.footprint(crate::resident::resident);
     // The process is about to end, which frees the heap faster.
     job.run(&mut ManuallyDrop::new(builder.build()))
 }

@@ -1,14 +1,10 @@
-//! Chooses the loop's dispatch and the program's linking, and lists the emoji that patterns can name.
-
-mod layout;
-mod linking;
+//! Chooses the loop's dispatch, and lists the emoji that patterns can name.
 
 use std::{env, fs, io, path::PathBuf};
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=build");
+    println!("cargo::rerun-if-changed=build.rs");
     choose_dispatch();
-    linking::link_program()?;
     write_emoji()
 }
 
