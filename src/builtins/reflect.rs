@@ -31,7 +31,7 @@ pub static REFLECT: Intrinsic = Intrinsic::object(
         })
         .leaf(|cx, _, args| {
             let (target, key) = property_leaf(cx, args)?;
-            target.get_inert(cx, key)
+            target.get_without_script(cx, key)
         }),
         method("getOwnPropertyDescriptor", 2, |rt, call| {
             let target = rt.require_object(call.arg(0))?;

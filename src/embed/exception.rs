@@ -71,7 +71,7 @@ impl Exception {
 }
 
 fn inert(rt: &Runtime, object: Handle, key: impl ToKey) -> Handle {
-    rt.enter(|cx| cx.root(cx.object(object).get_inert(cx, cx.key(key))))
+    rt.enter(|cx| cx.root(cx.object(object).get_without_script(cx, cx.key(key))))
 }
 
 fn text(rt: &mut Runtime, value: Handle) -> runtime::Result<String> {

@@ -253,12 +253,12 @@ impl<'gc> Code<'gc> {
     }
 
     /// Lists the registers that a frame at `place` may read again.
-    pub(super) fn live_registers(self, place: Place, visit: impl FnMut(u16)) {
+    pub(super) fn live_registers(self, place: FramePosition, visit: impl FnMut(u16)) {
         let liveness = || &self.linked().liveness;
         match place {
-            Place::Before(index) => liveness().live_before(self.function(), index, visit),
-            Place::Across(index) => liveness().live_across(self.function(), index, visit),
-            Place::Abandoned => {}
+            FramePosition::Before(index) => liveness().live_before(self.function(), index, visit),
+            FramePosition::Across(index) => liveness().live_across(self.function(), index, visit),
+            FramePosition::Abandoned => {}
         }
     }
 }

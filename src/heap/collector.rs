@@ -17,9 +17,9 @@ const MIN_GROWTH: usize = 256 << 10;
 const GROWTH_PER_OBJECT: usize = 96;
 const GROWTH_PER_ENTRY: usize = 8;
 /// A small heap is cheap to trace from the cache, so up to this much of its growth is halved.
-const CHEAP_BYTES: usize = 4 << 20;
+const SMALL_HEAP_BYTES: usize = 4 << 20;
 /// A large one misses the cache at every object, so its growth past this is raised by half.
-const DEAR_BYTES: usize = 24 << 20;
+const LARGE_HEAP_BYTES: usize = 24 << 20;
 /// Marking this many entries of a list is as much work as tracing an object.
 const ENTRIES_PER_WORK: usize = 4;
 /// The work between two chances to give up a full collection.
@@ -296,9 +296,12 @@ impl Heap {
             let earned = self.object_count() * GROWTH_PER_OBJECT + self.listed * GROWTH_PER_ENTRY;
             let earned = earned.clamp(live / 4, live);
             // A cycle in steps lets the heap grow meanwhile, which is allowance enough.
-            let dear =
-                if self.pause_target.is_some() { 0 } else { earned.saturating_sub(DEAR_BYTES) };
-            let next = live + earned - (earned / 2).min(CHEAP_BYTES) + dear / 2;
+            let dear = if self.pause_target.is_some() {
+                0
+            } else {
+                earned.saturating_sub(LARGE_HEAP_BYTES)
+            };
+            let next = live + earned - (earned / 2).min(SMALL_HEAP_BYTES) + dear / 2;
             let next = next.max(cx.meter.bytes() + MIN_GROWTH);
             cx.meter.set_threshold(next.min(cx.meter.limit.get()));
         });

@@ -46,7 +46,7 @@ impl<'gc> Contents<'gc> for CoroutineData<'gc> {
         visitor.field("function", self.closure.get());
         if let Some((code, index)) = self.suspended_at() {
             let registers = unsafe { &*self.registers.get() };
-            code.live_registers(Place::Across(index), |register| {
+            code.live_registers(FramePosition::Across(index), |register| {
                 let value = unsafe { registers[usize::from(register)].assume_init() };
                 visitor.edge(Edge::Variable(register.into()), value);
             });

@@ -89,7 +89,7 @@ impl Link {
 
 /// Where a frame stands, which decides the registers that it still needs.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum FramePosition {
     /// About to run this instruction, perhaps again.
     Before(u32),
     /// Waiting in this instruction for a call or a resumption.
@@ -98,11 +98,11 @@ pub enum Place {
     Abandoned,
 }
 
-impl Place {
+impl FramePosition {
     pub fn index(self) -> Option<u32> {
         match self {
-            Place::Before(index) | Place::Across(index) => Some(index),
-            Place::Abandoned => None,
+            FramePosition::Before(index) | FramePosition::Across(index) => Some(index),
+            FramePosition::Abandoned => None,
         }
     }
 }
@@ -197,7 +197,7 @@ impl<'gc> Frame<'gc> {
         Frame(unsafe { self.0.sub(link.distance()) })
     }
 
-    pub fn edges(self, place: Place, visitor: &mut impl Visitor<'gc>) {
+    pub fn edges(self, place: FramePosition, visitor: &mut impl Visitor<'gc>) {
         visitor.field("running function", self.callee());
         if self.link().has(Link::CONSTRUCT | Link::TRAP) {
             visitor.field("new.target", self.new_target());

@@ -205,7 +205,9 @@ impl Row {
                 let function = cx.intrinsic(target).into();
                 Property::with_accessors(cx, function, function, self.attrs)
             }
-            Content::Alias(earlier) => data(object.get_inert(cx, row_key(cx, earlier)).into()),
+            Content::Alias(earlier) => {
+                data(object.get_without_script(cx, row_key(cx, earlier)).into())
+            }
             Content::Immediate(value) => data(cx.value(*value)),
             Content::Text(text) => data(Str::from_utf8(cx, text).into()),
         };

@@ -80,17 +80,17 @@ impl<'gc> Stack<'gc> {
     }
 
     /// Every frame, newest first.
-    pub fn frames(&self) -> impl Iterator<Item = (Frame<'gc>, Place)> + use<'gc> {
+    pub fn frames(&self) -> impl Iterator<Item = (Frame<'gc>, FramePosition)> + use<'gc> {
         let (base, mut frame) = (self.base.get(), Frame(self.top.get()));
         let (mut pc, mut link) = (self.pc.get(), Link::new(0, 0, 0).with(Link::ENTRY));
         std::iter::from_fn(move || {
             (frame.0 != base).then(|| {
                 let place = match (pc.is_null(), link.has(Link::ENTRY), link.has(Link::STEP)) {
-                    (true, ..) => Place::Abandoned,
-                    (_, true, _) => Place::Before(frame.code().index_of(pc)),
+                    (true, ..) => FramePosition::Abandoned,
+                    (_, true, _) => FramePosition::Before(frame.code().index_of(pc)),
                     // The driver may have to finish the step, which then needs its operands.
-                    (_, _, true) => Place::Before(frame.code().index_of(pc) - 1),
-                    _ => Place::Across(frame.code().index_of(pc) - 1),
+                    (_, _, true) => FramePosition::Before(frame.code().index_of(pc) - 1),
+                    _ => FramePosition::Across(frame.code().index_of(pc) - 1),
                 };
                 let found = (frame, place);
                 (pc, link) = (frame.return_address(), frame.link());

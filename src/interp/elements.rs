@@ -158,7 +158,7 @@ fn get_keyed<'gc>(
         (Some(array), Some(index)) if array.class() == Class::TypedArray => {
             array.typed_element(cx, index as usize).into()
         }
-        (Some(object), _) => object.get_inert(cx, key)?,
+        (Some(object), _) => object.get_without_script(cx, key)?,
         (None, index) => {
             let string = base.as_string().filter(|string| string.can_flatten(cx))?;
             Str::from_unit(cx, string.units(cx).get(index? as usize)?).into()

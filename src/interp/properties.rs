@@ -196,7 +196,7 @@ impl<'gc, const EXPECTS: u8> Op<'gc> for GetNamed<'gc, EXPECTS> {
         let entry = cached(at, &self.cache, start, || resolve::load(at.cx, start, self.key));
         match entry {
             Some(entry) => load(at, at.after::<Self>(), self.dst, base, start, entry),
-            None => at.go_with::<Self>(self.dst, start.get_inert(at.cx, self.key)?),
+            None => at.go_with::<Self>(self.dst, start.get_without_script(at.cx, self.key)?),
         }
     }
 }

@@ -36,7 +36,7 @@ pub fn get<'gc>(
 ) -> Option<Go<'gc>> {
     let (cx, target) = (at.cx, proxy.internal(0));
     let Some(trap) = known_trap(cx, proxy.internal(1), Key::GET)?.as_object() else {
-        at.frame.set(dst, target.as_object()?.get_inert(cx, key)?);
+        at.frame.set(dst, target.as_object()?.get_without_script(cx, key)?);
         return Some(Go { pc: next, frame: at.frame });
     };
     let link = Link::new(at.frame.code().registers(), dst, 3).with(Link::GET_TRAP);

@@ -19,7 +19,7 @@ use std::collections::HashMap;
 const MAX_INSTRUCTIONS: usize = 1 << 21;
 /// The id of the guard that admits everything.
 const UNGUARDED: GuardId = 0;
-/// Holds the place of an instruction whose targets are not yet known.
+/// Holds the context of an instruction whose targets are not yet known.
 const PLACEHOLDER: Instruction = Instruction::Jump(0);
 
 pub fn compile(tree: &Tree, flags: Flags) -> Result<Program> {
@@ -37,8 +37,9 @@ pub fn compile(tree: &Tree, flags: Flags) -> Result<Program> {
         follows: Vec::with_capacity(tree.lists.len().min(12)),
     };
     compiler.emit(Instruction::Seek);
-    let place = Place { follow: Guard::ALL, is_backward: false, is_certain: !tree.has_references };
-    compiler.node(tree.root(), place)?;
+    let context =
+        Context { follow: Guard::ALL, is_backward: false, is_certain: !tree.has_references };
+    compiler.node(tree.root(), context)?;
     compiler.emit(Instruction::Accept);
     Ok(compiler.finish())
 }
@@ -60,7 +61,7 @@ struct Compiler<'a> {
 
 /// Where a node stands in the pattern.
 #[derive(Clone, Copy)]
-struct Place {
+struct Context {
     /// What may come after it, if the rest is to match.
     follow: Guard,
     /// Inside a lookbehind, where guards do not apply.
@@ -98,46 +99,46 @@ impl Compiler<'_> {
         }
     }
 
-    fn node(&mut self, id: NodeId, place: Place) -> Result<()> {
+    fn node(&mut self, id: NodeId, context: Context) -> Result<()> {
         budget::step();
         if self.code.len() > MAX_INSTRUCTIONS {
             return Err(PatternError::TooLarge);
         }
         let tree = self.tree;
         match tree.node(id) {
-            Node::Char(character) if self.is_literal(character, place) => self.literal(&[id]),
+            Node::Char(character) if self.is_literal(character, context) => self.literal(&[id]),
             Node::Char(character) => {
                 let class = self.char_class(character);
-                self.class(class, place);
+                self.class(class, context);
             }
-            Node::Set(set) => self.set(set, place),
+            Node::Set(set) => self.set(set, context),
             Node::Assert(assertion) => _ = self.emit(Instruction::Assert(assertion)),
-            Node::Reference(group, folding) => self.references(&[group], folding, place),
+            Node::Reference(group, folding) => self.references(&[group], folding, context),
             Node::NamedReference(index, folding) => {
                 let name = &tree.names[tree.named_references[index as usize]];
-                self.references(&name.groups, folding, place);
+                self.references(&name.groups, folding, context);
             }
             Node::Sequence(list) => {
-                native_stack::ensure(|| self.sequence(tree.children(list), place))?;
+                native_stack::ensure(|| self.sequence(tree.children(list), context))?;
             }
             Node::Alternation(list) => {
-                native_stack::ensure(|| self.alternation(tree.children(list), place))?;
+                native_stack::ensure(|| self.alternation(tree.children(list), context))?;
             }
             Node::Capture { group, body } => {
-                native_stack::ensure(|| self.capture(group, body, place))?;
+                native_stack::ensure(|| self.capture(group, body, context))?;
             }
             Node::Look { is_behind, is_negative, body } => {
                 native_stack::ensure(|| self.look(is_behind, is_negative, body))?;
             }
-            Node::Repeat(repeat) => native_stack::ensure(|| self.repeat(repeat, place))?,
+            Node::Repeat(repeat) => native_stack::ensure(|| self.repeat(repeat, context))?,
         }
         Ok(())
     }
 
     /// Under `u`, a lone surrogate must not match half of a pair, so it needs a class.
-    fn is_literal(&self, character: u32, place: Place) -> bool {
+    fn is_literal(&self, character: u32, context: Context) -> bool {
         let is_surrogate = (SURROGATES.0..=SURROGATES.1).contains(&character);
-        !(place.is_backward || self.is_unicode && is_surrogate)
+        !(context.is_backward || self.is_unicode && is_surrogate)
     }
 
     fn literal(&mut self, chars: &[NodeId]) {
@@ -161,18 +162,18 @@ impl Compiler<'_> {
         }
     }
 
-    fn set(&mut self, set: ClassId, place: Place) {
+    fn set(&mut self, set: ClassId, context: Context) {
         match self.tree.sets[set as usize].as_pair() {
-            Some((a, b)) if !place.is_backward && b < SURROGATES.0 => {
+            Some((a, b)) if !context.is_backward && b < SURROGATES.0 => {
                 self.emit(Instruction::EitherUnit(a as u16, b as u16));
             }
-            _ => self.class(set, place),
+            _ => self.class(set, context),
         }
     }
 
-    fn class(&mut self, class: ClassId, place: Place) {
+    fn class(&mut self, class: ClassId, context: Context) {
         let instruction =
-            if place.is_backward { Instruction::ClassBackward } else { Instruction::Class };
+            if context.is_backward { Instruction::ClassBackward } else { Instruction::Class };
         self.emit(instruction(class));
     }
 
@@ -184,30 +185,30 @@ impl Compiler<'_> {
     }
 
     /// At most one of the groups is set, and the others match the empty string.
-    fn references(&mut self, groups: &[u32], folding: Option<Folding>, place: Place) {
+    fn references(&mut self, groups: &[u32], folding: Option<Folding>, context: Context) {
         for &group in groups {
-            self.emit(Instruction::Reference { group, folding, is_backward: place.is_backward });
+            self.emit(Instruction::Reference { group, folding, is_backward: context.is_backward });
         }
     }
 
-    fn sequence(&mut self, mut terms: &[NodeId], place: Place) -> Result<()> {
-        if place.is_backward {
-            return terms.iter().rev().try_for_each(|&term| self.node(term, place));
+    fn sequence(&mut self, mut terms: &[NodeId], context: Context) -> Result<()> {
+        if context.is_backward {
+            return terms.iter().rev().try_for_each(|&term| self.node(term, context));
         }
-        let mut follow = place.follow;
+        let mut follow = context.follow;
         for &term in terms.iter().rev() {
             budget::step();
             self.follows.push(follow);
             follow = self.summaries.of(term).guard(follow);
         }
         while let [term, ..] = *terms {
-            let is_literal = |&&term: &&NodeId| matches!(self.tree.node(term), Node::Char(next) if self.is_literal(next, place));
+            let is_literal = |&&term: &&NodeId| matches!(self.tree.node(term), Node::Char(next) if self.is_literal(next, context));
             let literal = terms.iter().take_while(is_literal).count();
             let taken = literal.max(1);
             let follow = self.follows[self.follows.len() - taken];
             self.follows.truncate(self.follows.len() - taken);
             match literal {
-                0 => self.node(term, Place { follow, ..place })?,
+                0 => self.node(term, Context { follow, ..context })?,
                 _ => self.literal(&terms[..literal]),
             }
             terms = &terms[taken..];
@@ -215,42 +216,42 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn alternation(&mut self, alternatives: &[NodeId], place: Place) -> Result<()> {
-        let place = Place { is_certain: false, ..place };
+    fn alternation(&mut self, alternatives: &[NodeId], context: Context) -> Result<()> {
+        let context = Context { is_certain: false, ..context };
         let mut rest = Guard::NONE;
         for &alternative in alternatives[1..].iter().rev() {
             budget::step();
-            rest = rest | self.summaries.of(alternative).guard(place.follow);
+            rest = rest | self.summaries.of(alternative).guard(context.follow);
             self.follows.push(rest);
         }
         let mut exits = smallvec::SmallVec::<[Address; 8]>::new();
         for &alternative in &alternatives[..alternatives.len() - 1] {
             let rest = self.follows.pop().expect("pushed above");
             let fork = self.emit(PLACEHOLDER);
-            self.node(alternative, place)?;
+            self.node(alternative, context)?;
             exits.push(self.emit(PLACEHOLDER));
-            let guard = self.summaries.of(alternative).guard(place.follow);
-            let first = self.branch(fork + 1, guard, place);
-            let second = self.branch(self.here(), rest, place);
+            let guard = self.summaries.of(alternative).guard(context.follow);
+            let first = self.branch(fork + 1, guard, context);
+            let second = self.branch(self.here(), rest, context);
             self.patch(fork, Instruction::Fork { first, second });
         }
-        self.node(alternatives[alternatives.len() - 1], place)?;
+        self.node(alternatives[alternatives.len() - 1], context)?;
         for exit in exits {
             self.patch(exit, Instruction::Jump(self.here()));
         }
         Ok(())
     }
 
-    fn capture(&mut self, group: u32, body: NodeId, place: Place) -> Result<()> {
-        let write = if place.is_certain { Instruction::Mark } else { Instruction::Save };
-        self.emit(write(group * 2 + u32::from(place.is_backward)));
-        self.node(body, place)?;
-        self.emit(write(group * 2 + u32::from(!place.is_backward)));
+    fn capture(&mut self, group: u32, body: NodeId, context: Context) -> Result<()> {
+        let write = if context.is_certain { Instruction::Mark } else { Instruction::Save };
+        self.emit(write(group * 2 + u32::from(context.is_backward)));
+        self.node(body, context)?;
+        self.emit(write(group * 2 + u32::from(!context.is_backward)));
         Ok(())
     }
 
     fn look(&mut self, is_behind: bool, is_negative: bool, body: NodeId) -> Result<()> {
-        let inside = Place { follow: Guard::ALL, is_backward: is_behind, is_certain: false };
+        let inside = Context { follow: Guard::ALL, is_backward: is_behind, is_certain: false };
         let guard = self.guard(self.summaries.of(body).guard(Guard::ALL), inside);
         let saved = self.registers(2);
         let start = self.emit(Instruction::Look { saved, guard });
@@ -264,18 +265,18 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn repeat(&mut self, repeat: Repeat, place: Place) -> Result<()> {
+    fn repeat(&mut self, repeat: Repeat, context: Context) -> Result<()> {
         let class = match (self.tree.node(repeat.body), repeat.min, repeat.max) {
             (_, _, 0) => return Ok(()),
-            (_, 1, 1) => return self.node(repeat.body, place),
-            (Node::Char(character), ..) if !place.is_backward => self.char_class(character),
-            (Node::Set(set), ..) if !place.is_backward => set,
-            _ => return self.general_loop(repeat, place),
+            (_, 1, 1) => return self.node(repeat.body, context),
+            (Node::Char(character), ..) if !context.is_backward => self.char_class(character),
+            (Node::Set(set), ..) if !context.is_backward => set,
+            _ => return self.general_loop(repeat, context),
         };
         let members = self.classes[class as usize].guard;
-        let in_latin1 = members.shares_latin1_with(&place.follow);
-        let in_wide = in_latin1 || members.admits_wide() && place.follow.admits_wide();
-        let (Repeat { min, max, .. }, follow) = (repeat, self.guard(place.follow, place));
+        let in_latin1 = members.shares_latin1_with(&context.follow);
+        let in_wide = in_latin1 || members.admits_wide() && context.follow.admits_wide();
+        let (Repeat { min, max, .. }, follow) = (repeat, self.guard(context.follow, context));
         let run = Run { class, min, max, follow, gives_back: [in_latin1, in_wide] };
         self.emit(if repeat.is_greedy {
             Instruction::GreedyRun(run)
@@ -289,7 +290,7 @@ impl Compiler<'_> {
     /// x?  fork; x         x*  fork; x; fork         x+  x; fork
     /// x{m,n}  zero; head: count; fork; x; increment, and go to head
     /// ```
-    fn general_loop(&mut self, repeat: Repeat, place: Place) -> Result<()> {
+    fn general_loop(&mut self, repeat: Repeat, context: Context) -> Result<()> {
         let Repeat { min, max, .. } = repeat;
         let summary = *self.summaries.of(repeat.body);
         let is_plain = matches!((min, max), (0, 1 | UNBOUNDED))
@@ -302,14 +303,14 @@ impl Compiler<'_> {
         let entry = (min == 0 || !is_plain).then(|| self.emit(PLACEHOLDER));
 
         let body = self.here();
-        let again = summary.guard(place.follow);
-        let follow = if max == 1 { place.follow } else { again | place.follow };
-        self.iteration(repeat, counter, Place { follow, is_certain: false, ..place })?;
+        let again = summary.guard(context.follow);
+        let follow = if max == 1 { context.follow } else { again | context.follow };
+        self.iteration(repeat, counter, Context { follow, is_certain: false, ..context })?;
         let back = (max > 1).then(|| self.emit(PLACEHOLDER));
 
         let exit = self.here();
         let (enter, leave) =
-            (self.branch(body, again, place), self.branch(exit, place.follow, place));
+            (self.branch(body, again, context), self.branch(exit, context.follow, context));
         let (first, second) = if repeat.is_greedy { (enter, leave) } else { (leave, enter) };
         for fork in entry.into_iter().chain(back) {
             self.patch(fork, Instruction::Fork { first, second });
@@ -322,7 +323,12 @@ impl Compiler<'_> {
     }
 
     /// One turn of a loop starts with its groups unset, and an optional turn may not be empty.
-    fn iteration(&mut self, repeat: Repeat, counter: Option<Register>, place: Place) -> Result<()> {
+    fn iteration(
+        &mut self,
+        repeat: Repeat,
+        counter: Option<Register>,
+        context: Context,
+    ) -> Result<()> {
         let summary = *self.summaries.of(repeat.body);
         let start = (summary.may_be_empty && repeat.min < repeat.max).then(|| self.registers(1));
         if let Some(start) = start {
@@ -333,7 +339,7 @@ impl Compiler<'_> {
         if first < end && repeat.max > 1 && could_show_stale {
             self.emit(Instruction::Clear { start: first * 2, end: end * 2 });
         }
-        self.node(repeat.body, place)?;
+        self.node(repeat.body, context)?;
         if let Some(start) = start {
             let counted = counter.map(|counter| (counter, repeat.min));
             self.emit(Instruction::Progress { start, counted });
@@ -341,12 +347,12 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn branch(&mut self, target: Address, guard: Guard, place: Place) -> Branch {
-        Branch { target, guard: self.guard(guard, place) }
+    fn branch(&mut self, target: Address, guard: Guard, context: Context) -> Branch {
+        Branch { target, guard: self.guard(guard, context) }
     }
 
-    fn guard(&mut self, guard: Guard, place: Place) -> GuardId {
-        if place.is_backward || guard == Guard::ALL {
+    fn guard(&mut self, guard: Guard, context: Context) -> GuardId {
+        if context.is_backward || guard == Guard::ALL {
             return UNGUARDED;
         }
         self.guards.push(guard);

@@ -32,7 +32,7 @@ impl Runtime {
 
     #[cold]
     fn concat_at_length(&mut self, left: Handle, right: Handle) -> Result<Handle> {
-        let joined = self.lengthy(usize::MAX, |rt| {
+        let joined = self.interruptible(usize::MAX, |rt| {
             rt.enter(|cx| {
                 cx.string(left).concat_copying(cx, cx.string(right), usize::MAX).map(|s| cx.root(s))
             })

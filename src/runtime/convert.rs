@@ -206,7 +206,7 @@ impl Runtime {
             self.poll(len as i64 / 64)?;
         }
         self.reserve(self.enter(|cx| cx.string(rope).flat_bytes()))?;
-        self.lengthy(len, |rt| rt.with_units(rope, |_| ()))
+        self.interruptible(len, |rt| rt.with_units(rope, |_| ()))
     }
 
     /// Runs work that makes one pass over the value, if that is a string or a BigInt. The pass is paid
@@ -215,7 +215,7 @@ impl Runtime {
     pub fn passing<T>(&mut self, value: Handle, work: impl FnOnce(&Self) -> T) -> Result<T> {
         let len =
             if value.is_string() || value.is_bigint() { self.pay_for_pass(value)? } else { 0 };
-        self.lengthy(len, work)
+        self.interruptible(len, work)
     }
 
     fn pay_for_pass(&mut self, value: Handle) -> Result<usize> {

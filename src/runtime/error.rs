@@ -120,12 +120,12 @@ impl Runtime {
             Unpacked::Object(object) => {
                 let named = match object.is_callable() {
                     true => Some(object),
-                    false => {
-                        object.get_inert(cx, cx.key(Key::CONSTRUCTOR)).and_then(Value::as_object)
-                    }
+                    false => object
+                        .get_without_script(cx, cx.key(Key::CONSTRUCTOR))
+                        .and_then(Value::as_object),
                 };
-                let name =
-                    named.and_then(|named| named.get_inert(cx, cx.key(Key::NAME))?.as_string());
+                let name = named
+                    .and_then(|named| named.get_without_script(cx, cx.key(Key::NAME))?.as_string());
                 let name = name.map(|name| name.excerpt(cx)).filter(|name| !name.is_empty());
                 match object.is_callable() {
                     true => format!("function {}", name.as_deref().unwrap_or("(anonymous)")),

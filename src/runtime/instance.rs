@@ -41,7 +41,9 @@ impl Runtime {
     pub fn substring(&mut self, string: Handle, range: std::ops::Range<usize>) -> Result<Handle> {
         let copied = self.enter(|cx| cx.string(string).bytes_to_cut(range.len()));
         self.reserve(copied)?;
-        self.lengthy(copied, |rt| rt.enter(|cx| cx.root(cx.string(string).substring(cx, range))))
+        self.interruptible(copied, |rt| {
+            rt.enter(|cx| cx.root(cx.string(string).substring(cx, range)))
+        })
     }
 
     /// Counts a builtin's working space, until the present scope has ended and a collection has run.

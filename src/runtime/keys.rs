@@ -17,7 +17,7 @@ impl Runtime {
         }
         let count = self.prepare_to_list_keys(object)?;
         self.count_in_scope(count * size_of::<Key>())?;
-        self.lengthy(count * WORK_PER_KEY, |rt| {
+        self.interruptible(count * WORK_PER_KEY, |rt| {
             rt.enter(|cx| {
                 let keys = cx.object(object).each_own_key(cx);
                 keys.inspect(|_| budget::step()).map(|(key, _)| cx.root_key(key)).collect()
@@ -45,7 +45,7 @@ impl Runtime {
             return Ok(list);
         }
         let count = self.prepare_to_list_keys(object)?;
-        self.lengthy(count * WORK_PER_KEY, |rt| {
+        self.interruptible(count * WORK_PER_KEY, |rt| {
             rt.enter(|cx| {
                 let object = cx.object(object);
                 let list = || {

@@ -53,7 +53,7 @@ impl TextBuilder {
             let (capacity, is_wide) = (room.max(self.len() + self.len() / 2), wide || !is_narrow);
             rt.reserve(2 * widened)?;
             rt.recharge(&self.charge, capacity << usize::from(is_wide))?;
-            rt.lengthy(widened, |_| self.text.reserve_exact(capacity, is_wide))?;
+            rt.interruptible(widened, |_| self.text.reserve_exact(capacity, is_wide))?;
             self.capacity = capacity;
         }
         self.room = room;
@@ -109,9 +109,12 @@ impl TextBuilder {
     ) -> Result<()> {
         let fits =
             |rt: &Runtime| rt.with_units(string, |all| all.slice(range.clone()).fits_latin1());
-        let widens = matches!(self.text, Text::Latin1(_)) && !rt.lengthy(range.len(), fits)?;
+        let widens =
+            matches!(self.text, Text::Latin1(_)) && !rt.interruptible(range.len(), fits)?;
         let text = self.room(rt, range.len(), widens)?;
-        rt.lengthy(range.len(), |rt| rt.with_units(string, |all| text.push_units(all.slice(range))))
+        rt.interruptible(range.len(), |rt| {
+            rt.with_units(string, |all| text.push_units(all.slice(range)))
+        })
     }
 
     pub fn finish(self, rt: &Runtime) -> Handle {

@@ -66,7 +66,8 @@ fn is_spreadable(rt: &mut Runtime, part: Handle) -> Result<bool> {
 pub fn concat_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
     let first = vector(cx, this).filter(|&array| create::has_plain_species(cx, array))?;
     let has_no_say = |part: Object<'gc>| {
-        part.get_inert(cx, cx.key(Key::IS_CONCAT_SPREADABLE)).is_some_and(Value::is_undefined)
+        part.get_without_script(cx, cx.key(Key::IS_CONCAT_SPREADABLE))
+            .is_some_and(Value::is_undefined)
     };
     let mut length = has_no_say(first).then(|| first.dense_count())?;
     for &part in args {

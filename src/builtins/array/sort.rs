@@ -149,8 +149,9 @@ fn sort_as_text(rt: &mut Runtime, items: &mut [Handle]) -> Result<()> {
     let charge = Charge::default();
     rt.recharge(&charge, items.len().saturating_mul(2 * size_of::<Keyed>()))?;
     let is_int = |item: &Handle| item.as_int().is_some();
-    let are_ints = rt
-        .lengthy(items.len(), |_| pieces(items.len()).all(|part| items[part].iter().all(is_int)))?;
+    let are_ints = rt.interruptible(items.len(), |_| {
+        pieces(items.len()).all(|part| items[part].iter().all(is_int))
+    })?;
     let mut keyed = Vec::with_capacity(items.len());
     for chunk in items.chunks(bulk::CHUNK) {
         rt.spend(chunk.len())?;
@@ -186,7 +187,7 @@ impl ByText<'_> {
     fn compare(&mut self, later: Handle, earlier: Handle) -> Result<bool> {
         let len = self.0.string_length(later).min(self.0.string_length(earlier));
         self.1 += len / 64;
-        self.0.lengthy(len, |rt| rt.enter(|cx| cx.units(later) < cx.units(earlier)))
+        self.0.interruptible(len, |rt| rt.enter(|cx| cx.units(later) < cx.units(earlier)))
     }
 }
 

@@ -88,7 +88,7 @@ impl Inspector<'_> {
     pub fn starts_with_numbers(&self, list: Handle, count: usize) -> bool {
         self.rt.enter(|cx| {
             (0..count as u64).all(|index| {
-                let item = cx.object(list).get_inert(cx, cx.key(index));
+                let item = cx.object(list).get_without_script(cx, cx.key(index));
                 item.is_some_and(|item| item.is_number() || item.is_bigint())
             })
         })

@@ -86,13 +86,13 @@ fn constructor_name<'gc>(cx: Ctx<'gc>, object: Object<'gc>) -> Option<String> {
     let chain = || object.chain().take(SEARCHED_PROTOTYPES);
     chain().find_map(|link| {
         let class = link.own_property(cx, cx.key(Key::CONSTRUCTOR))?.data_value()?.as_object()?;
-        let prototype = class.get_inert(cx, cx.key(Key::PROTOTYPE))?.as_object()?;
+        let prototype = class.get_without_script(cx, cx.key(Key::PROTOTYPE))?.as_object()?;
         name_of(cx, class).filter(|_| chain().skip(1).any(|link| link == prototype))
     })
 }
 
 fn name_of<'gc>(cx: Ctx<'gc>, function: Object<'gc>) -> Option<String> {
-    let name = function.get_inert(cx, cx.key(Key::NAME)).and_then(Value::as_string)?;
+    let name = function.get_without_script(cx, cx.key(Key::NAME)).and_then(Value::as_string)?;
     (!name.is_empty()).then(|| name.excerpt(cx))
 }
 

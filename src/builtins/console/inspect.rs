@@ -125,9 +125,11 @@ impl Inspector<'_> {
         let method = self.rt.enter(|cx| {
             let (object, name) = (cx.object(object), "nodejs.util.inspect.custom");
             let key = PropertyKey::from(Symbol::registered(cx, Str::from_utf8(cx, name)));
-            let class = object.get_inert(cx, cx.key(Key::CONSTRUCTOR)).and_then(Value::as_object);
-            let prototype = class.and_then(|class| class.get_inert(cx, cx.key(Key::PROTOTYPE)));
-            cx.root(object.get_inert(cx, key).filter(|_| prototype != Some(object.into())))
+            let class =
+                object.get_without_script(cx, cx.key(Key::CONSTRUCTOR)).and_then(Value::as_object);
+            let prototype =
+                class.and_then(|class| class.get_without_script(cx, cx.key(Key::PROTOTYPE)));
+            cx.root(object.get_without_script(cx, key).filter(|_| prototype != Some(object.into())))
         });
         if !self.style.runs_script || !self.rt.is_callable(method) {
             return Ok(None);
@@ -193,7 +195,7 @@ impl Inspector<'_> {
     fn shown_keys(&mut self, object: Handle, class: Class) -> Result<Vec<Key>> {
         if !matches!(class, Class::Array | Class::TypedArray | Class::String) {
             let mut keys = self.rt.own_keys(object)?;
-            self.rt.lengthy(16 * keys.len(), |rt| {
+            self.rt.interruptible(16 * keys.len(), |rt| {
                 rt.enter(|cx| {
                     let own = |key| cx.object(object).own_property(cx, cx.key(key));
                     let is_hidden =
@@ -260,7 +262,7 @@ impl Inspector<'_> {
     pub fn read(&mut self, object: Handle, key: Key) -> Result<Handle> {
         let (inert, has_proxy) = self.rt.enter(|cx| {
             let object = cx.object(object);
-            let inert = object.get_inert(cx, cx.key(key)).map(|value| cx.root(value));
+            let inert = object.get_without_script(cx, cx.key(key)).map(|value| cx.root(value));
             (
                 inert,
                 inert.is_none() && object.paid_chain(cx).any(|link| link.class() == Class::Proxy),

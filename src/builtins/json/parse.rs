@@ -35,7 +35,7 @@ struct Transition<'gc> {
 
 /// Where a value goes in its container.
 #[derive(Clone, Copy)]
-enum Place<'gc> {
+enum Destination<'gc> {
     Element,
     Known(Transition<'gc>),
     /// With the entry of the cache that may remember it.
@@ -167,13 +167,16 @@ impl<'gc, U: Unit> Batch<'_, 'gc, U> {
     #[inline(always)]
     fn item(&mut self) -> Step<bool> {
         let (cx, container) = (self.cx, self.container());
-        let place =
-            if container.class() == Class::Array { Place::Element } else { self.key(container)? };
+        let place = if container.class() == Class::Array {
+            Destination::Element
+        } else {
+            self.key(container)?
+        };
         self.scanner.skip_space();
         let start = self.scanner.at;
         let value = self.value()?;
         let key = match place {
-            Place::Element => {
+            Destination::Element => {
                 let count = container.dense_count();
                 if count == MAX_DENSE {
                     return Err(Pause::TooLong);
@@ -182,11 +185,13 @@ impl<'gc, U: Unit> Batch<'_, 'gc, U> {
                 container.push_element(cx, value);
                 PropertyKey::index(count as u32)
             }
-            Place::Known(Transition { key, to, .. }) => {
+            Destination::Known(Transition { key, to, .. }) => {
                 container.add_by_shape(cx, to, value);
                 key
             }
-            Place::Property(key, entry) => self.put(container, key, value, entry).map(|()| key)?,
+            Destination::Property(key, entry) => {
+                self.put(container, key, value, entry).map(|()| key)?
+            }
         };
         if let Some(sources) = &mut self.sources {
             sources.record(
@@ -227,7 +232,7 @@ impl<'gc, U: Unit> Batch<'_, 'gc, U> {
 
     /// Reads a key and its colon.
     #[inline(always)]
-    fn key(&mut self, object: Object<'gc>) -> Step<Place<'gc>> {
+    fn key(&mut self, object: Object<'gc>) -> Step<Destination<'gc>> {
         self.expect(b'"')?;
         let (shape, start) = (object.shape(), self.scanner.at);
         let mixed = (shape.address() as u64 ^ u64::from(self.scanner.peek()))
@@ -244,16 +249,16 @@ impl<'gc, U: Unit> Batch<'_, 'gc, U> {
             && self.scanner.units(start..start + name.len()) == name
         {
             self.scanner.at += name.len() + 1;
-            Place::Known(known)
+            Destination::Known(known)
         } else {
             match self.quoted()? {
-                Quoted { range, has_escapes: false } => Place::Property(
+                Quoted { range, has_escapes: false } => Destination::Property(
                     PropertyKey::from_units(self.cx, self.scanner.units(range)),
                     Some(entry),
                 ),
                 Quoted { range, .. } => {
                     let name = Str::from_text(self.cx, self.scanner.unescape(range));
-                    Place::Property(PropertyKey::from_string(self.cx, name), None)
+                    Destination::Property(PropertyKey::from_string(self.cx, name), None)
                 }
             }
         };

@@ -7,14 +7,14 @@ use foldhash::HashMap;
 use std::ops::Range;
 
 /// The address of a container and the bits of a key, or zeros for the whole.
-type Place = (usize, u64);
+type MemberId = (usize, u64);
 
 /// What the parser put in each place, and the text that it came from.
 pub struct Sources {
     /// An array of every key and value, which keeps their addresses from being used again.
     kept: Handle,
     /// Where in `kept` the value is, and its range in the text.
-    places: HashMap<Place, (u32, Range<u32>)>,
+    places: HashMap<MemberId, (u32, Range<u32>)>,
     charge: Charge,
 }
 
@@ -24,10 +24,10 @@ impl Sources {
         let more = units + 1;
         if self.places.capacity() - self.places.len() < more {
             let count = 2 * (self.places.len() + more);
-            rt.recharge(&self.charge, count * size_of::<(Place, [u32; 4])>())?;
+            rt.recharge(&self.charge, count * size_of::<(MemberId, [u32; 4])>())?;
             let mut larger = HashMap::with_capacity_and_hasher(count * 3 / 4, Default::default());
             let moved = self.places.drain().inspect(|_| crate::budget::step());
-            rt.lengthy(4 * count, |_| larger.extend(moved))?;
+            rt.interruptible(4 * count, |_| larger.extend(moved))?;
             self.places = larger;
         }
         let count = rt.enter(|cx| cx.object(self.kept).dense_count()) + 2 * more;
@@ -55,7 +55,12 @@ impl Sources {
     }
 
     /// The text of `value`, if that is still what the parser put there.
-    fn find(&self, rt: &mut Runtime, place: Place, value: Handle) -> Result<Option<Range<usize>>> {
+    fn find(
+        &self,
+        rt: &mut Runtime,
+        place: MemberId,
+        value: Handle,
+    ) -> Result<Option<Range<usize>>> {
         let Some((index, text)) = self.places.get(&place) else { return Ok(None) };
         let parsed = rt.enter(|cx| cx.root(cx.object(self.kept).element(*index as usize)));
         Ok(rt.same_value(parsed, value)?.then_some(text.start as usize..text.end as usize))
@@ -83,7 +88,7 @@ impl Reviver {
         rt: &mut Runtime,
         holder: Handle,
         key: Key,
-        place: Option<Place>,
+        place: Option<MemberId>,
     ) -> Result<Handle> {
         let value = rt.get(holder, key)?;
         let source = place.map_or(Ok(None), |place| self.sources.find(rt, place, value))?;

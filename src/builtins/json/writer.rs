@@ -148,7 +148,7 @@ impl Writer {
                     _ if self.has_replacer => None,
                     Some(_) if follows_slots => Some(container.slot(index as u32)),
                     Some(name) => PropertyKey::from_value(cx, name)
-                        .and_then(|key| container.get_inert(cx, key)),
+                        .and_then(|key| container.get_without_script(cx, key)),
                     None if container.class() == Class::Array => container.element(index),
                     None => None,
                 };

@@ -105,7 +105,7 @@ fn builtin_text(value: Value<'_>) -> &'static str {
 
 fn to_string_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, _: &[Value<'gc>]) -> Option<Value<'gc>> {
     if let Some(start) = this.lookup_start(cx)
-        && start.get_inert(cx, cx.key(Key::TO_STRING_TAG))?.is_string()
+        && start.get_without_script(cx, cx.key(Key::TO_STRING_TAG))?.is_string()
     {
         return None;
     }

@@ -70,7 +70,7 @@ fn describe(
     let bytes = rt.enter(|cx| array_bytes(captures, cx.string(search.subject)));
     rt.spend(bytes / GROUP_BYTES)?;
     rt.reserve(bytes)?;
-    rt.lengthy(bytes, |rt| {
+    rt.interruptible(bytes, |rt| {
         rt.enter(|cx| {
             let (regex, subject) = (&*regex(cx.value(search.compiled)), cx.string(search.subject));
             cx.root(make(Found { cx, shared: Shared::of(cx), regex, subject, captures }))

@@ -139,19 +139,20 @@ impl Search {
     fn finish(&mut self, rt: &mut Runtime, start: Start, budget: &mut Budget) -> Result<bool> {
         let mut start = Some(start);
         loop {
-            let (outcome, fuel) = rt.lengthy(self.length.max(budget.backtrack_bytes), |rt| {
-                rt.enter(|cx| {
-                    let (shared, regex) = (Shared::of(cx), regex(cx.value(self.compiled)));
-                    let (engine, input) =
-                        (&mut *shared.engine(), (&*regex, cx.string(self.subject)));
-                    let ran = run(cx, shared, engine, input, start.take(), *budget);
-                    if ran.0 == Outcome::Found {
-                        self.spans.clear();
-                        self.spans.extend_from_slice(&engine.last_match);
-                    }
-                    ran
-                })
-            })?;
+            let (outcome, fuel) =
+                rt.interruptible(self.length.max(budget.backtrack_bytes), |rt| {
+                    rt.enter(|cx| {
+                        let (shared, regex) = (Shared::of(cx), regex(cx.value(self.compiled)));
+                        let (engine, input) =
+                            (&mut *shared.engine(), (&*regex, cx.string(self.subject)));
+                        let ran = run(cx, shared, engine, input, start.take(), *budget);
+                        if ran.0 == Outcome::Found {
+                            self.spans.clear();
+                            self.spans.extend_from_slice(&engine.last_match);
+                        }
+                        ran
+                    })
+                })?;
             rt.spend(fuel + 1)?;
             match outcome {
                 Outcome::Found => return Ok(true),

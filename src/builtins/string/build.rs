@@ -19,7 +19,7 @@ pub fn transform(
         let (start, end) = (at, len.min(at + CHUNK));
         let mut piece = Text::with_capacity((end - start) + (end - start).min(128));
         // A step may look far to either side.
-        let finished = rt.lengthy(len, |rt| {
+        let finished = rt.interruptible(len, |rt| {
             rt.with_units(string, |units| {
                 while at < end {
                     at = step(units, at, &mut piece)?;

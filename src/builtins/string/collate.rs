@@ -143,7 +143,7 @@ pub fn locale_compare(rt: &mut Runtime, call: Call) -> Result<Handle> {
         sensitivity = rt.enter(|cx| cx.string(name).excerpt(cx));
     }
     let (a, b) = (SortKey::of(rt, a)?, SortKey::of(rt, b)?);
-    let order = rt.lengthy(a.accents.len().max(b.accents.len()), |_| {
+    let order = rt.interruptible(a.accents.len().max(b.accents.len()), |_| {
         let mut order = if is_numeric {
             a.numeric_letters().cmp(b.numeric_letters())
         } else {

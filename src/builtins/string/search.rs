@@ -52,7 +52,7 @@ fn search(
     let nearby = if backward { rfind_nearby } else { find_nearby };
     let window = 2 * rt.string_length(needle);
     loop {
-        match rt.lengthy(window, |rt| {
+        match rt.interruptible(window, |rt| {
             rt.enter(|cx| nearby(cx, cx.units(text), cx.units(needle), from))
         })? {
             Ok(found) => return Ok(found),
@@ -160,7 +160,7 @@ pub fn affix<const ENDS: bool>(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let (text, needle, position) = operands(rt, &call, false, if ENDS { i64::MAX } else { 0 })?;
     let compare =
         |rt: &Runtime| rt.enter(|cx| lies_at(cx, cx.units(text), cx.units(needle), position, ENDS));
-    rt.lengthy(rt.string_length(needle), compare).map(Handle::bool)
+    rt.interruptible(rt.string_length(needle), compare).map(Handle::bool)
 }
 
 pub fn affix_leaf<'gc, const ENDS: bool>(

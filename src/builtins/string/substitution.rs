@@ -102,7 +102,7 @@ impl Template {
             rt.pass_over(self.source, |all| has_names.then(|| all.rfind(Units::ascii(">")))?)?;
         let (len, mut literal_start, mut at) = (rt.string_length(self.source), 0, 0);
         let source = self.source;
-        while let Some((dollar, reference)) = rt.lengthy(len - at, |rt| {
+        while let Some((dollar, reference)) = rt.interruptible(len - at, |rt| {
             rt.with_units(source, |all| {
                 let dollar = at + all.skip(at).find(Units::ascii("$"))?;
                 Some((dollar, reference(all, dollar + 1, capture_count, last_close)))

@@ -138,7 +138,7 @@ fn is_array_literal(tokens: &[(TokenKind, &str)]) -> bool {
 fn inert(rt: &Runtime, value: Handle, key: &str) -> Option<Handle> {
     rt.enter(|cx| {
         let key = PropertyKey::from_units(cx, Text::from(key).units());
-        let found = cx.value(value).lookup_start(cx)?.get_inert(cx, key)?;
+        let found = cx.value(value).lookup_start(cx)?.get_without_script(cx, key)?;
         found.present().filter(|found: &Value<'_>| !found.is_undefined()).map(|it| cx.root(it))
     })
 }

@@ -49,7 +49,7 @@ impl<'gc> Object<'gc> {
 
     /// `self[key]`, unless that would run script.
     #[inline]
-    pub fn get_inert(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> Option<Value<'gc>> {
+    pub fn get_without_script(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> Option<Value<'gc>> {
         match self.lookup(cx, key) {
             Lookup::Found { property, .. } => property.data_value(),
             Lookup::Missing => Some(Value::UNDEFINED),
@@ -81,7 +81,8 @@ impl<'gc> Object<'gc> {
     #[inline]
     pub fn iterates_plainly(self, cx: Ctx<'gc>) -> bool {
         let is_builtin = |object: Self, key: Key, role: Role| {
-            let native = object.get_inert(cx, cx.key(key)).and_then(|v| v.as_object()?.native());
+            let native =
+                object.get_without_script(cx, cx.key(key)).and_then(|v| v.as_object()?.native());
             native.is_some_and(|native| native.role == role)
         };
         let iterator = cx.core(Core::ArrayIteratorPrototype);

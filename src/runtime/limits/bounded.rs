@@ -39,7 +39,7 @@ impl Runtime {
     /// Runs work that passes over about `len` items and reports to [`budget`]. Only if they are many
     /// can it be stopped part of the way.
     #[inline(always)]
-    pub fn lengthy<T>(&mut self, len: usize, work: impl FnOnce(&Self) -> T) -> Result<T> {
+    pub fn interruptible<T>(&mut self, len: usize, work: impl FnOnce(&Self) -> T) -> Result<T> {
         if len <= budget::LONG {
             return Ok(work(self));
         }

@@ -126,7 +126,7 @@ impl Runtime {
     }
 
     /// Tells the observer if its time has come. Gives the fuel until it next does.
-    fn ring_if_due(&mut self) -> u64 {
+    fn notify_observer_if_due(&mut self) -> u64 {
         let spent = self.fuel_spent();
         if self.limits.alarm.take_if(|alarm| *alarm <= spent).is_some() {
             self.notify(Event::Alarm);
@@ -154,7 +154,7 @@ impl Runtime {
             return Err(self.stop(Stop::Fuel));
         }
         let until_pause =
-            self.pause_if_due()?.min(self.ring_if_due()).min(FUEL_SLICE as u64) as i64;
+            self.pause_if_due()?.min(self.notify_observer_if_due()).min(FUEL_SLICE as u64) as i64;
         self.check_clock()?;
         if self.enter(|cx| cx.interned_is_overdue()) {
             self.until_stopped(|rt| rt.enter(|cx| cx.grow_interned()))?;

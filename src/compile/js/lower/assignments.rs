@@ -5,7 +5,7 @@
 use super::Lowering;
 use super::functions::Naming;
 use super::patterns::Mode;
-use super::places::Place;
+use super::references::Reference;
 use crate::bytecode::{BinaryOp, Instr, Reg, Src, UnaryOp};
 use crate::syntax::js::ast::{Expr, ExprKind, LogicalOperator, Pattern, UpdateOperator};
 
@@ -51,7 +51,7 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     /// Where to compute the new value of `place`, whose old one is in `old` and no longer needed.
-    fn result_register(&mut self, place: Place, old: Reg) -> Reg {
+    fn result_register(&mut self, place: Reference, old: Reg) -> Reg {
         self.destination(place).unwrap_or_else(|| self.out.scratch(old))
     }
 

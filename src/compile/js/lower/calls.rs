@@ -4,7 +4,7 @@
 
 use super::Lowering;
 use super::functions::Naming;
-use super::places::Place;
+use super::references::Reference;
 use crate::bytecode::{Constant, ErrorKind, EvalSite, Instr, Reg, Src, Test};
 use crate::compile::js::analysis::{is_direct_eval, is_short_list};
 use crate::scope::{FunctionId, Storage};
@@ -69,10 +69,12 @@ impl<'a> Lowering<'a, '_, '_> {
         };
         let function = self.read(place, None);
         let this = match place {
-            Place::Variable { name, holder } => holder.map(|holder| self.receiver_of(name, holder)),
-            Place::Property { object, .. } | Place::Private { object, .. } => Some(object),
-            Place::Super { this, .. } => Some(this),
-            Place::Declared { .. } => None,
+            Reference::Variable { name, holder } => {
+                holder.map(|holder| self.receiver_of(name, holder))
+            }
+            Reference::Property { object, .. } | Reference::Private { object, .. } => Some(object),
+            Reference::Super { this, .. } => Some(this),
+            Reference::Declared { .. } => None,
         };
         Callee { function, this, span }
     }

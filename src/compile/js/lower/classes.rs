@@ -5,7 +5,7 @@
 use super::Lowering;
 use super::calls::Arguments;
 use super::functions::Naming;
-use super::places::Key;
+use super::references::Key;
 use crate::bytecode::{FunctionKind, Instr, Member, Reg, Src};
 use crate::compile::emitter::Signature;
 use crate::compile::js::analysis::has_computed_key;

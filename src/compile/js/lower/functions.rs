@@ -3,7 +3,7 @@
 //! <https://tc39.es/ecma262/#sec-functiondeclarationinstantiation>
 
 use super::patterns::Mode;
-use super::places::Key;
+use super::references::Key;
 use super::{Lowering, State};
 use crate::bytecode::{FunctionKind, Instr, Member, Reg, Src};
 use crate::compile::emitter::Signature;

@@ -4,7 +4,7 @@
 
 use super::Lowering;
 use super::functions::{Naming, member_of};
-use super::places::Key;
+use super::references::Key;
 use crate::budget;
 use crate::bytecode::{Constant, Instr, Member, Reg, Src, UnaryOp};
 use crate::integer::Integer;

@@ -4,7 +4,7 @@
 
 use super::Lowering;
 use super::functions::Naming;
-use super::places::Place;
+use super::references::Reference;
 use crate::bytecode::{FunctionKind, Instr, Reg, Src};
 use crate::compile::emitter::Signature;
 use crate::compile::js::analysis::disposal_of;
@@ -30,7 +30,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 let (name, dst) =
                     (function.name.expect("a declaration has a name"), this.out.temp());
                 this.function(function, Naming::NONE, dst);
-                this.write(Place::Variable { name, holder: None }, Src::Reg(dst));
+                this.write(Reference::Variable { name, holder: None }, Src::Reg(dst));
             });
         }
         self.out.emit_at(program.span, if is_async { Instr::Pause {} } else { Instr::Start {} });

@@ -4,7 +4,7 @@
 //! <https://tc39.es/ecma262/#sec-environment-records>
 
 use super::Lowering;
-use super::places::Place;
+use super::references::Reference;
 use crate::bytecode::{ErrorKind, Instr, Reg, Src, Test};
 use crate::scope::{BindingId, BindingKind};
 use crate::syntax::Atom;
@@ -20,9 +20,9 @@ impl<'a, 'p> Lowering<'a, '_, 'p> {
     }
 
     /// Resolves a name, which may mean searching objects for it.
-    pub(super) fn variable(&mut self, name: Identifier) -> Place {
+    pub(super) fn variable(&mut self, name: Identifier) -> Reference {
         if !self.may_be_hidden(name) {
-            return Place::Variable { name, holder: None };
+            return Reference::Variable { name, holder: None };
         }
         let (object, found, key) = (self.out.temp(), self.out.label(), self.out.name(name.name));
         self.out.span = name.span;
@@ -36,7 +36,7 @@ impl<'a, 'p> Lowering<'a, '_, 'p> {
         }
         self.out.copy(object, Src::Undefined);
         self.out.bind(found);
-        Place::Variable { name, holder: Some(object) }
+        Reference::Variable { name, holder: Some(object) }
     }
 
     /// Emits `on_object` for when an object has the name, and `otherwise` for when none has.
@@ -140,7 +140,7 @@ impl<'a, 'p> Lowering<'a, '_, 'p> {
     pub(super) fn typeof_operand(&mut self, operand: &'a Expr<'a>, spare: Option<Reg>) -> Reg {
         if let ExprKind::Identifier(name) = operand.kind
             && self.facts.binding(name.id).is_none()
-            && let Place::Variable { holder, .. } = self.variable(name)
+            && let Reference::Variable { holder, .. } = self.variable(name)
         {
             let dst = self.out.spare_or_temp(spare);
             self.read_variable(name, holder, true, dst);

@@ -5,7 +5,7 @@
 use super::Lowering;
 use super::control::OpenIterator;
 use super::functions::Naming;
-use super::places::{Key, Place};
+use super::references::{Key, Reference};
 use crate::bytecode::{GlobalKind, Instr, MAX_LIST, Reg, Src, UnaryOp};
 use crate::syntax::js::ast::{
     ArrayPattern, Element, ObjectPattern, Pattern, PropertyKey, VariableKind,
@@ -38,11 +38,11 @@ impl<'a> Lowering<'a, '_, '_> {
         target: Pattern<'a>,
         mode: Mode,
         until: u32,
-    ) -> Option<Place> {
+    ) -> Option<Reference> {
         match (target, mode) {
             (Pattern::Identifier(name), Mode::Assign) => Some(self.variable(name)),
             (Pattern::Identifier(name), Mode::Declare(kind)) => {
-                Some(Place::Declared { name, kind })
+                Some(Reference::Declared { name, kind })
             }
             (Pattern::Expr(target), _) => Some(self.place(target, until, None)),
             (Pattern::Array(_) | Pattern::Object(_), _) => None,
@@ -170,7 +170,7 @@ impl<'a> Lowering<'a, '_, '_> {
         for property in pattern.properties {
             let mark = self.out.mark();
             let key = self.property_key(property.key);
-            let place = Place::Property { object, key, span: property.value.target.span() };
+            let place = Reference::Property { object, key, span: property.value.target.span() };
             self.element(property.value, mode, |this, dst| this.read_into(place, dst));
             match pattern.rest {
                 Some(_) => taken.push(self.key_register(key)),

@@ -9,7 +9,7 @@ use crate::syntax::js::ast::{Expr, ExprKind, Identifier};
 use crate::syntax::{Atom, Span};
 
 #[derive(Clone, Copy)]
-pub enum Place {
+pub enum Reference {
     /// `holder` has the object that the name was found on, or `undefined`, if any was searched.
     Variable {
         name: Identifier,
@@ -73,7 +73,12 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     /// Evaluates the parts of `target`, to last until offset `until`. `spare` may hold the object.
-    pub(super) fn place(&mut self, target: &'a Expr<'a>, until: u32, spare: Option<Reg>) -> Place {
+    pub(super) fn place(
+        &mut self,
+        target: &'a Expr<'a>,
+        until: u32,
+        spare: Option<Reg>,
+    ) -> Reference {
         let span = target.span;
         let (object, is_optional) = match target.kind {
             ExprKind::Identifier(name) => return self.variable(name),
@@ -84,7 +89,7 @@ impl<'a> Lowering<'a, '_, '_> {
             _ => {
                 let object = self.register(target, spare);
                 self.out.throw_error(ErrorKind::Reference, "cannot assign to the result of a call");
-                return Place::Property { object, key: Key::Name(Atom::EMPTY), span };
+                return Reference::Property { object, key: Key::Name(Atom::EMPTY), span };
             }
         };
         let is_super = matches!(object.kind, ExprKind::Super);
@@ -97,7 +102,9 @@ impl<'a> Lowering<'a, '_, '_> {
         self.optional_link(is_optional, object);
         let key = match target.kind {
             ExprKind::Member { name, .. } => Key::Name(name),
-            ExprKind::PrivateMember { name, .. } => return Place::Private { object, name: *name },
+            ExprKind::PrivateMember { name, .. } => {
+                return Reference::Private { object, name: *name };
+            }
             ExprKind::Index { index, .. } => match self.known(index) {
                 Some(Known::String(name)) => self.key_for(name),
                 _ => Key::Value(self.lasting_value(index, until, None)),
@@ -105,21 +112,21 @@ impl<'a> Lowering<'a, '_, '_> {
             _ => unreachable!("matched above"),
         };
         if !is_super {
-            return Place::Property { object, key, span };
+            return Reference::Property { object, key, span };
         }
         let (key, base) = (self.key_register(key), self.out.temp());
         let home = self.load_hidden(Atom::SUPER, Some(base));
         self.out.emit(Instr::GetPrototype { dst: base, object: home });
-        Place::Super { base, key, this: object, span }
+        Reference::Super { base, key, this: object, span }
     }
 
     /// A place that is read and then written, and whose key must be converted only once.
-    pub(super) fn modified_place(&mut self, target: &'a Expr<'a>, until: u32) -> Place {
+    pub(super) fn modified_place(&mut self, target: &'a Expr<'a>, until: u32) -> Reference {
         let mut place = self.place(target, until, None);
         if let ExprKind::Index { index, .. } = target.kind
             && !is_primitive(index)
-            && let Place::Property { object, key: Key::Value(Src::Reg(key)), .. }
-            | Place::Super { base: object, key, .. } = &mut place
+            && let Reference::Property { object, key: Key::Value(Src::Reg(key)), .. }
+            | Reference::Super { base: object, key, .. } = &mut place
         {
             let (converted, done) = (self.out.scratch(*key), self.out.label());
             self.out.copy(converted, Src::Reg(*key));
@@ -134,8 +141,8 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     /// Reads a place: a variable where it is if it can, and else into `spare` or a new register.
-    pub(super) fn read(&mut self, place: Place, spare: Option<Reg>) -> Reg {
-        if let Place::Variable { name, holder: None } = place
+    pub(super) fn read(&mut self, place: Reference, spare: Option<Reg>) -> Reg {
+        if let Reference::Variable { name, holder: None } = place
             && let Some(binding) = self.facts.binding(name.id)
         {
             self.out.span = name.span;
@@ -146,29 +153,29 @@ impl<'a> Lowering<'a, '_, '_> {
         dst
     }
 
-    pub(super) fn read_into(&mut self, place: Place, dst: Reg) {
+    pub(super) fn read_into(&mut self, place: Reference, dst: Reg) {
         match place {
-            Place::Variable { name, holder } => self.read_variable(name, holder, false, dst),
-            Place::Declared { .. } => unreachable!("a declaration is only written"),
-            Place::Property { object, key: Key::Name(name), span } => {
+            Reference::Variable { name, holder } => self.read_variable(name, holder, false, dst),
+            Reference::Declared { .. } => unreachable!("a declaration is only written"),
+            Reference::Property { object, key: Key::Name(name), span } => {
                 let name = self.out.name(name);
                 self.out.emit_at(span, Instr::GetNamed { dst, object, name });
             }
-            Place::Property { object, key: Key::Value(key), span } => {
+            Reference::Property { object, key: Key::Value(key), span } => {
                 self.out.emit_at(span, Instr::GetKeyed { dst, object, key });
             }
-            Place::Super { base, key, this, span } => {
+            Reference::Super { base, key, this, span } => {
                 self.out.emit_at(span, Instr::GetSuper { dst, base, key, this });
             }
-            Place::Private { object, name } => self.read_private(object, name, dst),
+            Reference::Private { object, name } => self.read_private(object, name, dst),
         }
     }
 
     /// The register in which a new value for `place` may be computed, before `write` is told.
-    pub(super) fn destination(&self, place: Place) -> Option<Reg> {
+    pub(super) fn destination(&self, place: Reference) -> Option<Reg> {
         let binding = match place {
-            Place::Declared { name, .. } => self.facts.binding(name.id),
-            Place::Variable { name, holder: None } => {
+            Reference::Declared { name, .. } => self.facts.binding(name.id),
+            Reference::Variable { name, holder: None } => {
                 self.facts.binding(name.id).filter(|&it| !self.plan[it].kind.is_constant())
             }
             _ => None,
@@ -176,29 +183,29 @@ impl<'a> Lowering<'a, '_, '_> {
         self.out.destination(binding?)
     }
 
-    pub(super) fn write(&mut self, place: Place, value: Src) {
+    pub(super) fn write(&mut self, place: Reference, value: Src) {
         self.with_temps(|lowering| match place {
-            Place::Variable { name, holder } => lowering.write_variable(name, holder, value),
-            Place::Declared { name, kind } => match lowering.facts.binding(name.id) {
+            Reference::Variable { name, holder } => lowering.write_variable(name, holder, value),
+            Reference::Declared { name, kind } => match lowering.facts.binding(name.id) {
                 Some(binding) => lowering.out.initialise(binding, value),
                 None => {
                     let name = lowering.out.name(name.name);
                     lowering.out.emit(Instr::InitGlobal { kind, name, value });
                 }
             },
-            Place::Property { object, key: Key::Name(name), span } => {
+            Reference::Property { object, key: Key::Name(name), span } => {
                 let name = lowering.out.name(name);
                 lowering.out.emit_at(span, Instr::SetNamed { object, name, value });
             }
-            Place::Property { object, key, span } => {
+            Reference::Property { object, key, span } => {
                 let key = lowering.key_register(key);
                 lowering.out.emit_at(span, Instr::SetKeyed { object, key, value });
             }
-            Place::Super { base, key, this, span } => {
+            Reference::Super { base, key, this, span } => {
                 let value = lowering.out.in_register(value, None);
                 lowering.out.emit_at(span, Instr::SetSuper { base, key, value, this });
             }
-            Place::Private { object, name } => lowering.write_private(object, name, value),
+            Reference::Private { object, name } => lowering.write_private(object, name, value),
         });
     }
 
@@ -209,8 +216,8 @@ impl<'a> Lowering<'a, '_, '_> {
             }
             ExprKind::Identifier(_) | ExprKind::Member { .. } | ExprKind::Index { .. } => {
                 match self.place(operand, operand.span.end, self.out.spare(dst)) {
-                    Place::Variable { name, holder } => self.delete_variable(name, holder, dst),
-                    Place::Property { object, key, span } => {
+                    Reference::Variable { name, holder } => self.delete_variable(name, holder, dst),
+                    Reference::Property { object, key, span } => {
                         let key = self.key_register(key);
                         self.out.emit_at(span, Instr::Delete { dst, object, key });
                     }

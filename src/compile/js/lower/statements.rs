@@ -5,7 +5,7 @@
 use super::Lowering;
 use super::functions::Naming;
 use super::patterns::Mode;
-use super::places::Place;
+use super::references::Reference;
 use crate::bytecode::{GlobalKind, Instr, Label, Reg, Src, UnaryOp};
 use crate::compile::js::analysis::disposal_of;
 use crate::syntax::js::ast::{
@@ -136,14 +136,14 @@ impl<'a> Lowering<'a, '_, '_> {
     fn class_declaration(&mut self, class: &'a Class<'a>) {
         let (name, dst) = (class.name.expect("a declaration has a name"), self.out.temp());
         self.class(class, Naming::NONE, dst);
-        self.write(Place::Declared { name, kind: GlobalKind::Let }, Src::Reg(dst));
+        self.write(Reference::Declared { name, kind: GlobalKind::Let }, Src::Reg(dst));
     }
 
     /// Where sloppy code reaches a function in a block, it also assigns the `var` of that name.
     fn copy_to_var(&mut self, function: &'a Function<'a>) {
         let is_copied = self.facts.copied_to_var.contains(&function.id);
         let Some(name) = function.name.filter(|_| is_copied) else { return };
-        let value = Src::Reg(self.read(Place::Variable { name, holder: None }, None));
+        let value = Src::Reg(self.read(Reference::Variable { name, holder: None }, None));
         match self.facts.binding(function.id) {
             Some(variable) => self.out.store(variable, value),
             None => self.assign_outside_block_function(name, value),

@@ -107,7 +107,7 @@ impl<'a> Parser<'a, '_> {
             if !self.context.allows_new_target {
                 return fail(self.span_from(start), "`new.target` can be used only in a function");
             }
-            self.entangle();
+            self.forbid_deferral();
             return Ok(self.expr_from(start, ExprKind::NewTarget));
         }
         let callee = self.nested(|parser| parser.access_chain(Calls::End))?;
@@ -134,7 +134,7 @@ impl<'a> Parser<'a, '_> {
             }
             _ => return self.expected("`.`, `[` or `(` after `super`"),
         }
-        self.entangle();
+        self.forbid_deferral();
         Ok(self.expr_from(span.start, ExprKind::Super))
     }
 
@@ -148,7 +148,7 @@ impl<'a> Parser<'a, '_> {
                     "`import.meta` can be used only in a module",
                 );
             }
-            self.entangle();
+            self.forbid_deferral();
             return Ok(self.expr_from(span.start, ExprKind::ImportMeta));
         }
         self.expect(Token::LeftParen, "`(` or `.meta` after `import`")?;

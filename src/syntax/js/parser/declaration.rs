@@ -2,7 +2,7 @@
 
 use super::expression::In;
 use super::function::Header;
-use super::statement::Place;
+use super::statement::StatementPosition;
 use super::{List, Parser};
 use crate::syntax::Atom;
 use crate::syntax::js::ast::{
@@ -28,7 +28,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// The kind of the variable declaration that starts here, if one does.
-    pub(super) fn variable_kind(&mut self, place: Place) -> Option<VariableKind> {
+    pub(super) fn variable_kind(&mut self, place: StatementPosition) -> Option<VariableKind> {
         match self.current.token {
             Token::Word(Atom::VAR) => Some(VariableKind::Var),
             Token::Word(Atom::CONST) => Some(VariableKind::Const),
@@ -57,13 +57,14 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn variable_statement(
         &mut self,
         kind: VariableKind,
-        place: Place,
+        place: StatementPosition,
     ) -> Parsed<StmtKind<'a>> {
         if kind != VariableKind::Var && !place.allows_declarations() {
             return fail(self.current.span, NEEDS_BLOCK);
         }
         if matches!(kind, VariableKind::Using | VariableKind::AwaitUsing)
-            && (place == Place::Case || (self.declared.is_top_level() && !self.is_module()))
+            && (place == StatementPosition::Case
+                || (self.declared.is_top_level() && !self.is_module()))
         {
             let message =
                 "`using` cannot stand directly in a script or a `case`; put it in a block";
@@ -103,13 +104,13 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    pub(super) fn function_statement(&mut self, place: Place) -> Parsed<StmtKind<'a>> {
+    pub(super) fn function_statement(&mut self, place: StatementPosition) -> Parsed<StmtKind<'a>> {
         let header = self.function_keywords()?;
         let is_legacy = self.is_sloppy_plain(header);
         match place {
-            Place::List | Place::Case => {}
-            Place::Labeled if is_legacy => {}
-            Place::Branch if is_legacy => {
+            StatementPosition::List | StatementPosition::Case => {}
+            StatementPosition::Labeled if is_legacy => {}
+            StatementPosition::Branch if is_legacy => {
                 let function = self.block_scope(|parser| parser.function_declaration(header))?;
                 let body =
                     self.slice(&[Stmt { kind: StmtKind::Function(function), span: function.span }]);
@@ -140,7 +141,7 @@ impl<'a> Parser<'a, '_> {
         self.function_rest(Header { name: Some(name), ..header })
     }
 
-    pub(super) fn class_declaration(&mut self, place: Place) -> Parsed<&'a Class<'a>> {
+    pub(super) fn class_declaration(&mut self, place: StatementPosition) -> Parsed<&'a Class<'a>> {
         let keyword = self.current.span;
         if !place.allows_declarations() {
             return fail(keyword, NEEDS_BLOCK);

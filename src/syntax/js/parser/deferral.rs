@@ -33,8 +33,8 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Notes a use of something hidden in the scopes or module around, which no summary can name.
-    pub(super) fn entangle(&mut self) {
-        self.entangled_until = self.previous_end;
+    pub(super) fn forbid_deferral(&mut self) {
+        self.undeferrable_until = self.previous_end;
     }
 
     fn should_defer(&self, function: &Function<'_>, body: &BodyStart) -> bool {
@@ -43,7 +43,7 @@ impl<'a> Parser<'a, '_> {
             function.kind,
             FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor
         );
-        if is_constructor || self.entangled_until > start || self.root == Some(start) {
+        if is_constructor || self.undeferrable_until > start || self.root == Some(start) {
             return false;
         }
         let bytes = self.lexer.source.bytes();

@@ -47,7 +47,7 @@ impl<'a> Parser<'a, '_> {
             return self.fail_on(name, span, "cannot be used in a class field or a static block");
         }
         if name == Atom::EVAL {
-            self.entangle();
+            self.forbid_deferral();
         }
         Ok(self.new_identifier(name, span))
     }
@@ -58,7 +58,7 @@ impl<'a> Parser<'a, '_> {
         let span = self.advance();
         let identifier = self.new_identifier(name, span);
         self.private_uses.add(identifier);
-        self.entangle();
+        self.forbid_deferral();
         Some(self.alloc(identifier))
     }
 

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::declaration::check_initialized;
 use super::expression::In;
-use super::statement::Place;
+use super::statement::StatementPosition;
 use crate::syntax::Atom;
 use crate::syntax::js::ast::{
     Declarator, Expr, ExprKind, For, ForEach, ForEachKind, Pattern, Stmt, StmtKind, VariableKind,
@@ -49,7 +49,7 @@ impl<'a> Parser<'a, '_> {
     fn loop_body(&mut self) -> Parsed<&'a Stmt<'a>> {
         let outer = (self.context.allows_break, self.context.allows_continue);
         (self.context.allows_break, self.context.allows_continue) = (true, true);
-        let body = self.substatement(Place::Body)?;
+        let body = self.substatement(StatementPosition::Body)?;
         (self.context.allows_break, self.context.allows_continue) = outer;
         Ok(body)
     }
@@ -88,7 +88,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn head_variable_kind(&mut self) -> Option<VariableKind> {
-        let kind = self.variable_kind(Place::List)?;
+        let kind = self.variable_kind(StatementPosition::List)?;
         // `for (using of list)` assigns to a variable named `using`.
         let is_variable = kind == VariableKind::Using
             && self.peek().token == Token::Word(Atom::OF)

@@ -78,7 +78,7 @@ pub struct Parser<'a, 's> {
     /// The start of the function that is all of the program, and so is not deferred.
     root: Option<u32>,
     /// The end of the latest `eval`, `super`, `new.target`, `import.meta` or private name.
-    entangled_until: u32,
+    undeferrable_until: u32,
     /// How much of the text so far lies in deferred functions.
     deferred_bytes: u32,
     /// Whether a top-level `import` or `export` was reached, be it allowed or not.
@@ -122,7 +122,7 @@ impl<'a, 's> Parser<'a, 's> {
             exports: Default::default(),
             summariser: None,
             root: None,
-            entangled_until: 0,
+            undeferrable_until: 0,
             deferred_bytes: 0,
             saw_module_declaration: false,
             wants_expression: false,

@@ -2,7 +2,7 @@
 
 use super::expression::In;
 use super::function::Header;
-use super::statement::Place;
+use super::statement::StatementPosition;
 use super::{List, Parser};
 use crate::syntax::js::ast::{
     Class, Export, ForwardedExport, Identifier, Import, ImportBinding, LocalExport, ModuleRequest,
@@ -23,9 +23,9 @@ pub struct Exports {
 
 impl<'a> Parser<'a, '_> {
     /// Consumes `import` or `export`, where a declaration with it may stand.
-    fn module_keyword(&mut self, keyword: Atom, place: Place) -> Parsed<()> {
+    fn module_keyword(&mut self, keyword: Atom, place: StatementPosition) -> Parsed<()> {
         let span = self.advance();
-        if place != Place::List || !self.declared.is_top_level() {
+        if place != StatementPosition::List || !self.declared.is_top_level() {
             return self.fail_on(keyword, span, "must be at the top level of a module");
         }
         self.saw_module_declaration = true;
@@ -41,7 +41,7 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    pub(super) fn import_declaration(&mut self, place: Place) -> Parsed<StmtKind<'a>> {
+    pub(super) fn import_declaration(&mut self, place: StatementPosition) -> Parsed<StmtKind<'a>> {
         self.module_keyword(Atom::IMPORT, place)?;
         let mut bindings = List::new();
         if !matches!(self.current.token, Token::String(_)) {
@@ -126,7 +126,7 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    pub(super) fn export_declaration(&mut self, place: Place) -> Parsed<StmtKind<'a>> {
+    pub(super) fn export_declaration(&mut self, place: StatementPosition) -> Parsed<StmtKind<'a>> {
         self.module_keyword(Atom::EXPORT, place)?;
         let export = match self.current.token {
             Token::STAR => self.export_star()?,
@@ -208,7 +208,7 @@ impl<'a> Parser<'a, '_> {
                     let class = self.class()?;
                     self.alloc(Class { name: Some(local), ..*class })
                 }
-                _ => self.class_declaration(Place::List)?,
+                _ => self.class_declaration(StatementPosition::List)?,
             })
         } else {
             let value = self.assignment(In::Allowed)?;
@@ -220,13 +220,13 @@ impl<'a> Parser<'a, '_> {
 
     fn exported_declaration(&mut self) -> Parsed<Export<'a>> {
         use VariableKind::{Const, Let, Var};
-        if !matches!(self.variable_kind(Place::List), Some(Var | Let | Const))
+        if !matches!(self.variable_kind(StatementPosition::List), Some(Var | Let | Const))
             && !self.at_function()
             && !self.at_word(Atom::CLASS)
         {
             return self.expected("a declaration, `default`, `{` or `*` after `export`");
         }
-        let statement = self.statement(Place::List)?;
+        let statement = self.statement(StatementPosition::List)?;
         let add = |parser: &mut Self, name: Identifier| parser.add_export(name.name, name.span);
         let own_name = match statement.kind {
             StmtKind::Function(function) => function.name,

@@ -1,7 +1,7 @@
 //! Whole programs, and the directives that open them and function bodies.
 
 use super::expression::In;
-use super::statement::Place;
+use super::statement::StatementPosition;
 use super::{List, Parser};
 use crate::syntax::Span;
 use crate::syntax::js::ast::{Expr, ExprKind, Program, Stmt, StmtKind};
@@ -57,7 +57,7 @@ impl<'a> Parser<'a, '_> {
         let mut octal_escape = None;
         while let Token::String(_) = self.current.token {
             let string = self.current;
-            let statement = self.statement(Place::List)?;
+            let statement = self.statement(StatementPosition::List)?;
             body.push(statement);
             if !matches!(statement.kind, StmtKind::Expr(Expr { kind: ExprKind::String(_), .. })) {
                 break;

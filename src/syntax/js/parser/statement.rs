@@ -10,7 +10,7 @@ use crate::syntax::js::{Parsed, fail};
 
 /// Where a statement stands, which decides the declarations that it may be.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum StatementPosition {
     List,
     /// In the list after a `case` or `default`.
     Case,
@@ -22,9 +22,9 @@ pub enum Place {
     Body,
 }
 
-impl Place {
+impl StatementPosition {
     pub fn allows_declarations(self) -> bool {
-        matches!(self, Place::List | Place::Case)
+        matches!(self, StatementPosition::List | StatementPosition::Case)
     }
 }
 
@@ -35,7 +35,7 @@ pub struct Label {
 }
 
 impl<'a> Parser<'a, '_> {
-    pub(super) fn statement(&mut self, place: Place) -> Parsed<Stmt<'a>> {
+    pub(super) fn statement(&mut self, place: StatementPosition) -> Parsed<Stmt<'a>> {
         self.nested(|parser| {
             let start = parser.start();
             let kind = parser.statement_kind(place)?;
@@ -43,7 +43,7 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    pub(super) fn substatement(&mut self, place: Place) -> Parsed<&'a Stmt<'a>> {
+    pub(super) fn substatement(&mut self, place: StatementPosition) -> Parsed<&'a Stmt<'a>> {
         self.statement(place).map(|statement| self.alloc(statement))
     }
 
@@ -57,12 +57,12 @@ impl<'a> Parser<'a, '_> {
             if self.at(Token::End) {
                 return self.expected("`}`");
             }
-            body.push(self.statement(Place::List)?);
+            body.push(self.statement(StatementPosition::List)?);
         }
         Ok(self.slice(&body))
     }
 
-    fn statement_kind(&mut self, place: Place) -> Parsed<StmtKind<'a>> {
+    fn statement_kind(&mut self, place: StatementPosition) -> Parsed<StmtKind<'a>> {
         if let Some(kind) = self.variable_kind(place) {
             return self.variable_statement(kind, place);
         }
@@ -145,10 +145,11 @@ impl<'a> Parser<'a, '_> {
         let mut statement = loop {
             let start = self.advance().start;
             let test = self.condition()?;
-            let consequent = self.substatement(Place::Branch)?;
+            let consequent = self.substatement(StatementPosition::Branch)?;
             let has_else = self.eat_word(Atom::ELSE);
             if !has_else || !self.at_word(Atom::IF) {
-                let alternate = has_else.then(|| self.substatement(Place::Branch)).transpose()?;
+                let alternate =
+                    has_else.then(|| self.substatement(StatementPosition::Branch)).transpose()?;
                 let kind = StmtKind::If { test, consequent, alternate };
                 break Stmt { kind, span: self.span_from(start) };
             }
@@ -192,7 +193,7 @@ impl<'a> Parser<'a, '_> {
                 self.current.token,
                 Token::Word(Atom::CASE | Atom::DEFAULT) | Token::RightBrace | Token::End
             ) {
-                body.push(self.statement(Place::Case)?);
+                body.push(self.statement(StatementPosition::Case)?);
             }
             cases.push(Case { test, body: self.slice(&body) });
         }
@@ -231,7 +232,7 @@ impl<'a> Parser<'a, '_> {
             return fail(keyword, "`with` cannot be used in strict mode");
         }
         let (id, object) = (self.new_id(), self.condition()?);
-        Ok(StmtKind::With { id, object, body: self.substatement(Place::Body)? })
+        Ok(StmtKind::With { id, object, body: self.substatement(StatementPosition::Body)? })
     }
 
     fn return_statement(&mut self) -> Parsed<StmtKind<'a>> {
@@ -257,7 +258,7 @@ impl<'a> Parser<'a, '_> {
         self.labels.get(&(self.context.first_label, name))
     }
 
-    fn labeled_statement(&mut self, place: Place) -> Parsed<StmtKind<'a>> {
+    fn labeled_statement(&mut self, place: StatementPosition) -> Parsed<StmtKind<'a>> {
         let (name, span) = self.label()?;
         if self.find_label(name).is_some() {
             return self.fail_on(name, span, "already labels an enclosing statement");
@@ -265,8 +266,12 @@ impl<'a> Parser<'a, '_> {
         self.advance();
         let label = Label { start: span.start, body_start: self.start(), is_loop: false };
         self.labels.insert((self.context.first_label, name), label);
-        let is_in_list = place.allows_declarations() || place == Place::Labeled;
-        let body = self.substatement(if is_in_list { Place::Labeled } else { Place::Body })?;
+        let is_in_list = place.allows_declarations() || place == StatementPosition::Labeled;
+        let body = self.substatement(if is_in_list {
+            StatementPosition::Labeled
+        } else {
+            StatementPosition::Body
+        })?;
         self.labels.pop();
         Ok(match body.kind {
             StmtKind::Function(_) => body.kind,
