@@ -31,6 +31,9 @@ mod inspect;
 
 mod embed;
 
+pub mod repl;
+pub mod stress;
+
 #[cfg(feature = "testing")]
 pub mod testing;
 

@@ -33,7 +33,7 @@ impl Context {
 
     /// Every public method that touches the heap goes through here. It is a handle scope too.
     #[inline(always)]
-    pub(super) fn enter<T>(&mut self, work: impl FnOnce(&mut Runtime) -> Result<T>) -> Result<T> {
+    pub(crate) fn enter<T>(&mut self, work: impl FnOnce(&mut Runtime) -> Result<T>) -> Result<T> {
         // Filled in place: copying a whole `Result` between stacks would cost as much as the call.
         let (mut work, mut value, mut error) = (Some(work), None, None);
         self.enter_with(&mut error, &mut |rt, error| match work.take().map(|work| work(rt)) {
@@ -77,7 +77,7 @@ impl Context {
 
     /// [`enter`](Self::enter), for work whose only failure is the script's.
     #[inline]
-    pub(super) fn attempt<T>(
+    pub(crate) fn attempt<T>(
         &mut self,
         work: impl FnOnce(&mut Runtime) -> runtime::Result<T>,
     ) -> Result<T> {
@@ -87,7 +87,7 @@ impl Context {
 
 /// Runs `work`, and takes what it throws out of the VM.
 #[inline(always)]
-pub(super) fn lift<T>(
+pub(crate) fn lift<T>(
     rt: &mut Runtime,
     work: impl FnOnce(&mut Runtime) -> runtime::Result<T>,
 ) -> Result<T> {

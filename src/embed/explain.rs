@@ -6,7 +6,7 @@ use crate::inspect::explain::{Explanation, explain};
 use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;
 
-pub(super) type FrontEnd = fn(Arc<Source>, Settings) -> std::result::Result<Compiled, SyntaxError>;
+pub(crate) type FrontEnd = fn(Arc<Source>, Settings) -> std::result::Result<Compiled, SyntaxError>;
 
 impl Context {
     /// Says where each variable of a script lives under this VM's closure policy, and why. It runs
@@ -35,7 +35,7 @@ impl Context {
         self.explain_with(compile::lox::compile_with_plan, Source::new(name, source))
     }
 
-    pub(super) fn explain_with(
+    pub(crate) fn explain_with(
         &mut self,
         front_end: FrontEnd,
         source: Source,

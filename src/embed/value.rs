@@ -54,7 +54,7 @@ impl Value {
         matches!(self.0, Held::Immediate(handle) if handle.is_undefined())
     }
 
-    pub(super) fn new(rt: &mut Runtime, handle: Handle) -> Self {
+    pub(crate) fn new(rt: &mut Runtime, handle: Handle) -> Self {
         if !handle.is_pointer() {
             return Value(Held::Immediate(handle));
         }
@@ -64,7 +64,7 @@ impl Value {
     }
 
     #[inline]
-    pub(super) fn handle(&self, rt: &Runtime) -> Result<Handle> {
+    pub(crate) fn handle(&self, rt: &Runtime) -> Result<Handle> {
         match (&self.0, &rt.host.dropped) {
             (Held::Immediate(handle), _) => Ok(*handle),
             (Held::Anchored(root), Some(own)) if Arc::ptr_eq(&root.dropped, own) => {

@@ -68,12 +68,12 @@ impl Vm {
 
 impl Context {
     #[inline(always)]
-    pub(super) fn of(runtime: &mut Runtime) -> &mut Context {
+    pub(crate) fn of(runtime: &mut Runtime) -> &mut Context {
         unsafe { &mut *(ptr::from_mut(slice::from_mut(runtime)) as *mut Context) }
     }
 
     #[inline(always)]
-    pub(super) fn runtime(&self) -> &Runtime {
+    pub(crate) fn runtime(&self) -> &Runtime {
         &self.0[0]
     }
 

@@ -18,12 +18,10 @@ pub use crate::bytecode::Language;
 pub use crate::syntax::{Token, TokenKind};
 pub use complete::Completions;
 
-use super::entry::lift;
-use super::explain::FrontEnd;
-use super::{Context, Error, Result, Value};
 use crate::builtins::{Style, inspect};
 use crate::bytecode::FunctionKind;
 use crate::compile;
+use crate::embed::{Context, Error, FrontEnd, Result, Value, lift};
 use crate::inspect::explain::Explanation;
 use crate::runtime::PromiseState;
 use crate::syntax::{Arena, Atoms, Source, js, lox};

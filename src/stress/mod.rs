@@ -18,7 +18,7 @@ mod trend;
 pub use outcome::{Difference, Outcome, PolicyRun, Setting};
 pub(crate) use probe::Run;
 
-use super::{Builder, Context, Limit, Result};
+use crate::embed::{Builder, Context, Limit, Result};
 use crate::{Policy, Schedule};
 
 /// Unless the host chooses, each policy gets as many schedules as add up to this much fuel, and a
