@@ -1,7 +1,7 @@
 //! `Boolean`: <https://tc39.es/ecma262/#sec-boolean-objects>
 
 use super::object::OBJECT_PROTOTYPE;
-use crate::heap::{Class, Core, Intrinsic, Value, constructor, link, method};
+use crate::heap::{Class, Core, Field, Intrinsic, Value, constructor, link, method};
 use crate::runtime::{Call, Handle, Result, Runtime};
 
 pub static BOOLEAN: Intrinsic =
@@ -31,7 +31,7 @@ fn value_of(rt: &mut Runtime, call: Call) -> Result<Handle> {
         return Ok(call.this);
     }
     let wrapper = rt.this_instance(&call, Class::Boolean)?;
-    Ok(rt.internal(wrapper, 0))
+    Ok(rt.field(wrapper, Field::WRAPPED))
 }
 
 fn to_string(rt: &mut Runtime, call: Call) -> Result<Handle> {

@@ -5,15 +5,22 @@ use super::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
 
+struct Stack<const IS_ASYNC: bool>;
+
+impl<const IS_ASYNC: bool> Payload for Stack<IS_ASYNC> {
+    const NAME: &'static str = if IS_ASYNC { "AsyncDisposableStack" } else { "DisposableStack" };
+    const FIELDS: &'static [&'static str] = &["resources"];
+}
+
 /// The resource list, or `undefined` once it has been disposed of or moved.
-const RESOURCES: usize = 0;
+const RESOURCES: Field = Field::of::<Stack<false>>("resources");
 
 /// The constructor of one kind of stack, and its prototype.
 macro_rules! stack_kind {
-    ($class:ident, $constructor:ident, $prototype:ident, $name:literal = $dispose:ident, $symbol:literal) => {
+    ($is_async:literal, $constructor:ident, $prototype:ident, $name:literal = $dispose:ident, $symbol:literal) => {
         pub static $constructor: Intrinsic = Intrinsic::function(
-            constructor(stringify!($class), 0, |rt, call| {
-                construct(rt, call, Class::$class, &$prototype)
+            constructor(Stack::<$is_async>::NAME, 0, |rt, call| {
+                construct::<$is_async>(rt, call, &$prototype)
             }),
             &$prototype,
             &[],
@@ -23,22 +30,22 @@ macro_rules! stack_kind {
             Some(&OBJECT_PROTOTYPE),
             &[
                 link("constructor", &$constructor),
-                method("adopt", 2, |rt, call| adopt(rt, call, Class::$class)),
-                method("defer", 1, |rt, call| defer(rt, call, Class::$class)),
+                method("adopt", 2, adopt::<$is_async>),
+                method("defer", 1, defer::<$is_async>),
                 method($name, 0, $dispose),
-                getter("disposed", |rt, call| is_disposed(rt, call, Class::$class)),
-                method("move", 0, |rt, call| move_resources(rt, call, Class::$class, &$prototype)),
-                method("use", 1, |rt, call| use_resource(rt, call, Class::$class)),
+                getter("disposed", is_disposed::<$is_async>),
+                method("move", 0, |rt, call| move_resources::<$is_async>(rt, call, &$prototype)),
+                method("use", 1, use_resource::<$is_async>),
                 alias($symbol, $name),
-                to_string_tag(stringify!($class)),
+                to_string_tag(Stack::<$is_async>::NAME),
             ],
         );
     };
 }
 
-stack_kind!(DisposableStack, DISPOSABLE_STACK, PROTOTYPE, "dispose" = dispose, "[Symbol.dispose]");
+stack_kind!(false, DISPOSABLE_STACK, PROTOTYPE, "dispose" = dispose, "[Symbol.dispose]");
 stack_kind!(
-    AsyncDisposableStack,
+    true,
     ASYNC_DISPOSABLE_STACK,
     ASYNC_PROTOTYPE,
     "disposeAsync" = dispose_async,
@@ -57,71 +64,69 @@ static RESUME: Native = function("", 1, |rt, call| {
     go_on(rt, list, promise).map(|()| Handle::UNDEFINED)
 });
 static RESUME_AFTER_FAILURE: Native = function("", 1, |rt, call| {
-    rt.note_disposal_failure(rt.internal(call.callee, 0), call.arg(0))?;
+    rt.note_disposal_failure(rt.captured(&call), call.arg(0))?;
     (RESUME.entry)(rt, call)
 });
 
-fn construct(
+fn construct<const IS_ASYNC: bool>(
     rt: &mut Runtime,
     call: Call,
-    class: Class,
     default: &'static Intrinsic,
 ) -> Result<Handle> {
     rt.require_new(&call)?;
     let prototype = rt.prototype_for(call.new_target, default)?;
-    Ok(rt.new_instance(class, prototype, &[rt.new_resource_list()]))
+    Ok(rt.new_payload(prototype, Stack::<IS_ASYNC>, &[rt.new_resource_list()]))
 }
 
-fn is_disposed(rt: &mut Runtime, call: Call, class: Class) -> Result<Handle> {
-    let stack = rt.this_instance(&call, class)?;
-    Ok(Handle::bool(rt.internal(stack, RESOURCES).is_undefined()))
+fn is_disposed<const IS_ASYNC: bool>(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    rt.this_payload::<Stack<IS_ASYNC>>(&call)?;
+    Ok(Handle::bool(rt.field(call.this, RESOURCES).is_undefined()))
 }
 
-fn open_list(rt: &mut Runtime, call: Call, class: Class) -> Result<Handle> {
-    let stack = rt.this_instance(&call, class)?;
-    let list = Some(rt.internal(stack, RESOURCES)).filter(|list| list.is_object());
+fn open_list<const IS_ASYNC: bool>(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    rt.this_payload::<Stack<IS_ASYNC>>(&call)?;
+    let list = Some(rt.field(call.this, RESOURCES)).filter(|list| list.is_object());
     list.ok_or_else(|| rt.reference_error("The stack has already been disposed of"))
 }
 
 /// Leaves the receiver disposed of, and gives the list if it had one.
-fn take_list(rt: &mut Runtime, call: Call, class: Class) -> Result<Option<Handle>> {
-    let stack = rt.this_instance(&call, class)?;
-    let list = rt.internal(stack, RESOURCES);
-    rt.set_internal(stack, RESOURCES, Handle::UNDEFINED);
+fn take_list<const IS_ASYNC: bool>(rt: &mut Runtime, call: Call) -> Result<Option<Handle>> {
+    rt.this_payload::<Stack<IS_ASYNC>>(&call)?;
+    let list = rt.field(call.this, RESOURCES);
+    rt.set_field(call.this, RESOURCES, Handle::UNDEFINED);
     Ok(list.is_object().then_some(list))
 }
 
-fn adopt(rt: &mut Runtime, call: Call, class: Class) -> Result<Handle> {
-    let (list, callback) = (open_list(rt, call, class)?, rt.require_callable(call.arg(1))?);
+fn adopt<const IS_ASYNC: bool>(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let (list, callback) = (open_list::<IS_ASYNC>(rt, call)?, rt.require_callable(call.arg(1))?);
     let release = rt.new_function(&RELEASE, &[callback, call.arg(0)]);
-    rt.add_cleanup(list, release, class == Class::AsyncDisposableStack);
+    rt.add_cleanup(list, release, IS_ASYNC);
     Ok(call.arg(0))
 }
 
-fn defer(rt: &mut Runtime, call: Call, class: Class) -> Result<Handle> {
-    let (list, callback) = (open_list(rt, call, class)?, rt.require_callable(call.arg(0))?);
-    rt.add_cleanup(list, callback, class == Class::AsyncDisposableStack);
+fn defer<const IS_ASYNC: bool>(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let (list, callback) = (open_list::<IS_ASYNC>(rt, call)?, rt.require_callable(call.arg(0))?);
+    rt.add_cleanup(list, callback, IS_ASYNC);
     Ok(Handle::UNDEFINED)
 }
 
-fn use_resource(rt: &mut Runtime, call: Call, class: Class) -> Result<Handle> {
-    let list = open_list(rt, call, class)?;
-    rt.add_resource(list, call.arg(0), class == Class::AsyncDisposableStack).map(|()| call.arg(0))
+fn use_resource<const IS_ASYNC: bool>(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let list = open_list::<IS_ASYNC>(rt, call)?;
+    rt.add_resource(list, call.arg(0), IS_ASYNC).map(|()| call.arg(0))
 }
 
-fn move_resources(
+fn move_resources<const IS_ASYNC: bool>(
     rt: &mut Runtime,
     call: Call,
-    class: Class,
     prototype: &'static Intrinsic,
 ) -> Result<Handle> {
-    let list = open_list(rt, call, class)?;
-    rt.set_internal(call.this, RESOURCES, Handle::UNDEFINED);
-    Ok(rt.new_instance(class, rt.intrinsic(prototype), &[list]))
+    let list = open_list::<IS_ASYNC>(rt, call)?;
+    rt.set_field(call.this, RESOURCES, Handle::UNDEFINED);
+    Ok(rt.new_payload(rt.intrinsic(prototype), Stack::<IS_ASYNC>, &[list]))
 }
 
 fn dispose(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    if let Some(list) = take_list(rt, call, Class::DisposableStack)? {
+    if let Some(list) = take_list::<false>(rt, call)? {
         rt.dispose_resources(list)?;
     }
     Ok(Handle::UNDEFINED)
@@ -129,7 +134,7 @@ fn dispose(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 fn dispose_async(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let promise = rt.new_promise();
-    match take_list(rt, call, Class::AsyncDisposableStack) {
+    match take_list::<true>(rt, call) {
         Ok(Some(list)) => go_on(rt, list, promise)?,
         settled => rt.complete_promise(promise, settled.map(|_| Handle::UNDEFINED))?,
     }

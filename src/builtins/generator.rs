@@ -85,12 +85,12 @@ pub static ASYNC_FROM_SYNC_ITERATOR_PROTOTYPE: Intrinsic = Intrinsic::object(
 
 /// Wraps an awaited value with the `done` that it closes over.
 static REWRAP: Native = function("", 1, |rt, call| {
-    Ok(rt.iterator_result(call.arg(0), rt.is_truthy(rt.internal(call.callee, 0))))
+    Ok(rt.iterator_result(call.arg(0), rt.is_truthy(rt.captured(&call))))
 });
 
 static CLOSE_AND_RETHROW: Native = function("", 1, |rt, call| {
     let abort = rt.rethrow(call.arg(0));
-    Err(rt.close_iterator_after(rt.internal(call.callee, 0), abort))
+    Err(rt.close_iterator_after(rt.captured(&call), abort))
 });
 
 fn resume(rt: &mut Runtime, call: Call, mode: Resume) -> Result<Handle> {

@@ -1,7 +1,7 @@
 //! The global object: <https://tc39.es/ecma262/#sec-global-object>
 
 use super::*;
-use crate::heap::{ElementType, Role, constant, link, method};
+use crate::heap::{Role, constant, include, link, method};
 use crate::runtime::Handle;
 
 pub static GLOBAL: Intrinsic = Intrinsic::object(
@@ -42,24 +42,7 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(
         link("FinalizationRegistry", &weak::FINALIZATION_REGISTRY),
         // Arrays and binary data.
         link("Array", &array::ARRAY),
-        link("ArrayBuffer", &binary::ARRAY_BUFFER),
-        binary::typed_array_row(ElementType::Int8),
-        binary::typed_array_row(ElementType::Uint8),
-        binary::typed_array_row(ElementType::Uint8Clamped),
-        binary::typed_array_row(ElementType::Int16),
-        binary::typed_array_row(ElementType::Uint16),
-        binary::typed_array_row(ElementType::Int32),
-        binary::typed_array_row(ElementType::Uint32),
-        binary::typed_array_row(ElementType::Float16),
-        binary::typed_array_row(ElementType::Float32),
-        binary::typed_array_row(ElementType::Float64),
-        binary::typed_array_row(ElementType::BigInt64),
-        binary::typed_array_row(ElementType::BigUint64),
-        link("DataView", &binary::DATA_VIEW),
-        link("TextEncoder", &binary::TEXT_ENCODER),
-        link("TextDecoder", &binary::TEXT_DECODER),
-        method("atob", 1, binary::atob),
-        method("btoa", 1, binary::btoa),
+        include(binary::GLOBALS),
         // Text.
         link("String", &string::STRING),
         link("JSON", &json::JSON),

@@ -1,6 +1,6 @@
 //! `Proxy`: <https://tc39.es/ecma262/#sec-proxy-objects>. The runtime calls the traps.
 
-use crate::heap::{Class, Flags, Intrinsic, Native, constructor, function, method};
+use crate::heap::{Class, Field, Flags, Intrinsic, Native, constructor, function, method};
 use crate::runtime::{Call, Handle, Result, Runtime};
 
 pub static PROXY: Intrinsic = Intrinsic::callable(
@@ -10,10 +10,11 @@ pub static PROXY: Intrinsic = Intrinsic::callable(
 
 /// Closes over its proxy, until it is first called.
 static REVOKE: Native = function("", 0, |rt, call| {
-    let proxy = rt.internal(call.callee, 0);
+    let proxy = rt.captured(&call);
     if proxy.is_object() {
         rt.set_internal(call.callee, 0, Handle::NULL);
-        (0..2).for_each(|slot| rt.set_internal(proxy, slot, Handle::NULL));
+        rt.set_field(proxy, Field::PROXY_TARGET, Handle::NULL);
+        rt.set_field(proxy, Field::PROXY_HANDLER, Handle::NULL);
     }
     Ok(Handle::UNDEFINED)
 });

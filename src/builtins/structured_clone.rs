@@ -4,7 +4,7 @@ use super::binary::{clone_buffer, clone_view, detach_buffer, is_attached_buffer}
 use super::collection::{self, MAP_PROTOTYPE, SET_PROTOTYPE, all_entries, new_collection};
 use super::error::{self, named_error};
 use super::{date, regexp};
-use crate::heap::{Class, Intrinsic, Key};
+use crate::heap::{Class, Field, Intrinsic, Key};
 use crate::runtime::{Abort, Call, Handle, Result, Runtime};
 
 /// The kinds of error that keep their prototype. Any other becomes an `Error`.
@@ -89,19 +89,21 @@ impl Cloner {
                 rt.set(array, Key::LENGTH, Handle::index(length)).map(|()| array)?
             }
             Class::Boolean | Class::Number | Class::String | Class::BigInt => {
-                rt.to_object(rt.internal(value, 0))?
+                rt.to_object(rt.field(value, Field::WRAPPED))?
             }
             Class::Date => rt.new_instance(
                 class,
                 rt.intrinsic(&date::DATE_PROTOTYPE),
-                &[rt.internal(value, 0)],
+                &[rt.field(value, Field::TIME)],
             ),
-            Class::RegExp => regexp::create(rt, rt.internal(value, 0), rt.internal(value, 1))?,
+            Class::RegExp => {
+                regexp::create(rt, rt.field(value, Field::SOURCE), rt.field(value, Field::FLAGS))?
+            }
             Class::Map => new_collection(rt, class, rt.intrinsic(&MAP_PROTOTYPE)),
             Class::Set => new_collection(rt, class, rt.intrinsic(&SET_PROTOTYPE)),
             Class::Error => {
                 let prototype = error_prototype(rt, value)?;
-                rt.new_instance(class, rt.intrinsic(prototype), &[rt.internal(value, 0)])
+                rt.new_instance(class, rt.intrinsic(prototype), &[rt.field(value, Field::TRACE)])
             }
             Class::ArrayBuffer if is_attached_buffer(rt, value) => clone_buffer(rt, value)?,
             Class::TypedArray | Class::DataView => {

@@ -62,7 +62,7 @@ fn value_of(rt: &mut Runtime, call: Call) -> Result<Handle> {
         return Ok(call.this);
     }
     let wrapper = rt.this_instance(&call, Class::Symbol)?;
-    Ok(rt.internal(wrapper, 0))
+    Ok(rt.field(wrapper, Field::WRAPPED))
 }
 
 fn description(rt: &Runtime, symbol: Handle) -> Handle {

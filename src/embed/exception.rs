@@ -2,7 +2,7 @@
 
 use super::Value;
 use crate::builtins::{Style, inspect};
-use crate::heap::{Class, ToKey};
+use crate::heap::{Class, Field, ToKey};
 use crate::runtime::{self, Handle, Key, Runtime, TraceFrame};
 use std::fmt;
 use std::ops::Range;
@@ -52,7 +52,7 @@ impl Exception {
                 .filter(|name| name.is_string())
                 .map_or(Ok("Error".to_owned()), |name| text(rt, name))?;
             message = inert(rt, thrown, Key::MESSAGE);
-            frames.extend(rt.trace_frames(rt.internal(thrown, 0)).into_iter().map(Frame));
+            frames.extend(rt.trace_frames(rt.field(thrown, Field::TRACE)).into_iter().map(Frame));
             let inner = inert(rt, thrown, "cause");
             if causes > 0 && !inner.is_undefined() {
                 cause = Some(Self::with_causes(rt, inner, causes - 1)?);

@@ -1,4 +1,5 @@
-//! The classes of object, each with the names of its internal slots.
+//! The classes of object that the loop or the runtime knows, each with the names of its internal
+//! slots. Any other class is a [`Payload`](super::Payload), and is listed nowhere.
 
 macro_rules! classes {
     ($($(#[$doc:meta])* $class:ident [$($slot:literal),*])*) => {
@@ -10,7 +11,7 @@ macro_rules! classes {
 
         impl Class {
             /// An object may have further slots, which have no names.
-            pub fn slot_names(self) -> &'static [&'static str] {
+            pub const fn slot_names(self) -> &'static [&'static str] {
                 match self { $(Class::$class => &[$($slot),*],)* }
             }
         }
@@ -67,16 +68,14 @@ classes! {
     TypedArray ["buffer", "bytes", "offset", "length", "end"]
     /// `length` is `undefined` if it follows the buffer's.
     DataView ["buffer", "bytes", "offset", "length"]
-    TextEncoder []
-    TextDecoder ["state"]
-    DisposableStack ["resources"]
-    AsyncDisposableStack ["resources"]
     Proxy ["target", "handler"]
     ModuleNamespace ["module", "exports"]
     /// Its properties are its methods.
     LoxClass ["name", "init", "shape"]
     LoxMethod ["method", "this"]
-    /// An instance of a class that Rust code defines.
+    /// An instance of any class that is a [`Payload`](super::Payload). Its fields follow.
+    Payload ["data"]
+    /// An instance of a class that the host defines.
     Host ["data"]
     /// A bundle of values that the VM keeps for itself. Scripts never see one.
     Record []

@@ -2,7 +2,17 @@
 //! that object gets its properties when they are first looked at.
 
 use super::*;
-use crate::runtime::Entry;
+
+/// Lets the layer that calls builtins say what their bodies are. The heap only stores them.
+pub trait Convention {
+    type Entry: Copy;
+}
+
+/// The layer that calls builtins, which implements [`Convention`].
+pub enum Caller {}
+
+/// The body of a builtin.
+pub type Entry = <Caller as Convention>::Entry;
 
 /// A builtin's fast path, called with `this` and the arguments. It may allocate a little, and it
 /// declines with `None`, before any side effect, whenever it would throw or run script.
@@ -108,6 +118,8 @@ enum Content {
     Alias(&'static str),
     Immediate(Handle),
     Text(&'static str),
+    /// It stands for several rows, and has no name.
+    Rows(&'static [Row]),
 }
 
 const fn row(name: &'static str, attrs: Attrs, content: Content) -> Row {
@@ -152,6 +164,11 @@ pub const fn text(name: &'static str, value: &'static str) -> Row {
     row(name, Attrs::HIDDEN, Content::Text(value))
 }
 
+/// The rows of a table that another folder keeps, such as its globals.
+pub const fn include(rows: &'static [Row]) -> Row {
+    row("", Attrs::NONE, Content::Rows(rows))
+}
+
 pub const fn to_string_tag(tag: &'static str) -> Row {
     text("[Symbol.toStringTag]", tag).attrs(Attrs::CONFIGURABLE)
 }
@@ -191,6 +208,13 @@ impl Row {
         }
     }
 
+    /// How many properties these rows make.
+    pub(super) fn count(rows: &[Row]) -> usize {
+        let count =
+            |row: &Row| if let Content::Rows(rows) = row.content { Row::count(rows) } else { 1 };
+        rows.iter().map(count).sum()
+    }
+
     /// Adds this property to `object`, which does not have it.
     pub fn install<'gc>(&'static self, cx: Ctx<'gc>, object: Object<'gc>) {
         let builtin = |native| Value::from(Object::builtin(cx, native, &[]));
@@ -210,6 +234,7 @@ impl Row {
             }
             Content::Immediate(value) => data(cx.value(*value)),
             Content::Text(text) => data(Str::from_utf8(cx, text).into()),
+            Content::Rows(rows) => return rows.iter().for_each(|row| row.install(cx, object)),
         };
         object.materialize(cx);
         object.add(cx, row_key(cx, self.name), property.value, property.attrs);

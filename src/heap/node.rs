@@ -216,4 +216,5 @@ kinds! {
     WeakSlot: WeakSlotData<'gc> as Internal,
     Bytes: BytesData as Internal,
     Opaque: OpaqueData as Internal,
+    Payload: PayloadData as Internal,
 }

@@ -182,11 +182,11 @@ impl<'gc> Pending<'gc> {
                 return self.enter(function, function.code()?);
             }
             if function.class() == Class::Bound {
-                if let Some(leading) = function.internal(2).as_object() {
+                if let Some(leading) = function.field(Field::BOUND_ARGUMENTS).as_object() {
                     self.prepend(leading, leading.dense_count())?;
                 }
-                self.frame().set(0, function.internal(1));
-                callee = function.internal(0);
+                self.frame().set(0, function.field(Field::BOUND_THIS));
+                callee = function.field(Field::BOUND_TARGET);
                 continue;
             }
             let native = function.native()?;
@@ -207,7 +207,7 @@ impl<'gc> Pending<'gc> {
                 }
                 Role::GeneratorNext => {
                     return self
-                        .resume(this.as_instance(Class::Generator)?.internal(0).node(), first);
+                        .resume(this.as_instance(Class::Generator)?.field(Field::FRAME), first);
                 }
                 _ => {
                     let Some(result) =

@@ -103,7 +103,7 @@ impl<'gc> Op<'gc> for IterStep {
         let link = Link::new(at.frame.code().registers(), self.dst, 0).with(Link::STEP);
         let call = Pending { at, link, next: at.after::<Self>() };
         if native.is_some_and(|native| native.role == Role::GeneratorNext) {
-            let coroutine = iterator.as_instance(Class::Generator)?.internal(0).node();
+            let coroutine = iterator.as_instance(Class::Generator)?.field(Field::FRAME);
             return call.complete(|call| call.resume(coroutine, Value::UNDEFINED));
         }
         call.frame().set(0, iterator);

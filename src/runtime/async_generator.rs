@@ -18,7 +18,7 @@ static RETURN_FAILED: Native = function("", 1, |rt, call| {
 });
 
 fn after_return(rt: &mut Runtime, call: Call, result: Result<Handle>) -> Result<Handle> {
-    rt.complete_async_generator(rt.internal(call.callee, 0), result).map(|()| Handle::UNDEFINED)
+    rt.complete_async_generator(rt.captured(&call), result).map(|()| Handle::UNDEFINED)
 }
 
 impl Runtime {

@@ -5,8 +5,9 @@ use crate::bytecode::FunctionKind;
 use crate::heap::*;
 use crate::interp;
 
-/// The body of a builtin.
-pub type Entry = fn(&mut Runtime, Call) -> Result<Handle>;
+impl Convention for Caller {
+    type Entry = fn(&mut Runtime, Call) -> Result<Handle>;
+}
 
 /// What a builtin is called with.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use super::{Handle, Hint, Key, Result, Runtime};
 use crate::bytecode::Relation;
-use crate::heap::{Class, Ctx, Value};
+use crate::heap::{Class, Ctx, Field, Value};
 
 use std::cmp::Ordering;
 
@@ -110,7 +110,7 @@ impl Runtime {
     /// `instanceof`, for a class that does not define it for itself.
     pub fn has_instance(&mut self, class: Handle, value: Handle) -> Result<bool> {
         if self.is_instance(class, Class::Bound) {
-            return self.nested(|rt| rt.instance_of(value, rt.internal(class, 0)));
+            return self.nested(|rt| rt.instance_of(value, rt.field(class, Field::BOUND_TARGET)));
         }
         if !self.is_callable(class) || !value.is_object() {
             return Ok(false);

@@ -4,7 +4,7 @@ use super::driver::Flow;
 use super::jobs::Job;
 use super::{Handle, Result, Runtime};
 use crate::bytecode::{FunctionKind, Instr, Resume};
-use crate::heap::{Class, Core, Coroutine, CoroutineData, Link, Resumption, Status};
+use crate::heap::{Class, Core, Coroutine, CoroutineData, Field, Link, Resumption, Status};
 
 impl Runtime {
     /// `next`, `throw` or `return` of a generator object.
@@ -14,7 +14,7 @@ impl Runtime {
         mode: Resume,
         value: Handle,
     ) -> Result<Handle> {
-        let coroutine = self.internal(generator, 0);
+        let coroutine = self.field(generator, Field::FRAME);
         match (self.coroutine_status(coroutine), mode) {
             (Status::Suspended, _) => self.resume(coroutine, mode, value),
             (Status::Running, _) => Err(self.type_error("The generator is already running")),

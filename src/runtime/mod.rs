@@ -21,6 +21,7 @@ mod keys;
 mod limits;
 mod module;
 mod numerals;
+mod payload;
 mod prepare;
 mod promise;
 mod property;
@@ -33,7 +34,7 @@ mod trace;
 
 pub use crate::heap::{Handle, Key};
 pub use anchors::Dropped;
-pub use call::{Call, Callee, Entry};
+pub use call::{Call, Callee};
 pub use convert::{Hint, MAX_SAFE_INTEGER};
 pub use descriptor::Descriptor;
 pub use error::{Abort, Result};

@@ -41,7 +41,7 @@ fn settle_once(
     call: Call,
     settle: fn(&mut Runtime, Handle, Handle) -> Result<()>,
 ) -> Result<Handle> {
-    let shared = rt.internal(call.callee, 0);
+    let shared = rt.captured(&call);
     let promise = rt.internal(shared, 0);
     if promise.is_object() {
         rt.set_internal(shared, 0, Handle::UNDEFINED);

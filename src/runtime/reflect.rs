@@ -3,7 +3,7 @@
 use super::module::Namespace;
 use super::proxy::Proxy;
 use super::{Descriptor, Handle, Key, Result, Runtime};
-use crate::heap::{Attrs, Class, Core, Flags, Property};
+use crate::heap::{Attrs, Class, Core, Field, Flags, Property};
 
 /// The operations of a class for which [`Class::is_exotic`] holds.
 pub(super) trait Exotic {
@@ -100,10 +100,10 @@ impl Runtime {
         Ok(self.enter(|cx| {
             let object = cx.object(object);
             // A view of a resizable buffer could gain elements afterwards.
-            let buffer =
-                (object.class() == Class::TypedArray).then(|| object.internal(0).as_object());
+            let buffer = (object.class() == Class::TypedArray)
+                .then(|| object.field(Field::VIEWED_BUFFER).as_object());
             let may_grow =
-                buffer.flatten().is_some_and(|buffer| !buffer.internal(1).is_undefined());
+                buffer.flatten().is_some_and(|buffer| !buffer.field(Field::MAXIMUM).is_undefined());
             if !may_grow {
                 object.prevent_extensions(cx);
             }

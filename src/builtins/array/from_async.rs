@@ -55,7 +55,7 @@ fn resume(
     call: Call,
     go_on: fn(Collector, &mut Runtime, Handle) -> Result<()>,
 ) -> Result<Handle> {
-    let collector = Collector::load(rt, rt.internal(call.callee, 0))?;
+    let collector = Collector::load(rt, rt.captured(&call))?;
     go_on(collector, rt, call.arg(0))
         .or_else(|abort| rt.complete_promise(collector.promise, Err(abort)))?;
     Ok(Handle::UNDEFINED)

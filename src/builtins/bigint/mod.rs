@@ -88,7 +88,7 @@ fn value_of(rt: &mut Runtime, call: Call) -> Result<Handle> {
         return Ok(call.this);
     }
     let wrapper = rt.this_instance(&call, Class::BigInt)?;
-    Ok(rt.internal(wrapper, 0))
+    Ok(rt.field(wrapper, Field::WRAPPED))
 }
 
 fn to_string(rt: &mut Runtime, call: Call) -> Result<Handle> {

@@ -10,11 +10,29 @@ mod text_decoder;
 mod text_encoder;
 mod typed;
 
-pub use base64::{atob, btoa};
-pub use buffer::ARRAY_BUFFER;
 pub use clone::{clone_buffer, clone_view, detach_buffer, is_attached_buffer};
 pub use codec::{new_uint8_array, viewed};
-pub use data_view::DATA_VIEW;
-pub use text_decoder::TEXT_DECODER;
-pub use text_encoder::TEXT_ENCODER;
-pub use typed::typed_array_row;
+
+use crate::heap::{ElementType, Row, link, method};
+use typed::typed_array_row;
+
+pub static GLOBALS: &[Row] = &[
+    link("ArrayBuffer", &buffer::ARRAY_BUFFER),
+    typed_array_row(ElementType::Int8),
+    typed_array_row(ElementType::Uint8),
+    typed_array_row(ElementType::Uint8Clamped),
+    typed_array_row(ElementType::Int16),
+    typed_array_row(ElementType::Uint16),
+    typed_array_row(ElementType::Int32),
+    typed_array_row(ElementType::Uint32),
+    typed_array_row(ElementType::Float16),
+    typed_array_row(ElementType::Float32),
+    typed_array_row(ElementType::Float64),
+    typed_array_row(ElementType::BigInt64),
+    typed_array_row(ElementType::BigUint64),
+    link("DataView", &data_view::DATA_VIEW),
+    link("TextEncoder", &text_encoder::TEXT_ENCODER),
+    link("TextDecoder", &text_decoder::TEXT_DECODER),
+    method("atob", 1, base64::atob),
+    method("btoa", 1, base64::btoa),
+];

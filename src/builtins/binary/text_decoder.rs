@@ -16,15 +16,21 @@ static TEXT_DECODER_PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
         link("constructor", &TEXT_DECODER),
-        getter("encoding", |rt, call| with_state(rt, &call, |_| ()).map(|()| rt.string("utf-8"))),
-        getter("fatal", |rt, call| with_state(rt, &call, |it| Handle::bool(it.is_fatal))),
-        getter("ignoreBOM", |rt, call| with_state(rt, &call, |it| Handle::bool(it.keeps_mark))),
+        getter("encoding", |rt, call| {
+            rt.this_payload::<Utf8Decoder>(&call).map(|_| rt.string("utf-8"))
+        }),
+        getter("fatal", |rt, call| {
+            Ok(Handle::bool(rt.this_payload::<Utf8Decoder>(&call)?.is_fatal))
+        }),
+        getter("ignoreBOM", |rt, call| {
+            Ok(Handle::bool(rt.this_payload::<Utf8Decoder>(&call)?.keeps_mark))
+        }),
         method("decode", 0, decode),
         to_string_tag("TextDecoder"),
     ],
 );
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Utf8Decoder {
     is_fatal: bool,
     /// Whether a leading byte order mark is part of the text.
@@ -32,6 +38,14 @@ struct Utf8Decoder {
     has_started: bool,
     /// The start of a character that the input has not finished yet.
     pending: Vec<u8>,
+}
+
+impl Payload for Utf8Decoder {
+    const NAME: &'static str = "TextDecoder";
+
+    fn owned_bytes(&self) -> usize {
+        self.pending.capacity()
+    }
 }
 
 /// The web takes null for "no options" too.
@@ -51,17 +65,8 @@ fn text_decoder(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let is_fatal = codec::flag(rt, options(call.arg(1)), "fatal")?;
     let keeps_mark = codec::flag(rt, options(call.arg(1)), "ignoreBOM")?;
     let prototype = rt.prototype_for(call.new_target, &TEXT_DECODER_PROTOTYPE)?;
-    let state = rt.new_opaque(Utf8Decoder { is_fatal, keeps_mark, ..Utf8Decoder::default() }, 0);
-    Ok(rt.new_instance(Class::TextDecoder, prototype, &[state]))
-}
-
-fn with_state<R>(
-    rt: &mut Runtime,
-    call: &Call,
-    lend: impl FnOnce(&mut Utf8Decoder) -> R,
-) -> Result<R> {
-    let decoder = rt.this_instance(call, Class::TextDecoder)?;
-    Ok(rt.with_opaque(rt.internal(decoder, 0), lend).expect("made with its state"))
+    let state = Utf8Decoder { is_fatal, keeps_mark, ..Utf8Decoder::default() };
+    Ok(rt.new_payload(prototype, state, &[]))
 }
 
 fn decode(rt: &mut Runtime, call: Call) -> Result<Handle> {
@@ -75,7 +80,7 @@ fn decode(rt: &mut Runtime, call: Call) -> Result<Handle> {
     }
     let has_more = codec::flag(rt, options(call.arg(1)), "stream")?;
     // The state goes back only if the stream goes on, so that an end or an error starts a new one.
-    let mut decoder = with_state(rt, &call, |state| Utf8Decoder {
+    let mut decoder = rt.update_this(&call, |state: &mut Utf8Decoder| Utf8Decoder {
         has_started: std::mem::take(&mut state.has_started),
         pending: std::mem::take(&mut state.pending),
         ..*state
@@ -86,7 +91,7 @@ fn decode(rt: &mut Runtime, call: Call) -> Result<Handle> {
     }
     if has_more {
         decoder.pending.shrink_to_fit();
-        with_state(rt, &call, |state| *state = decoder)?;
+        rt.update_this(&call, |state: &mut Utf8Decoder| *state = decoder)?;
     } else if !decoder.pending.is_empty() {
         decoder.replace_fault(rt, &mut text)?;
     }

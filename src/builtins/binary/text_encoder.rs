@@ -7,6 +7,12 @@ use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
 use crate::text::Units;
 
+struct TextEncoder;
+
+impl Payload for TextEncoder {
+    const NAME: &'static str = "TextEncoder";
+}
+
 pub static TEXT_ENCODER: Intrinsic =
     Intrinsic::function(constructor("TextEncoder", 0, text_encoder), &TEXT_ENCODER_PROTOTYPE, &[]);
 
@@ -15,7 +21,7 @@ static TEXT_ENCODER_PROTOTYPE: Intrinsic = Intrinsic::object(
     &[
         link("constructor", &TEXT_ENCODER),
         getter("encoding", |rt, call| {
-            rt.this_instance(&call, Class::TextEncoder).map(|_| rt.string("utf-8"))
+            rt.this_payload::<TextEncoder>(&call).map(|_| rt.string("utf-8"))
         }),
         method("encode", 0, encode),
         method("encodeInto", 2, encode_into),
@@ -26,11 +32,11 @@ static TEXT_ENCODER_PROTOTYPE: Intrinsic = Intrinsic::object(
 fn text_encoder(rt: &mut Runtime, call: Call) -> Result<Handle> {
     rt.require_new(&call)?;
     let prototype = rt.prototype_for(call.new_target, &TEXT_ENCODER_PROTOTYPE)?;
-    Ok(rt.new_instance(Class::TextEncoder, prototype, &[]))
+    Ok(rt.new_payload(prototype, TextEncoder, &[]))
 }
 
 fn encode(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    rt.this_instance(&call, Class::TextEncoder)?;
+    rt.this_payload::<TextEncoder>(&call)?;
     let text =
         if call.arg(0).is_undefined() { Key::EMPTY.handle() } else { rt.to_string(call.arg(0))? };
     let size = transcode(rt, text, None)?.written;
@@ -39,7 +45,7 @@ fn encode(rt: &mut Runtime, call: Call) -> Result<Handle> {
 }
 
 fn encode_into(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    rt.this_instance(&call, Class::TextEncoder)?;
+    rt.this_payload::<TextEncoder>(&call)?;
     let text = rt.to_string(call.arg(0))?;
     let array = codec::require_uint8_array(rt, call.arg(1))?;
     let Progress { read, written } = match codec::viewed(rt, array) {

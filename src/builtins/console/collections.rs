@@ -4,7 +4,7 @@ use super::inspect::Inspector;
 use super::layout::Outline;
 use super::primitive::counted;
 use crate::builtins::collection::{KEYS, PAIRS};
-use crate::heap::{Bytes, Class, Cursor, Table, TableData, Value};
+use crate::heap::{Bytes, Class, Cursor, Field, Table, TableData, Value};
 use crate::runtime::{Handle, PromiseState, Result, Runtime};
 
 /// The bytes of a buffer that are shown.
@@ -26,7 +26,7 @@ pub fn next_entry(
 ) -> Option<(Handle, Handle)> {
     rt.enter(|cx| {
         let collection = cx.object(collection);
-        let (key, value) = collection.internal(0).as_node::<TableData>()?.next(cursor)?;
+        let (key, value) = collection.field(Field::ENTRIES).as_node::<TableData>()?.next(cursor)?;
         let is_set = matches!(collection.class(), Class::Set | Class::SetIterator);
         Some((cx.root(key), cx.root(if is_set { key } else { value })))
     })
@@ -44,7 +44,9 @@ impl Inspector<'_> {
             match class {
                 Class::Array => Some(object.array_length() as usize),
                 Class::TypedArray => Some(object.typed_length().unwrap_or(0)),
-                Class::Map | Class::Set => Some(object.internal(0).as_node().map_or(0, Table::len)),
+                Class::Map | Class::Set => {
+                    Some(object.field(Field::ENTRIES).as_node().map_or(0, Table::len))
+                }
                 _ => None,
             }
         })
@@ -69,7 +71,7 @@ impl Inspector<'_> {
                 (PromiseState::Fulfilled, value) => self.child(value, level)?,
                 (PromiseState::Rejected, why) => format!("<rejected> {}", self.child(why, level)?),
             }],
-            Class::ArrayBuffer => self.rt.enter(|cx| buffer(cx.object(object).internal(0).node())),
+            Class::ArrayBuffer => self.rt.enter(|cx| buffer(cx.object(object).field(Field::BYTES))),
             Class::DataView => {
                 let [buffer, bytes, offset, length] = self.rt.internals(object);
                 let [offset, length] = [offset, length].map(|field| field.as_int().unwrap_or(-1));
@@ -127,7 +129,7 @@ impl Inspector<'_> {
     }
 
     pub fn walk(&self, iterator: Handle) -> Walk {
-        match self.rt.internal(iterator, 3).as_int() {
+        match self.rt.field(iterator, Field::ITERATION_KIND).as_int() {
             Some(KEYS) => Walk::Keys,
             Some(PAIRS) => Walk::Entries,
             _ => Walk::Values,

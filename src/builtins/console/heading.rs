@@ -6,7 +6,7 @@ use super::layout::Outline;
 use super::primitive::{primitive, utf8};
 use crate::builtins::date::iso;
 use crate::bytecode::FunctionKind;
-use crate::heap::{Attrs, Class, Ctx, Object, Value};
+use crate::heap::{Attrs, Class, Ctx, Field, Object, Value};
 use crate::runtime::{Handle, Key, Result};
 
 /// The prototypes that are searched for a constructor.
@@ -33,7 +33,7 @@ impl Names {
                     "Object".to_owned()
                 }
                 _ if object.is_callable() => function_kind(object).to_owned(),
-                _ => format!("{class:?}"),
+                _ => object.class_name(),
             };
             let unnamed = || format!("{kind} <[Object: null prototype] {{}}>");
             let constructor =
@@ -151,12 +151,12 @@ impl Inspector<'_> {
                 format!("{}/{source}/{flags}", names.prefix(None))
             }
             Class::Date => {
-                let time = self.rt.internal(object, 0).as_number().unwrap_or(f64::NAN);
+                let time = self.rt.field(object, Field::TIME).as_number().unwrap_or(f64::NAN);
                 names.prefix(None) + &if time.is_nan() { "Invalid Date".into() } else { iso(time) }
             }
             Class::Error => self.error_base(object, names, keys)?,
             Class::Boolean | Class::Number | Class::String | Class::Symbol | Class::BigInt => {
-                let inner = self.rt.internal(object, 0);
+                let inner = self.rt.field(object, Field::WRAPPED);
                 let subclass =
                     names.constructor.as_ref().map_or(Some("null prototype"), |_| names.subclass());
                 let subclass = subclass.map(|name| format!(" ({name})")).unwrap_or_default();

@@ -3,7 +3,7 @@
 use super::heading::Names;
 use super::layout::{LINE_WIDTH, Outline, indented};
 use super::primitive::{escaped, primitive, quoted, utf8};
-use crate::heap::{Attrs, Charge, Class, PropertyKey, Str, Symbol, Value};
+use crate::heap::{Attrs, Charge, Class, Field, PropertyKey, Str, Symbol, Value};
 use crate::runtime::{Handle, Key, Result, Runtime};
 use crate::text::Text;
 use foldhash::{HashMap, HashSet};
@@ -91,10 +91,10 @@ impl Inspector<'_> {
     fn unpaid(&mut self, mut value: Handle, level: isize) -> Result<String> {
         while self.rt.is_instance(value, Class::Proxy) {
             self.rt.spend(1)?;
-            if !self.rt.internal(value, 1).is_object() {
+            if !self.rt.field(value, Field::PROXY_HANDLER).is_object() {
                 return Ok("<Revoked Proxy>".to_owned());
             }
-            value = self.rt.internal(value, 0);
+            value = self.rt.field(value, Field::PROXY_TARGET);
         }
         if !value.is_object() {
             let room = self.room().saturating_sub(4);

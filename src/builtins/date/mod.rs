@@ -151,7 +151,7 @@ fn full_year(year: f64) -> f64 {
 
 #[inline]
 fn time_of(value: Value<'_>) -> Option<f64> {
-    value.as_instance(Class::Date)?.internal(0).as_number()
+    value.as_instance(Class::Date)?.field(Field::TIME).as_number()
 }
 
 fn this_time(rt: &mut Runtime, call: &Call) -> Result<f64> {
@@ -164,7 +164,7 @@ fn read(time: f64, field: fn(f64) -> f64) -> f64 {
 }
 
 fn store(rt: &Runtime, date: Handle, time: f64) -> Handle {
-    rt.set_internal(date, 0, Handle::number(time));
+    rt.set_field(date, Field::TIME, Handle::number(time));
     Handle::number(time)
 }
 

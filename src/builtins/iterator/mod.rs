@@ -68,7 +68,7 @@ static WRAPPER_PROTOTYPE: Intrinsic = Intrinsic::object(
         }),
         method("return", 0, |rt, call| {
             let wrapper = rt.this_instance(&call, Class::WrappedIterator)?;
-            let result = call_return(rt, rt.internal(wrapper, 0))?;
+            let result = call_return(rt, rt.field(wrapper, Field::WRAPPED_ITERATOR))?;
             Ok(result.unwrap_or_else(|| rt.iterator_result(Handle::UNDEFINED, true)))
         }),
     ],

@@ -131,7 +131,7 @@ impl Serializer {
             value = rt.call_closure_on(replacer, holder, &[rt.key_value(key), value])?;
         }
         match rt.class_of(value) {
-            Some(Class::Boolean | Class::BigInt) => Ok(rt.internal(value, 0)),
+            Some(Class::Boolean | Class::BigInt) => Ok(rt.field(value, Field::WRAPPED)),
             _ => unwrap(rt, value),
         }
     }

@@ -101,6 +101,6 @@ fn short_text<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> Option<crate::text::Units
 
 fn this_number(rt: &mut Runtime, call: &Call) -> Result<f64> {
     let is_wrapper = rt.is_instance(call.this, Class::Number);
-    let value = if is_wrapper { rt.internal(call.this, 0) } else { call.this };
+    let value = if is_wrapper { rt.field(call.this, Field::WRAPPED) } else { call.this };
     value.as_number().ok_or_else(|| rt.wrong_receiver(call))
 }

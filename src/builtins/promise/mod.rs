@@ -46,9 +46,8 @@ pub static PROMISE_PROTOTYPE: Intrinsic = Intrinsic::object(
 static FINALLY_FULFILLED: Native = function("", 1, |rt, call| run_finally(rt, call, &GIVE_VALUE));
 static FINALLY_REJECTED: Native = function("", 1, |rt, call| run_finally(rt, call, &THROW_REASON));
 
-static GIVE_VALUE: Native = function("", 0, |rt, call| Ok(rt.internal(call.callee, 0)));
-static THROW_REASON: Native =
-    function("", 0, |rt, call| Err(rt.rethrow(rt.internal(call.callee, 0))));
+static GIVE_VALUE: Native = function("", 0, |rt, call| Ok(rt.captured(&call)));
+static THROW_REASON: Native = function("", 0, |rt, call| Err(rt.rethrow(rt.captured(&call))));
 
 /// Whether the value is a promise whose `then`, `constructor` and species are the builtin ones.
 fn is_plain(rt: &Runtime, value: Handle) -> bool {

@@ -121,7 +121,7 @@ fn value_of(rt: &mut Runtime, call: Call) -> Result<Handle> {
         return Ok(call.this);
     }
     let wrapper = rt.this_instance(&call, Class::String)?;
-    Ok(rt.internal(wrapper, 0))
+    Ok(rt.field(wrapper, Field::WRAPPED))
 }
 
 #[inline]

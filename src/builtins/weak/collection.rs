@@ -64,7 +64,7 @@ fn construct(
 
 #[inline]
 fn table_of(value: Value<'_>, class: Class) -> Option<WeakTable<'_>> {
-    value.as_instance(class).map(|collection| collection.internal(0).node())
+    value.as_instance(class).map(|collection| collection.field(Field::WEAK_ENTRIES))
 }
 
 fn has<'gc>(this: Value<'gc>, class: Class, args: &[Value<'gc>]) -> Option<Value<'gc>> {
@@ -103,13 +103,13 @@ pub fn find(rt: &Runtime, table: Handle, key: Handle) -> Option<Handle> {
 fn add(rt: &mut Runtime, call: Call, class: Class, value: Handle) -> Result<Handle> {
     let (collection, key) =
         (rt.this_instance(&call, class)?, require_weakly_held(rt, call.arg(0))?);
-    insert(rt, rt.internal(collection, 0), key, value).map(|()| collection)
+    insert(rt, rt.field(collection, Field::WEAK_ENTRIES), key, value).map(|()| collection)
 }
 
 fn get_or_insert(rt: &mut Runtime, call: Call, computes: bool) -> Result<Handle> {
     let (map, key) =
         (rt.this_instance(&call, Class::WeakMap)?, require_weakly_held(rt, call.arg(0))?);
-    let (table, given) = (rt.internal(map, 0), call.arg(1));
+    let (table, given) = (rt.field(map, Field::WEAK_ENTRIES), call.arg(1));
     if computes {
         rt.require_callable(given)?;
     }

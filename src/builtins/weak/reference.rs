@@ -28,7 +28,7 @@ fn deref(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let reference = rt.this_instance(&call, Class::WeakRef)?;
     rt.notify(Event::LifetimeSeen);
     Ok(rt.enter(|cx| {
-        let target = cx.object(reference).internal(0).node::<WeakSlotData>().target();
+        let target = cx.object(reference).field(Field::WEAK_TARGET).target();
         cx.weak.keep_for_job(target);
         cx.root(target)
     }))

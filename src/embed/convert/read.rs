@@ -4,7 +4,7 @@ use super::{HANDLE, IN_TRANSIT, WANTED};
 use crate::builtins::{next_entry, viewed};
 use crate::embed::entry::lift;
 use crate::embed::{Error, Limit, Result, Value};
-use crate::heap::{Class, Cursor};
+use crate::heap::{Class, Cursor, Field};
 use crate::runtime::{Handle, MAX_SAFE_INTEGER, Runtime};
 use crate::text::Units;
 use num_traits::ToPrimitive;
@@ -242,7 +242,9 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
             None if value.is_bigint() => self.bigint(visitor),
             None if value.is_nullish() => visitor.visit_unit(),
             None if !value.is_symbol() => visitor.visit_bool(value.as_bool() == Some(true)),
-            Some(Class::Date) => Reader { value: rt.internal(value, 0), ..self }.number(visitor),
+            Some(Class::Date) => {
+                Reader { value: rt.field(value, Field::TIME), ..self }.number(visitor)
+            }
             None | Some(Class::Promise) => Err(self.mismatch(&visitor)),
             _ if rt.is_callable(value) => Err(self.mismatch(&visitor)),
             Some(class) => match self.entries()? {

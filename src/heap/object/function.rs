@@ -118,7 +118,7 @@ impl<'gc> Object<'gc> {
         self.unflag(Flags::LAZY);
         let table = self.has(Flags::INTRINSIC).then(|| cx.table_of(self));
         if let Some(table) = table {
-            self.reserve_properties(cx, table.rows.len() + 3);
+            self.reserve_properties(cx, Row::count(table.rows) + 3);
         }
         let describe = |length: u16, name: Value<'gc>| {
             self.add(cx, cx.key(Key::LENGTH), Value::int(length.into()), Attrs::CONFIGURABLE);

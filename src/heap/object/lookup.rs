@@ -62,7 +62,7 @@ impl<'gc> Object<'gc> {
             || self.dense_count() > 0
             || self.class().is_exotic()
             || self.class() == Class::TypedArray
-            || (self.class() == Class::String && self.internal(0).is_truthy())
+            || (self.class() == Class::String && self.field(Field::WRAPPED).is_truthy())
     }
 
     #[inline(never)]

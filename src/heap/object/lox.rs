@@ -61,7 +61,8 @@ impl<'gc> Object<'gc> {
     /// The closure and the `this` of a bound method.
     #[inline(always)]
     pub fn as_bound_method(self) -> Option<(Self, Value<'gc>)> {
-        (self.class() == Class::LoxMethod)
-            .then(|| Some((self.internal(0).as_object()?, self.internal(1))))?
+        (self.class() == Class::LoxMethod).then(|| {
+            Some((self.field(Field::LOX_METHOD).as_object()?, self.field(Field::LOX_THIS)))
+        })?
     }
 }

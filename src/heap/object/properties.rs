@@ -97,7 +97,7 @@ impl<'gc> Object<'gc> {
                 Some(Property::data(Value::index(self.wrapped_length() as u64), Attrs::NONE))
             }
             (Class::String, Some(index)) if (index as usize) < self.wrapped_length() => {
-                let unit = self.internal(0).as_string()?.units(cx).get(index as usize)?;
+                let unit = self.field(Field::WRAPPED).as_string()?.units(cx).get(index as usize)?;
                 Some(Property::data(Str::from_unit(cx, unit), Attrs::ENUMERABLE))
             }
             (_, None) => {
@@ -112,7 +112,7 @@ impl<'gc> Object<'gc> {
     }
 
     fn wrapped_length(self) -> usize {
-        self.internal(0).as_string().map_or(0, Str::len)
+        self.field(Field::WRAPPED).as_string().map_or(0, Str::len)
     }
 
     /// The bytes that [`put`](Self::put) may allocate for this key, if they can be many.

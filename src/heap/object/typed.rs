@@ -175,7 +175,7 @@ impl<'gc> Object<'gc> {
     ) -> Self {
         let end = offset + (length.unwrap_or(0) << element.shift());
         assert!(end <= MAX_BUFFER_BYTES);
-        let bytes: Bytes = buffer.internal(0).node();
+        let bytes = buffer.field(Field::BYTES);
         let [offset, length, end] =
             [offset as i32, length.map_or(-1, |n| n as i32), end as i32].map(Value::int);
         let view = Self::new(

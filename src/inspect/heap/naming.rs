@@ -35,7 +35,6 @@ enum LabelKey<'gc> {
     /// By the address and length of its name.
     Field(usize, usize),
     Property(Value<'gc>, u32),
-    Slot(Class, u32),
     Capture(Value<'gc>, u32),
     Environment(Value<'gc>, ConstId, u32),
     Register(Value<'gc>, Option<u32>, u32),
@@ -116,9 +115,7 @@ impl<'gc> Namer<'gc> {
                     self.field("more captures")
                 }
                 Some(code) => self.capture(code, index),
-                None => self.cached(LabelKey::Slot(object.class(), index), |_| {
-                    internal(object.class().slot_names().get(index as usize).unwrap_or(&"value"))
-                }),
+                None => self.field(object.slot_name(index as usize).unwrap_or("value")),
             },
             (_, Edge::Variable(slot)) => self.scope_slot(value, slot),
             _ => self.field("value"),
@@ -272,7 +269,7 @@ impl<'gc> Namer<'gc> {
                     prototype.as_object().and_then(class_name).unwrap_or_else(|| match class {
                         Class::Plain => "Object".to_owned(),
                         Class::Native | Class::Bound => "Function".to_owned(),
-                        _ => format!("{class:?}"),
+                        _ => object.class_name(),
                     });
                 Group { sort: Sort::Object, name, site: None }
             }),

@@ -12,7 +12,7 @@ const MAX_SPECIFIER_UNITS: usize = 1 << 20;
 /// The job of an import. It holds the promise, the specifier, the referrer, whether it is JSON, and
 /// the trace of the call.
 static IMPORT: Native = function("", 0, run_import);
-static GIVE_NAMESPACE: Native = function("", 0, |rt, call| Ok(rt.internal(call.callee, 0)));
+static GIVE_NAMESPACE: Native = function("", 0, |rt, call| Ok(rt.captured(&call)));
 
 fn run_import(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let [promise, specifier, referrer, is_json, trace] = rt.internals(call.callee);

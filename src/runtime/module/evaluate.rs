@@ -32,7 +32,7 @@ static REJECTED: Native = function("", 1, |rt, call| {
 });
 
 fn module_of(rt: &Runtime, call: &Call) -> ModuleId {
-    ModuleId::of(rt.internal(call.callee, 0))
+    ModuleId::of(rt.captured(call))
 }
 
 impl Runtime {
