@@ -2,7 +2,7 @@
 
 use std::sync::mpsc;
 use upvale::testing::{Calls, Case, JsonCase, Language, RegExpCase, SourceCase, SyntaxCase};
-use upvale::testing::{Capture, Verdict, bytes_from_seed};
+use upvale::testing::{Capture, FuelCase, Verdict, bytes_from_seed};
 use upvale::{Limit, Vm};
 
 #[test]
@@ -66,4 +66,10 @@ fn data_gets_a_verdict() {
     let json = |text: &str| JsonCase::from_bytes(text.as_bytes()).check().unwrap();
     assert_eq!(json(" [1.0, {}] "), Verdict::Valid("[1,{}]".to_owned()));
     assert_eq!(json("[1,]"), Verdict::Invalid);
+}
+
+#[test]
+fn loops_of_the_fuel_target_run_out_of_fuel() {
+    let ended = (0..8).filter_map(|seed| FuelCase::from_bytes(&bytes_from_seed(seed)).time());
+    assert_eq!(ended.count(), 8);
 }

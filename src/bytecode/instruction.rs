@@ -90,8 +90,8 @@ instructions! {
 
     // Control.
 
-    /// Spends a unit of fuel, so that long code with no call or loop can be stopped too.
-    Checkpoint {}
+    /// Spends `fuel` for the instructions around it, where calls and loops do not pay enough.
+    Checkpoint { fuel: u16 }
     /// `goto target`
     Jump { target: Label }
     /// `if test(a) == expect goto target`

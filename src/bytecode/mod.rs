@@ -7,6 +7,7 @@ mod instruction;
 mod interface;
 mod liveness;
 mod operand;
+pub mod price;
 #[cfg(test)]
 mod tests;
 mod unit;

@@ -13,6 +13,7 @@ use std::ops::Range;
 struct Entry<'gc> {
     /// The hole in a tombstone.
     key: Value<'gc>,
+    /// In a tombstone, a later position before which there are only tombstones.
     value: Value<'gc>,
     serial: u64,
 }
@@ -23,8 +24,6 @@ struct Entries<'gc> {
     /// A position in `list`, and the low half of its key's hash.
     index: HashTable<(u32, u32)>,
     last_serial: u64,
-    /// No entry lies before this position, so that taking the first again and again stays linear.
-    first: usize,
 }
 
 #[derive(Default)]
@@ -97,6 +96,23 @@ impl<'gc> Entries<'gc> {
         self.index.find(widen(hash), is_key).map(|&(position, _)| position as usize)
     }
 
+    /// The position after a run of tombstones. Each that is passed is made to lead straight there, so
+    /// no gap is walked twice.
+    fn skip_gap(&mut self, start: usize) -> usize {
+        let after = |list: &[Entry], at: usize| {
+            Some(list.get(at).filter(|entry| entry.key.is_hole())?.value.as_int()? as usize)
+        };
+        let (mut at, mut end) = (start, start);
+        while let Some(next) = after(&self.list, end) {
+            end = next;
+        }
+        while let Some(next) = after(&self.list, at) {
+            self.list[at].value = Value::int(end as i32);
+            at = next;
+        }
+        end
+    }
+
     /// Closes the gaps. It changes nothing until it is done, so it may be unwound.
     fn compact(&mut self) {
         let mut list = Vec::with_capacity(self.index.len() + self.index.len() / 2);
@@ -107,7 +123,7 @@ impl<'gc> Entries<'gc> {
             list.extend(Some(entry).filter(|entry| !entry.key.is_hole()));
         }
         self.reindex(list.capacity(), |position| moved_to[position as usize]);
-        (self.list, self.first) = (list, 0);
+        self.list = list;
     }
 
     /// Replaces the index by one with this much room. It too may be unwound.
@@ -209,10 +225,8 @@ impl<'gc> Table<'gc> {
         let position = entries.find(cx, key, hash)?;
         entries.index.find_entry(widen(hash), |&(at, _)| at as usize == position).ok()?.remove();
         entries.list[position].key = Value::HOLE;
-        let value = std::mem::replace(&mut entries.list[position].value, Value::UNDEFINED);
-        while entries.list.get(entries.first).is_some_and(|entry| entry.key.is_hole()) {
-            entries.first += 1;
-        }
+        let next = Value::int(position as i32 + 1);
+        let value = std::mem::replace(&mut entries.list[position].value, next);
         if entries.is_sparse() && entries.list.len() <= LONG / 4 {
             entries.compact();
             self.charge.set(&cx.meter, entries.bytes());
@@ -239,14 +253,16 @@ impl<'gc> Table<'gc> {
     /// The key and value after `cursor`, which moves on.
     #[inline]
     pub fn next(self, cursor: &mut Cursor) -> Option<(Value<'gc>, Value<'gc>)> {
-        let Entries { list, first, .. } = &*self.entries.borrow();
+        let entries = &mut *self.entries.borrow_mut();
+        let list = &entries.list;
         let start = match list.get((cursor.hint as usize).wrapping_sub(1)) {
             Some(last) if last.serial == cursor.serial => cursor.hint as usize,
-            _ => list.partition_point(|entry| entry.serial <= cursor.serial).max(*first),
+            _ if cursor.serial == 0 => 0,
+            _ => list.partition_point(|entry| entry.serial <= cursor.serial),
         };
-        let (skipped, entry) =
-            list[start..].iter().enumerate().find(|(_, entry)| !entry.key.is_hole())?;
-        *cursor = Cursor { hint: (start + skipped + 1) as u32, serial: entry.serial };
+        let position = if list.get(start)?.key.is_hole() { entries.skip_gap(start) } else { start };
+        let entry = entries.list.get(position)?;
+        *cursor = Cursor { hint: position as u32 + 1, serial: entry.serial };
         Some((entry.key, entry.value))
     }
 }

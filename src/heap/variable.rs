@@ -65,6 +65,7 @@ impl<'gc> Env<'gc> {
     }
 
     pub fn duplicate(self, cx: Ctx<'gc>) -> Self {
+        cx.meter.spend(self.slots.len() / 64);
         let slots = self.slots.iter().map(|slot| Slot::new(slot.get())).collect();
         Env::new(cx, EnvData { parent: self.parent, slots, names: self.names })
     }
@@ -144,8 +145,12 @@ impl<'gc> Ctx<'gc> {
     pub fn open_upvalue(self, frame: Frame<'gc>, register: u16) -> Upvalue<'gc> {
         let location = frame.address(register).cast_const().cast::<Slot>();
         let mut open = self.open_upvalues.borrow_mut();
-        let above = open.iter().rev().take_while(|known| known.location.get() >= location).count();
-        let at = open.len() - above;
+        let at = match open.last() {
+            Some(last) if last.location.get() >= location => {
+                open.partition_point(|known| known.location.get() < location)
+            }
+            _ => open.len(),
+        };
         if let Some(&known) = open.get(at).filter(|known| known.location.get() == location) {
             return known;
         }

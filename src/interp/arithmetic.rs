@@ -35,7 +35,28 @@ fn remainder(a: f64, b: f64) -> f64 {
     {
         return (whole_a % whole_b) as f64;
     }
+    if a.is_finite() && b != 0.0 && a.abs() > b.abs() * 2f64.powi(64) {
+        return remainder_of_vast_quotient(a, b);
+    }
     a % b
+}
+
+/// Takes time in proportion to the logarithm of the quotient's bits, so that it has a fixed price.
+#[cold]
+fn remainder_of_vast_quotient(a: f64, b: f64) -> f64 {
+    use num_traits::Float;
+    let ((digits, exponent, _), (modulus, scale, _)) = (a.integer_decode(), b.integer_decode());
+    let times = |x: u64, y: u64| (u128::from(x) * u128::from(y) % u128::from(modulus)) as u64;
+    let (mut rest, mut shift, mut power) = (digits, (exponent - scale) as u32, 1 << 32);
+    rest = times(rest, 1 << (shift % 32));
+    shift /= 32;
+    while shift > 0 {
+        if shift % 2 == 1 {
+            rest = times(rest, power);
+        }
+        (power, shift) = (times(power, power), shift / 2);
+    }
+    libm::scalbn(rest as f64, scale.into()).copysign(a)
 }
 
 #[inline(always)]

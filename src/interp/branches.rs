@@ -286,11 +286,15 @@ impl<'gc> Op<'gc> for Switch {
     }
 }
 
-pub struct Checkpoint;
+pub struct Checkpoint(pub u16);
 
 impl<'gc> Op<'gc> for Checkpoint {
     #[inline(always)]
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
-        if at.cx.meter.tick() { at.next::<Self, T>() } else { at.poll() }
+        if at.cx.meter.spend(self.0.into()) {
+            std::hint::cold_path();
+            return At { pc: at.after::<Self>(), ..at }.exit(Exit::Settle);
+        }
+        at.next::<Self, T>()
     }
 }

@@ -85,6 +85,7 @@ impl Runtime {
     fn convert_to_number(&mut self, value: Handle) -> Result<f64> {
         let primitive = self.to_primitive(value, Hint::Number)?;
         if primitive.is_string() {
+            self.spend(1)?;
             return self.pass_over(primitive, parse_number);
         }
         let number = self.enter(|cx| match cx.value(primitive).unpack() {
@@ -246,6 +247,7 @@ impl Runtime {
         if primitive.is_symbol() {
             return self.to_key(primitive);
         }
+        self.spend((!primitive.is_string()).into())?;
         let name = self.to_rope(primitive)?;
         self.passing(name, |rt| {
             rt.enter(|cx| cx.root_key(PropertyKey::from_string(cx, cx.string(name))))

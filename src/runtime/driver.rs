@@ -155,6 +155,8 @@ impl Runtime {
         self.enter(|cx| {
             let (frame, pc) = (cx.stack.top(), cx.stack.pc.get());
             let code = frame.code();
+            // The frame leaves by no instruction that would settle what it owes.
+            cx.meter.spend(crate::bytecode::price::MAX_OWED_FUEL);
             if is_catchable && !pc.is_null() {
                 let index = code.index_of(pc);
                 // An iterator that throws is not closed.

@@ -47,6 +47,7 @@ impl Runtime {
     pub fn new_error(&mut self, prototype: impl ToIntrinsic, message: impl Display) -> Handle {
         let (trace, message) = (self.capture_trace(), message.to_string());
         self.enter(|cx| {
+            cx.meter.spend(message.len() / 16);
             let error =
                 Object::new(cx, Class::Error, prototype.object(cx).into(), &[cx.value(trace)]);
             error.add(cx, cx.key(Key::MESSAGE), Str::from_utf8(cx, &message).into(), Attrs::HIDDEN);

@@ -93,7 +93,9 @@ impl Runtime {
             cx.object(target).copy_plainly(cx, cx.object(source), &except)
         });
         if is_copied {
-            return self.spend(1 + except.len());
+            // What listing the keys and copying them one by one would spend.
+            let count = self.enter(|cx| cx.object(source).shape().slot_count()) as usize;
+            return self.spend(count * (2 + except.len() / 16));
         }
         for key in self.own_keys(source)? {
             self.turn(|rt| {

@@ -10,7 +10,9 @@ use std::sync::Arc;
 /// What each byte of source needs, as text and as names. The rest is reported to the budget, or
 /// guessed where that cannot stop the work.
 const COMPILE_BYTES: usize = if cfg!(panic = "unwind") { 6 } else { 128 };
-const STEPS_PER_FUEL: u64 = 32;
+const STEPS_PER_FUEL: u64 = 8;
+/// Setting the compiler up, and linking what it gives.
+const FUEL_TO_START: usize = 16;
 /// Spans are 32 bits.
 const MAX_SOURCE_BYTES: usize = 1 << 30;
 
@@ -44,7 +46,7 @@ impl Runtime {
         if source_bytes > MAX_SOURCE_BYTES {
             return Err(self.range_error("The source text is too long"));
         }
-        self.spend(source_bytes / 8)?;
+        self.spend(FUEL_TO_START + source_bytes / 8)?;
         self.reserve(source_bytes.saturating_mul(COMPILE_BYTES))
     }
 

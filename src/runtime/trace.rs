@@ -9,6 +9,8 @@ use std::fmt;
 use std::sync::Arc;
 
 const MAX_TRACE_FRAMES: usize = 16;
+/// Pays for the trace, and for the error that holds it.
+const TRACE_FUEL: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct TraceFrame {
@@ -51,6 +53,7 @@ impl Runtime {
     /// As `capture_trace`, less the newest call of `function` and everything above it, if it is near.
     pub fn capture_trace_below(&self, function: Handle) -> Handle {
         self.enter(|cx| {
+            cx.meter.spend(TRACE_FUEL);
             let mut near = places(cx).take(MAX_TRACE_FRAMES);
             let found =
                 function.is_object().then(|| near.position(|at| at.0 == cx.object(function)));

@@ -14,6 +14,7 @@
 mod calls;
 mod check;
 mod data;
+mod fuel;
 mod generate;
 mod input;
 mod light;
@@ -26,6 +27,7 @@ mod tree;
 pub use calls::Calls;
 pub use check::{Case, Mismatch};
 pub use data::{JsonCase, RegExpCase, Spans, Verdict};
+pub use fuel::{FuelCase, Underpriced};
 pub use input::{bytes_from_seed, shrink};
 pub use model::{Alive, Bounds, Capture, Prediction};
 pub use source::SourceCase;

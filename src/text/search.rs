@@ -34,6 +34,7 @@ impl Units<'_> {
     /// Where `needle` last starts.
     pub fn rfind(self, needle: Units<'_>) -> Option<usize> {
         match (self, needle) {
+            _ if needle.len() > self.len() => None,
             _ if self.len().max(needle.len()) > budget::LONG => {
                 search_by_pieces(self, needle, true)
             }

@@ -2,6 +2,7 @@
 
 mod classes;
 mod deferral;
+mod fuel;
 mod functions;
 mod futures;
 mod limits;

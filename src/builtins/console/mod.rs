@@ -49,7 +49,11 @@ const START_TIMES: usize = 1;
 #[derive(Default)]
 struct Groups(usize);
 
+/// A line usually takes a call of the system.
+const WRITE_FUEL: usize = 8;
+
 fn print(rt: &mut Runtime, stream: Stream, text: &str) -> Result<Handle> {
+    rt.spend(WRITE_FUEL)?;
     let indent = 2 * rt.data::<Groups>().0;
     let written = if indent == 0 {
         (rt.host.console)(stream, text)

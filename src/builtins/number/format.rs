@@ -51,7 +51,7 @@ impl Decimal {
     }
 
     /// Exactly `count` digits. A tie goes up, where Rust would make it even.
-    fn with_digits(number: f64, count: usize) -> Self {
+    fn with_digits(rt: &mut Runtime, number: f64, count: usize) -> Result<Self> {
         /// No double has more significant digits.
         const ALL: usize = 767;
         let mut decimal = Self::shortest(number);
@@ -62,14 +62,19 @@ impl Decimal {
             rest => rest != b"5",
         };
         if !is_enough {
+            // Exact digits come from long division, on numbers as long as the exponent is large.
+            let fuel = |digits| digits * (64 + decimal.exponent.unsigned_abs() as usize) / 512;
+            let (first_try, second_try) = (2 + fuel(count + 16), fuel(ALL));
+            rt.spend(first_try)?;
             decimal = Self::read(&format!("{number:.*e}", count + 3));
             if decimal.digits.get(count..) == Some(b"5") {
+                rt.spend(second_try)?;
                 decimal = Self::read(&format!("{number:.ALL$e}"));
             }
         }
         decimal.round_to(count);
         decimal.digits.resize(count, b'0');
-        decimal
+        rt.spend(count / 32).map(|()| decimal)
     }
 
     /// Leaves at most `count` digits.
@@ -157,7 +162,7 @@ pub fn to_exponential(rt: &mut Runtime, call: Call) -> Result<Handle> {
     }
     let decimal = match digit_count(rt, &call, places, 0.0)? {
         _ if call.arg(0).is_undefined() => Decimal::shortest(number),
-        places => Decimal::with_digits(number, places + 1),
+        places => Decimal::with_digits(rt, number, places + 1)?,
     };
     Ok(decimal.into_string(rt, number < 0.0, true))
 }
@@ -167,12 +172,14 @@ pub fn to_precision(rt: &mut Runtime, call: Call) -> Result<Handle> {
     if !number.is_finite() || call.arg(0).is_undefined() {
         return rt.to_string(Handle::number(number));
     }
-    let decimal = Decimal::with_digits(number, digit_count(rt, &call, count, 1.0)?);
+    let digits = digit_count(rt, &call, count, 1.0)?;
+    let decimal = Decimal::with_digits(rt, number, digits)?;
     let is_plain = (-6..count as i32).contains(&decimal.exponent);
     Ok(decimal.into_string(rt, number < 0.0, !is_plain))
 }
 
 fn fixed(cx: Ctx<'_>, number: f64, places: u8) -> Str<'_> {
+    cx.meter.spend(usize::from(places) / 32);
     Str::from_utf8(cx, ryu_js::Buffer::new().format_to_fixed(number, places))
 }
 

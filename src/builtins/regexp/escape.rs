@@ -47,7 +47,7 @@ pub fn literal_source(rt: &mut Runtime, pattern: Handle) -> Result<Handle> {
     let (mut out, mut copied) = (TextBuilder::new(), 0);
     let (mut is_in_class, mut is_escaped) = (false, false);
     for at in 0..length {
-        rt.spend(usize::from(at % 8 == 0))?;
+        rt.spend(usize::from(at % 2 == 0))?;
         let unit = rt.with_units(pattern, |units| units.get(at));
         let character = unit.and_then(|unit| char::from_u32(unit.into()));
         let escape = match character {

@@ -21,7 +21,7 @@ const SCRATCH_BYTES: usize = 128;
 /// A new regexp. Both arguments are converted to strings, `undefined` to the empty one.
 pub fn create(rt: &mut Runtime, source: Handle, flags: Handle) -> Result<Handle> {
     let (source, flags) = (to_text(rt, source)?, to_text(rt, flags)?);
-    rt.spend((rt.string_length(source) + rt.string_length(flags)) / STEPS_PER_FUEL)?;
+    rt.spend((rt.string_length(source) + rt.string_length(flags)) / 4)?;
     let is_short = rt.string_length(source).max(rt.string_length(flags)) <= crate::budget::LONG;
     let known = rt.enter(|cx| {
         is_short.then_some(())?;

@@ -12,6 +12,11 @@ fn stride(needle: usize) -> usize {
     (4 * CHUNK).max(needle)
 }
 
+/// How many places a unit of fuel searches. Only narrow text is searched with vectors.
+fn per_fuel(text: Units<'_>, needle: Units<'_>) -> usize {
+    if matches!((text, needle), (Units::Latin1(_), Units::Latin1(_))) { 64 } else { 16 }
+}
+
 /// Searches one stride, starting at `from`, and pays for it. `Err` says where to go on.
 #[inline]
 fn find_nearby(
@@ -23,7 +28,8 @@ fn find_nearby(
     let next = from + stride(needle.len());
     let end = text.len().min(next + needle.len());
     let found = text.slice(from..end).find(needle);
-    cx.meter.spend(found.map_or(end - from, |offset| offset + needle.len()) / 64);
+    cx.meter
+        .spend(found.map_or(end - from, |offset| offset + needle.len()) / per_fuel(text, needle));
     if found.is_none() && end < text.len() { Err(next) } else { Ok(found.map(|at| from + at)) }
 }
 
@@ -37,7 +43,7 @@ fn rfind_nearby(
     let (start, end) =
         (from.saturating_sub(stride(needle.len())), text.len().min(from + needle.len()));
     let found = text.slice(start..end).rfind(needle);
-    cx.meter.spend((end - start - found.unwrap_or(0)) / 64);
+    cx.meter.spend((end - start - found.unwrap_or(0)) / per_fuel(text, needle));
     if found.is_none() && start > 0 { Err(start) } else { Ok(found.map(|at| start + at)) }
 }
 

@@ -1,6 +1,6 @@
 //! Beginning and ending functions, and standing in for deferred ones.
 
-use super::{Emitter, Frame, LINE_BYTES, tidy};
+use super::{Emitter, Frame, LINE_BYTES, checkpoints, tidy};
 use crate::budget;
 use crate::bytecode::{self, Deferred, Function, FunctionKind, Instr, Reg};
 use crate::scope::{BindingId, FunctionId};
@@ -41,7 +41,9 @@ impl Emitter<'_> {
         let outer = self.suspended.pop().expect("a function is open");
         let mut frame = std::mem::replace(&mut self.frame, outer);
         let emitted = frame.lines.len();
-        let handlers = tidy::tidy(&mut frame);
+        tidy::tidy(&mut frame);
+        let added = checkpoints::insert(&mut frame, &self.constants.list);
+        let (emitted, handlers) = (emitted + added, tidy::handlers(&frame.lines));
         budget::free(emitted * LINE_BYTES - frame.lines.len() * KEPT_LINE_BYTES);
         self.add_function(signature, frame, handlers, None);
     }

@@ -3,6 +3,7 @@
 //! Until a function is finished, the labels in its instructions are numbers from
 //! [`Emitter::label`], and not yet places.
 
+mod checkpoints;
 mod constants;
 mod functions;
 mod registers;
@@ -26,8 +27,6 @@ use std::sync::Arc;
 
 /// What an instruction costs at its peak, here or while it is linked.
 const LINE_BYTES: usize = 96;
-/// The most instructions between two `Checkpoint`s. A closure of many captures counts as several.
-const MAX_UNCHECKED: usize = 256;
 
 pub struct Emitter<'p> {
     pub plan: &'p Plan,
@@ -76,8 +75,6 @@ struct Line {
 struct Frame {
     id: Option<FunctionId>,
     lines: Vec<Line>,
-    /// How much has been emitted since the last `Checkpoint`.
-    unchecked: usize,
     /// The line at which each label is bound.
     labels: Vec<u32>,
     catcher: Option<Catcher>,
@@ -146,11 +143,6 @@ impl<'p> Emitter<'p> {
     }
 
     pub fn emit(&mut self, instr: Instr) {
-        self.frame.unchecked += 1;
-        if self.frame.unchecked > MAX_UNCHECKED {
-            self.frame.unchecked = 0;
-            self.emit(Instr::Checkpoint {});
-        }
         budget::allocate(LINE_BYTES);
         self.frame.lines.push(Line { instr, span: self.span, catcher: self.frame.catcher });
     }

@@ -7,7 +7,7 @@ use crate::bytecode::{Handler, Instr, Label, Operand};
 /// Bounds the work on a long chain, or a cycle, of jumps.
 const MAX_HOPS: usize = 8;
 
-pub fn tidy(frame: &mut Frame) -> Vec<Handler> {
+pub fn tidy(frame: &mut Frame) {
     resolve_labels(frame);
     thread_jumps(&mut frame.lines);
     let is_reachable = find_reachable(frame);
@@ -19,11 +19,10 @@ pub fn tidy(frame: &mut Frame) -> Vec<Handler> {
     retain(frame, &is_reachable);
     let is_needed = drop_short_jumps(frame);
     retain(frame, &is_needed);
-    handlers(&frame.lines)
 }
 
 /// Shows `visit` every label in the function.
-fn each_label(frame: &mut Frame, mut visit: impl FnMut(&mut Label)) {
+pub fn each_label(frame: &mut Frame, mut visit: impl FnMut(&mut Label)) {
     for line in &mut frame.lines {
         budget::step();
         line.instr.operands(|operand| {
@@ -124,14 +123,19 @@ fn retain(frame: &mut Frame, keep: &[bool]) {
     places.push(kept);
     let mut keep = keep.iter();
     frame.lines.retain(|_| keep.next() == Some(&true));
+    renumber(frame, &places);
+}
+
+/// Follows lines that have moved. `places` has the new place of each, and last that of the end.
+pub fn renumber(frame: &mut Frame, places: &[Label]) {
     each_label(frame, |label| *label = places[*label as usize]);
     for local in &mut frame.variables.locals {
-        let moved = |line: Label| places.get(line as usize).copied().unwrap_or(kept);
+        let moved = |line: Label| places[(line as usize).min(places.len() - 1)];
         (local.start, local.end) = (moved(local.start), moved(local.end));
     }
 }
 
-fn handlers(lines: &[Line]) -> Vec<Handler> {
+pub fn handlers(lines: &[Line]) -> Vec<Handler> {
     let mut handlers = Vec::new();
     let mut start = 0;
     for run in lines.chunk_by(|a, b| a.catcher == b.catcher) {

@@ -335,6 +335,7 @@ impl<'gc> Object<'gc> {
         if self.shape().is_dictionary {
             self.new_dictionary(cx, prototype);
         } else {
+            cx.meter.spend(self.slots().len() / 2);
             let entries = self.shape().entries().into_iter();
             self.reshape(cx, entries.fold(root, |shape, (key, attrs)| shape.with(cx, key, attrs)));
         }

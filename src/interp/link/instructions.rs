@@ -36,7 +36,7 @@ impl<'gc> Linker<'gc> {
                 self.relation(relation, expect, a, b, Answer::Keep(dst))
             }
 
-            Instr::Checkpoint {} => self.emit(Checkpoint),
+            Instr::Checkpoint { fuel } => self.emit(Checkpoint(fuel)),
             Instr::Jump { target } => self.branch::<_, true>(Always, target),
             Instr::JumpIf { test, expect, a, target } => match test {
                 Test::Truthy => self.jump_if(Truthy(a), expect, target),
