@@ -23,18 +23,19 @@ fn write_emoji() -> io::Result<()> {
     fs::write(output("emoji.txt"), all.join("\n"))
 }
 
-/// Turns on tail-called dispatch where the compiler is known to make those calls jumps. For
-/// WebAssembly it does so only in a function with one way out, even with `+tail-call`.
+/// Turns on tail-called dispatch where the compiler nearly always makes those calls jumps. It is
+/// safe where it does not (`src/interp/native_depth.rs`), but slower than the plain loop. For
+/// WebAssembly it makes jumps only in a function with one way out, even with `+tail-call`.
 fn choose_dispatch() {
-    let is_optimised = matches!(setting("OPT_LEVEL").as_str(), "2" | "3");
+    let flags = setting("CARGO_ENCODED_RUSTFLAGS");
+    let overriding_level = flags.rsplit_once("opt-level=").and_then(|(_, rest)| rest.get(..1));
+    let is_optimised = matches!(overriding_level.unwrap_or(&setting("OPT_LEVEL")), "2" | "3");
     let is_known = matches!(setting("CARGO_CFG_TARGET_ARCH").as_str(), "x86_64" | "aarch64")
         && setting("CARGO_CFG_TARGET_FAMILY") == "unix";
-    let is_instrumented = ["DEBUG_ASSERTIONS", "SANITIZE", "FUZZING"]
+    let is_instrumented = ["SANITIZE", "FUZZING"]
         .iter()
         .any(|name| env::var_os(format!("CARGO_CFG_{name}")).is_some())
-        || ["instrument", "profile-generate", "sanitizer"]
-            .iter()
-            .any(|flag| setting("CARGO_ENCODED_RUSTFLAGS").contains(flag));
+        || ["instrument", "profile-generate", "sanitizer"].iter().any(|flag| flags.contains(flag));
     if is_optimised && is_known && !is_instrumented {
         println!("cargo::rustc-cfg=tail_calls");
     }

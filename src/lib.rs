@@ -21,6 +21,8 @@ mod compile;
 
 mod heap;
 
+mod operations;
+
 mod interp;
 
 mod runtime;

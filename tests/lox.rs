@@ -1,6 +1,6 @@
 //! Runs the test suite of Crafting Interpreters, from the checkout that `LOX_DIR` names, and tries
-//! the stated limits. Each test of the suite runs under every closure policy, with and without
-//! `--gc-stress`.
+//! the stated limits. Each test of the suite runs under every closure policy, plainly, with
+//! `--gc-stress` and with `--fast-paths=off`.
 
 mod support;
 
@@ -12,6 +12,7 @@ use support::Finished;
 use walkdir::WalkDir;
 
 const POLICIES: [&str; 4] = ["auto", "boxed", "upvalue", "linked"];
+const MODES: [&[&str]; 3] = [&[], &["--gc-stress"], &["--fast-paths=off"]];
 /// Benchmarks, tests of half-built interpreters, and the sizes of clox's own bytecode.
 const LEFT_OUT: [&str; 4] = ["benchmark", "scanning", "expressions", "limit"];
 const KEPT: &str = "limit/stack_overflow.lox";
@@ -85,7 +86,7 @@ fn suite(root: &Path) -> Result<Vec<Trial>, Box<dyn std::error::Error>> {
         if is_kept && path.extension().is_some_and(|end| end == "lox") {
             let source = std::fs::read_to_string(&path)?;
             trials.push(Trial::test(format!("suite/{}", name.display()), move || {
-                check(&source, &[]).and_then(|()| check(&source, &["--gc-stress"]))
+                MODES.iter().try_for_each(|mode| check(&source, mode))
             }));
         }
     }

@@ -1,5 +1,6 @@
 //! Runs each script in `tests/scripts` and `examples` that carries its answers, plainly, under
-//! `--gc-stress`, and with `--defer=all` too. A file with none of these comments is left for the others to import.
+//! `--gc-stress`, with `--defer=all` too, and with `--fast-paths=off`. A file with none of these
+//! comments is left for the others to import.
 //!
 //! | comment | meaning |
 //! | --- | --- |
@@ -8,6 +9,7 @@
 //! | `// exit: N` | the exit code, otherwise 0 |
 //! | `// flags: FLAGS` | command-line flags |
 //! | `// no-stress: REASON` | too slow under `--gc-stress`, and why |
+//! | `// needs-fast-paths: REASON` | too slow with `--fast-paths=off`, and why |
 //!
 //! `CLOSURES="boxed linked" cargo test --test scripts FILTER` picks the closure policies, and
 //! `CLOSURES=all` takes all four.
@@ -42,6 +44,7 @@ struct Answers {
     exit: Option<i64>,
     flags: Vec<String>,
     no_stress: bool,
+    needs_fast_paths: bool,
 }
 
 impl Answers {
@@ -62,6 +65,11 @@ impl Answers {
                     return Err("no-stress needs a reason".to_owned());
                 }
                 answers.no_stress = true;
+            } else if let Some(reason) = after("// needs-fast-paths:") {
+                if reason.trim().is_empty() {
+                    return Err("needs-fast-paths needs a reason".to_owned());
+                }
+                answers.needs_fast_paths = true;
             }
         }
         let silent = answers.stdout.is_empty() && answers.stderr.is_empty();
@@ -123,6 +131,9 @@ fn modes(path: &Path, answers: &Answers) -> Vec<Vec<String>> {
             stressed.iter().map(|mode| [&mode[..], &["--defer=all".to_owned()]].concat());
         modes.extend(deferred.filter(|_| path.extension().is_some_and(|end| end != "lox")));
         modes.extend(stressed);
+    }
+    if !answers.needs_fast_paths && !sets("--fast-paths") {
+        modes.push(vec!["--fast-paths=off".to_owned()]);
     }
     modes
 }

@@ -2,7 +2,7 @@
 
 use super::object::{self, OBJECT_PROTOTYPE};
 use crate::heap::*;
-use crate::interp::{assigned_target, store_uncached};
+use crate::operations::{assign, proxy::assigned_target};
 use crate::runtime::{Call, Result, Runtime};
 
 pub static REFLECT: Intrinsic = Intrinsic::object(
@@ -96,7 +96,7 @@ fn set_leaf<'gc>(cx: Ctx<'gc>, _: Value<'gc>, args: &[Value<'gc>]) -> Option<Val
     if receiver.class() == Class::Proxy {
         receiver = assigned_target(cx, receiver)?;
     }
-    (receiver == target).then(|| store_uncached(cx, target, key, *args.get(2)?))??;
+    (receiver == target).then(|| assign(cx, target, key, *args.get(2)?))??;
     Some(Value::TRUE)
 }
 

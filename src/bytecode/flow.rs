@@ -45,7 +45,7 @@ fn jump_targets(function: &Function, mut instr: Instr, mut visit: impl FnMut(Lab
 }
 
 /// Shows `visit` each instruction that can follow the one at `index` when nothing is thrown.
-pub(super) fn successors(function: &Function, index: Label, mut visit: impl FnMut(Label)) {
+pub fn successors(function: &Function, index: Label, mut visit: impl FnMut(Label)) {
     let instr = function.code[index as usize];
     if instr.falls_through() {
         visit(index + 1);

@@ -15,6 +15,7 @@ mod variables;
 mod verify;
 
 pub use disassemble::disassemble_function;
+pub use flow::successors;
 pub use instruction::Instr;
 pub use interface::*;
 pub use liveness::Liveness;

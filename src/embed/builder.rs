@@ -27,6 +27,7 @@ pub struct Builder {
     settings: Settings,
     footprint: Option<fn(usize) -> usize>,
 
+    fast_paths: bool,
     schedule: Schedule,
     pause_target: Option<Duration>,
     globals: Vec<&'static Native>,
@@ -43,6 +44,7 @@ impl Default for Builder {
             max_memory: 1 << 30,
             settings: Settings::default(),
             footprint: None,
+            fast_paths: true,
             schedule: Schedule::Paced,
             pause_target: Some(Duration::from_millis(1)),
             globals: Vec::new(),
@@ -90,6 +92,14 @@ impl Builder {
     /// Which functions are compiled on their first call. Errors in them are reported at once anyway.
     pub fn defer(mut self, deferral: Deferral) -> Self {
         self.settings.deferral = deferral;
+        self
+    }
+
+    /// With `false`, every instruction and builtin runs by its general form, with no inline cache.
+    /// The results are the same, many times more slowly, so a difference shows a fault in a fast
+    /// path. Builtins may spend other amounts of fuel.
+    pub fn fast_paths(mut self, enabled: bool) -> Self {
+        self.fast_paths = enabled;
         self
     }
 
@@ -165,6 +175,7 @@ impl Builder {
         (rt.limits.fuel, rt.limits.timeout) = (self.fuel, self.timeout);
         (rt.heap.schedule, rt.heap.pause_target) = (self.schedule, self.pause_target);
         rt.enter(|cx| {
+            cx.fast_paths.set(self.fast_paths);
             for native in self.globals {
                 let (global, key) = (cx.core(Core::Global), cx.key(native.name));
                 if global.own_property(cx, key).is_none() {

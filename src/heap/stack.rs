@@ -142,6 +142,32 @@ impl<'gc> Ctx<'gc> {
         Ok(frame)
     }
 
+    /// Pushes the frame of a call that the top frame's instruction makes, with its result for `dst`.
+    /// `new_target` is `undefined` unless it constructs. It must be started before any collection.
+    pub fn push_frame(
+        self,
+        dst: crate::bytecode::Reg,
+        closure: Object<'gc>,
+        this: Value<'gc>,
+        new_target: Value<'gc>,
+        args: impl ExactSizeIterator<Item = Value<'gc>>,
+    ) -> Result<(), NoRoom> {
+        let (caller, code) = (self.stack.top().code(), closure.code().expect("a closure"));
+        assert!(dst < caller.registers());
+        let count = args.len();
+        let frame = self.entry_frame(code.registers().into(), count)?;
+        let next = caller.pc_of(caller.index_of(self.stack.pc.get()) + 1);
+        frame.link_to(closure, Link::new(caller.registers(), dst, count), next);
+        if new_target.is_object() {
+            frame.mark_as_construction(this, new_target);
+        }
+        for (index, value) in std::iter::once(this).chain(args.take(count)).enumerate() {
+            unsafe { frame.word(index).write(value) };
+        }
+        self.stack.set_top(frame, ptr::null());
+        Ok(())
+    }
+
     /// Makes room for `words` past the top frame's register 0. Every `Frame` is stale afterwards.
     #[cold]
     pub fn grow_stack(self, words: usize) -> Result<(), NoRoom> {

@@ -21,7 +21,13 @@ pub struct State<'gc> {
     pub(super) marking: Cell<bool>,
     /// Whether any object that is a prototype has ever had an index key.
     pub(super) indexed_prototypes: Cell<bool>,
-    /// The arena's context, which is boxed and outlives the root.
+    /// With `false`, every instruction and builtin runs by its general form. It is set before any
+    /// code is linked.
+    pub fast_paths: Cell<bool>,
+    /// The address on the native stack below which handlers return to the loop.
+    pub native_floor: Cell<usize>,
+    /// The arena's context, which is boxed and so never moves. gc-arena drops it, with every object,
+    /// before the root, so no field here may follow this or any heap pointer in its `Drop`.
     mutation: *const Mutation<'gc>,
     pub caches: Caches<'gc>,
     pub handles: HandleStack<'gc>,
@@ -65,6 +71,8 @@ impl<'gc> State<'gc> {
             stack: Stack::default(),
             marking: Cell::new(false),
             indexed_prototypes: Cell::new(false),
+            fast_paths: Cell::new(true),
+            native_floor: Cell::new(0),
             mutation,
             caches: Caches::default(),
             handles: HandleStack::default(),

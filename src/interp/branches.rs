@@ -1,10 +1,9 @@
 //! Comparisons and jumps. A record that jumps starts with its offset, which the linker fills in.
 
-use super::arithmetic::converts;
 use super::dispatch::*;
-use super::resolve;
 use crate::bytecode::{Reg, Relation, TypeName};
 use crate::heap::{Cache, Lookup, PropertyKey, TAG_SHIFT, Tag, Value};
+use crate::operations::resolve;
 
 /// A question about the machine's state, which both a branch and a comparison can ask.
 pub trait Question<'gc>: 'gc {
@@ -108,7 +107,7 @@ impl<'gc, const WHICH: usize, S: Source<'gc>> Question<'gc> for Order<WHICH, S> 
         let (a, b) = (at.get(self.0).as_string()?.flat()?, self.1.read(at).as_string()?.flat()?);
         let len = Some(a.len().min(b.len())).filter(|&len| len <= crate::budget::LONG)?;
         at.cx.meter.spend(len / 64);
-        converts(at).then(|| Self::holds(a, b))
+        Some(Self::holds(a, b))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::dispatch::*;
 use super::invoke::{Pending, enter_closure, pass};
-use super::resolve;
 use crate::bytecode::{FunctionKind, Reg};
 use crate::heap::*;
+use crate::operations::resolve;
 
 #[repr(C)]
 pub struct Call<S, L> {

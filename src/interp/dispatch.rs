@@ -5,9 +5,10 @@
 //!
 //! A call is a jump only if no local of the handler has its address taken. So `run` and `warm` call
 //! nothing that takes a reference to a local, and all other work goes in `cold`, which returns.
+//! Only speed depends on that: see [`native_depth`].
 
-use super::next;
 pub use super::next::Next;
+use super::{native_depth, next};
 use crate::bytecode::Reg;
 use crate::heap::{Ctx, Frame, Pc, Value};
 
@@ -50,7 +51,7 @@ pub trait Op<'gc>: Sized + 'gc {
     /// It goes on through `T`, which lets two instructions share one dispatch.
     #[inline(always)]
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
-        at.resume(call_cold::<Self>(at.pc, at.frame, at.cx))
+        at.resume_checked(call_cold::<Self>(at.pc, at.frame, at.cx))
     }
 
     /// A second handler, so that the first needs few registers.
@@ -98,7 +99,7 @@ fn warm_handler<'gc, O: Op<'gc>>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Nex
 
 #[inline(never)]
 fn cold_handler<'gc, O: Op<'gc>>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Next {
-    At { pc, frame, cx }.resume(call_cold::<O>(pc, frame, cx))
+    At { pc, frame, cx }.resume_checked(call_cold::<O>(pc, frame, cx))
 }
 
 #[inline(never)]
@@ -140,6 +141,12 @@ static EXITS: [Stub; 7] = [
     Stub(|_, _, _| next::leave(Exit::Builtin)),
     Stub(|_, _, _| next::leave(Exit::Prepare)),
 ];
+
+/// An exit must be run at once: going by way of the loop would overwrite where the frame stopped.
+#[inline(always)]
+fn is_exit(pc: Pc) -> bool {
+    EXITS.as_ptr_range().contains(&pc.cast())
+}
 
 /// The machine at one instruction.
 #[derive(Clone, Copy)]
@@ -205,10 +212,20 @@ impl<'gc> At<'gc> {
     /// Jumps by `offset` bytes. A jump backwards is a turn of a loop, and may have to poll first.
     #[inline(always)]
     pub fn jump<const BACK: bool>(self, offset: i32) -> Next {
+        if BACK && self.is_deep() {
+            return self.restart();
+        }
         if BACK && !self.cx.meter.tick() {
             return self.poll();
         }
         self.resume(self.go_by(offset))
+    }
+
+    /// Returns to the loop, which runs this record again. Nothing of it may have been done.
+    #[inline(always)]
+    pub fn restart(self) -> Next {
+        std::hint::cold_path();
+        next::go_on(self)
     }
 
     /// Leaves the loop after a tick that failed.
@@ -245,11 +262,19 @@ impl<'gc> At<'gc> {
 
     #[inline(always)]
     pub fn resume(self, Go { pc, frame }: Go<'gc>) -> Next {
-        // An exit must not pass through the loop below, which would overwrite where it stopped.
-        if !cfg!(tail_calls) && EXITS.as_ptr_range().contains(&pc.cast()) {
+        if !cfg!(tail_calls) && is_exit(pc) {
             return At { pc, ..self }.handler()(pc, frame, self.cx);
         }
         Dispatch::then(At { pc, frame, cx: self.cx })
+    }
+
+    /// As [`resume`](Self::resume), for a `go` that may be a call, a return or a jump backwards.
+    #[inline(always)]
+    pub fn resume_checked(self, go: Go<'gc>) -> Next {
+        if self.is_deep() && !is_exit(go.pc) {
+            return At { pc: go.pc, frame: go.frame, cx: self.cx }.restart();
+        }
+        self.resume(go)
     }
 
     // The same ways on, for `cold`.
@@ -290,6 +315,7 @@ impl<'gc> At<'gc> {
 /// Runs from the record at `pc`.
 #[inline(always)]
 pub fn run<'gc>(cx: Ctx<'gc>, mut frame: Frame<'gc>, mut pc: Pc) -> Exit {
+    native_depth::set_floor(cx);
     loop {
         match next::unpack((At { pc, frame, cx }).handler()(pc, frame, cx), cx) {
             Ok(go) => Go { pc, frame } = go,

@@ -1,10 +1,11 @@
 //! Properties by computed key: array elements first, then typed arrays, strings and names.
 
 use super::dispatch::*;
-use super::properties::{load, store, store_uncached};
-use super::resolve::{self, read_data};
+use super::properties::{load, store};
 use crate::bytecode::Reg;
 use crate::heap::*;
+use crate::operations::assign;
+use crate::operations::resolve::{self, read_data};
 
 /// An int32 as an index. A negative one is past every end.
 #[inline(always)]
@@ -253,7 +254,7 @@ fn set_keyed<'gc>(
         {
             return store(at, next, object, entry, value);
         }
-        _ => store_uncached(cx, object, key, value)?,
+        _ => assign(cx, object, key, value)?,
     }
     Some(Go { pc: next, frame: at.frame })
 }

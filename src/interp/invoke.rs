@@ -47,6 +47,9 @@ pub fn enter_closure<'gc, O: Op<'gc>>(
     if !at.cx.stack.fits(frame, code.registers().into()) {
         return at.cold::<O>();
     }
+    if at.is_deep() {
+        return at.restart();
+    }
     if !at.cx.meter.tick() {
         return at.poll();
     }
@@ -86,6 +89,12 @@ pub fn start<'gc>(
     let passed = args.len();
     pass(frame, this, args);
     run(cx, frame, entry(frame, frame.code(), this, passed).pc)
+}
+
+/// Runs the top frame, which the driver has linked and given its `this` and arguments.
+pub fn start_top(cx: Ctx<'_>) -> Exit {
+    let frame = cx.stack.top();
+    run(cx, frame, entry(frame, frame.code(), frame.get(0), frame.link().argument_count()).pc)
 }
 
 /// A call whose `this` and arguments lie above the caller's frame.

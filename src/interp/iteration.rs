@@ -2,9 +2,9 @@
 
 use super::dispatch::*;
 use super::invoke::Pending;
-use super::resolve;
 use crate::bytecode::Reg;
 use crate::heap::*;
+use crate::operations::resolve;
 
 pub struct IterStart {
     pub iterator: Reg,

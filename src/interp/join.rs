@@ -1,9 +1,9 @@
 //! The parts of a template, joined with no string for each step.
 
-use super::arithmetic::loose_string;
 use super::dispatch::*;
 use crate::bytecode::Reg;
 use crate::heap::{Ctx, Str, with_number_text};
+use crate::operations::loose_string;
 use crate::text::Units;
 
 pub struct Join<'gc> {

@@ -4,6 +4,7 @@ use super::dispatch::*;
 use super::variables::capture;
 use crate::bytecode::{Capture, ConstId, Reg};
 use crate::heap::*;
+use crate::operations::object_literal;
 
 pub struct Closure<'gc> {
     pub dst: Reg,
@@ -26,23 +27,13 @@ impl<'gc> Op<'gc> for Closure<'gc> {
 pub struct NewObject<'gc, L> {
     pub shape: Shape<'gc>,
     pub dst: Reg,
-    /// Room for the properties that are likely to follow.
-    pub spare: u8,
     pub values: L,
 }
 
 impl<'gc, L: List<'gc>> Op<'gc> for NewObject<'gc, L> {
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let object = Object::with_values(
-            at.cx,
-            Class::Plain,
-            self.shape,
-            [].into_iter(),
-            self.values.values(at),
-            self.spare.into(),
-        );
-        at.go_with::<Self>(self.dst, object)
+        at.go_with::<Self>(self.dst, object_literal(at.cx, self.shape, self.values.values(at)))
     }
 }
 

@@ -1,12 +1,14 @@
-//! The handlers that only Lox uses: its truth, its calls, which count their arguments, and its
-//! properties, which must exist.
+//! The handlers that only Lox uses: its truth, its operators, which convert nothing, its calls,
+//! which count their arguments, and its properties, which must exist.
 
 use super::branches::Question;
 use super::dispatch::*;
 use super::invoke::{Pending, pass};
-use super::resolve::{self, read_data};
-use crate::bytecode::Reg;
+use super::properties::{SetNamed, write_data};
+use crate::bytecode::{BinaryOp, Reg};
 use crate::heap::*;
+use crate::operations::resolve::{self, read_data};
+use crate::operations::{BINARY_OPS, int_op, number_op};
 
 /// Everything but `nil` and `false` is true.
 pub struct IsTrue(pub Reg);
@@ -16,6 +18,71 @@ impl<'gc> Question<'gc> for IsTrue {
     fn quick(&self, at: At<'gc>) -> Option<bool> {
         let value = at.get(self.0);
         Some(value != Value::UNDEFINED && value != Value::FALSE)
+    }
+}
+
+/// An order, which only numbers have.
+pub struct OfNumbers<Q>(pub Q);
+
+impl<'gc, Q: Question<'gc>> Question<'gc> for OfNumbers<Q> {
+    #[inline(always)]
+    fn quick(&self, at: At<'gc>) -> Option<bool> {
+        self.0.quick(at)
+    }
+}
+
+/// One of the four operators on two numbers, or `+` on two strings.
+#[repr(C)]
+pub struct Arithmetic<const OP: usize, S> {
+    pub dst: Reg,
+    pub a: Reg,
+    pub b: S,
+}
+
+impl<'gc, const OP: usize, S: Source<'gc>> Op<'gc> for Arithmetic<OP, S> {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        let (op, a, b) = (BINARY_OPS[OP], at.get(self.a), self.b.read(at));
+        if let Some(result) = Value::both_int(a, b).and_then(|(a, b)| int_op(op, a, b)) {
+            return at.give::<Self, T>(self.dst, result);
+        }
+        match a.as_number().zip(b.as_number()) {
+            Some((a, b)) => at.give::<Self, T>(self.dst, Value::double(number_op(op, a, b))),
+            None => at.cold::<Self>(),
+        }
+    }
+
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        let (a, b) = (at.get(self.a).as_string()?, self.b.read(at).as_string()?);
+        at.go_with::<Self>(
+            self.dst,
+            (BINARY_OPS[OP] == BinaryOp::Add).then(|| a.concat(at.cx, b))??,
+        )
+    }
+}
+
+/// An assignment to a field, which only an instance has.
+#[repr(transparent)]
+pub struct SetField<'gc, S>(pub SetNamed<'gc, false, S>);
+
+impl<'gc, S: Source<'gc>> Op<'gc> for SetField<'gc, S> {
+    #[inline(always)]
+    fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
+        let (SetField(op), value) = (self, self.0.value.read(at));
+        if let Some(object) = at.get(op.object).as_object().filter(|&it| op.cache.hits(it))
+            && let Some(shape) = write_data(object, op.cache.entry(), value)
+        {
+            return at.stored::<Self, T>(value, shape);
+        }
+        at.warm::<Self>()
+    }
+
+    #[inline(always)]
+    fn warm(&self, at: At<'gc>) -> Next {
+        match at.get(self.0.object).as_instance(Class::Plain) {
+            Some(_) => self.0.warm(at),
+            None => at.exit(Exit::Slow),
+        }
     }
 }
 
@@ -35,6 +102,9 @@ impl<'gc, L: List<'gc>> Site<L> {
             || !at.cx.stack.fits(frame, code.registers().into())
         {
             return at.cold::<O>();
+        }
+        if at.is_deep() {
+            return at.restart();
         }
         if !at.cx.meter.tick() {
             return at.poll();

@@ -11,7 +11,6 @@
 #![allow(unsafe_code)]
 
 mod arithmetic;
-mod bigint;
 mod branches;
 mod calls;
 mod dispatch;
@@ -22,21 +21,16 @@ mod join;
 mod link;
 mod literals;
 mod lox;
+mod native_depth;
 mod next;
 mod pairs;
 mod prologue;
 mod properties;
 mod proxy;
-mod resolve;
 mod returns;
 mod variables;
 
-pub use arithmetic::number_op;
-pub use bigint::{BIGINT_TOO_LARGE, bigint_cost, bigint_op, bigint_unary_form};
 pub use dispatch::{Exit, run};
-pub use invoke::start;
+pub use invoke::{start, start_top};
 pub use link::{link, long_to_link, unlinked_entry};
-pub use properties::store_uncached;
-pub use proxy::{assigned_target, known_trap};
-pub use resolve::cached_data;
 pub use returns::leave;

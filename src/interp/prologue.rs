@@ -3,6 +3,7 @@
 use super::dispatch::*;
 use crate::bytecode::Reg;
 use crate::heap::*;
+use crate::operations::{ArgumentsModel, map_argument, rest_of_arguments};
 
 pub struct GetCallee(pub Reg);
 
@@ -40,29 +41,13 @@ impl<'gc> Op<'gc> for CoerceThis {
 
 pub struct Arguments<'gc> {
     pub dst: Reg,
-    pub class: Class,
-    pub shape: Shape<'gc>,
-    /// The accessor that guards `callee` in strict code, or else the hole.
-    pub guard: Value<'gc>,
-    pub values: Value<'gc>,
+    pub model: ArgumentsModel<'gc>,
 }
 
 impl<'gc> Op<'gc> for Arguments<'gc> {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let passed = at.frame.arguments();
-        let callee = self.guard.present().unwrap_or(at.frame.callee().into());
-        let properties = [Value::int(passed.len() as i32), callee, self.values];
-        at.go_with::<Self>(
-            self.dst,
-            Object::with_elements(
-                at.cx,
-                self.class,
-                self.shape,
-                &properties,
-                passed.iter().copied(),
-                0,
-            ),
-        )
+        let arguments = self.model.instantiate(at.cx, at.frame.callee(), at.frame.arguments());
+        at.go_with::<Self>(self.dst, arguments)
     }
 }
 
@@ -77,12 +62,7 @@ impl<'gc> Op<'gc> for MapArgument {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let (arguments, holder) =
             (at.get(self.arguments).as_instance(Class::MappedArguments)?, at.get(self.holder));
-        if usize::from(self.index) < arguments.dense_count() {
-            let alias = holder
-                .as_node()
-                .map(|env| Ref::allocate(at.cx, AliasData { env, slot: self.slot }).into());
-            arguments.set_element(at.cx, self.index.into(), alias.unwrap_or(holder));
-        }
+        map_argument(at.cx, arguments, self.index, holder, self.slot);
         at.go_on::<Self>()
     }
 }
@@ -100,10 +80,7 @@ impl<'gc> Op<'gc> for Rest {
             None => {
                 Object::array(at.cx, at.frame.arguments().iter().copied().skip(self.from.into()))
             }
-            Some(arguments) => {
-                let arguments = at.get(arguments).as_object()?;
-                Object::array(at.cx, arguments.dense(self.from.into()..arguments.dense_count()))
-            }
+            Some(arguments) => rest_of_arguments(at.cx, at.get(arguments).as_object()?, self.from),
         };
         at.go_with::<Self>(self.dst, rest)
     }

@@ -1,11 +1,11 @@
 //! Properties by name. A record caches one shape; the others are looked for in the shared cache.
 
-use super::arithmetic::converts;
 use super::dispatch::*;
 use super::invoke::{accessor_link, call_accessor, enter_closure};
-use super::resolve::{self, read_data};
 use crate::bytecode::Reg;
 use crate::heap::*;
+use crate::operations::resolve::{self, read_data};
+use crate::operations::{assign, define_private};
 
 fn accessor<'gc>(object: Object<'gc>, entry: CacheEntry<'gc>) -> Accessor<'gc> {
     match entry.access {
@@ -79,30 +79,6 @@ pub fn store<'gc>(
         }
     }
     Some(Go { pc: next, frame: at.frame })
-}
-
-/// Adds to a dictionary, or overwrites in one, where no cache would help.
-pub fn store_uncached<'gc>(
-    cx: Ctx<'gc>,
-    object: Object<'gc>,
-    key: PropertyKey<'gc>,
-    value: Value<'gc>,
-) -> Option<()> {
-    let is_plain =
-        !object.has(Flags::NOT_EXTENSIBLE | Flags::INTRINSIC) && !object.is_virtual(cx, key);
-    let Lookup::Found { holder, property } = Some(object.lookup(cx, key)).filter(|_| is_plain)?
-    else {
-        let is_missing = !object
-            .chain()
-            .any(|holder| holder.class().is_exotic() || holder.class() == Class::TypedArray);
-        let fits = cx.meter.affords(object.bytes_to_put(key)) && !object.shape().is_overdue();
-        return (is_missing && fits).then(|| {
-            object.materialize(cx);
-            object.add(cx, key, value, Attrs::DEFAULT);
-        });
-    };
-    (holder == object && property.attrs.has(Attrs::WRITABLE))
-        .then(|| object.put(cx, key, Property { value, ..property }))
 }
 
 /// `EXPECTS` is the access that the linker takes to be the likeliest.
@@ -285,8 +261,6 @@ fn set_named<'gc>(
     value: Value<'gc>,
 ) -> Option<Go<'gc>> {
     let (cx, done) = (at.cx, Go { pc: next, frame: at.frame });
-    // In Lox, only instances have fields.
-    (object.class() == Class::Plain || converts(at)).then_some(())?;
     if defines {
         let is_new = || object.class() == Class::Plain && object.locate(cx, key).is_none();
         let entry =
@@ -304,7 +278,7 @@ fn set_named<'gc>(
     }
     match cached(at, cache, object, || resolve::store(cx, object, key)) {
         Some(entry) => store(at, next, object, entry, value),
-        None => store_uncached(cx, object, key, value).map(|()| done),
+        None => assign(cx, object, key, value).map(|()| done),
     }
 }
 
@@ -352,11 +326,7 @@ impl<'gc> Op<'gc> for DefinePrivate {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let (object, key) =
             (at.get(self.object).as_object()?, at.get(self.key).as_symbol()?.into());
-        object.materialize(at.cx);
-        object
-            .locate(at.cx, key)
-            .is_none()
-            .then(|| object.add(at.cx, key, at.get(self.value), Attrs::WRITABLE))?;
+        define_private(at.cx, object, key, at.get(self.value))?;
         at.go_on::<Self>()
     }
 }

@@ -6,24 +6,10 @@
 
 use super::dispatch::*;
 use super::invoke::{Pending, pass};
-use super::properties::store_uncached;
-use super::resolve::cached_data;
 use crate::bytecode::{FunctionKind, Reg};
 use crate::heap::*;
-
-/// A handler's function or `undefined`, if reading it runs no script and cannot fail.
-#[inline(never)]
-pub fn known_trap<'gc>(cx: Ctx<'gc>, handler: Value<'gc>, name: Key) -> Option<Value<'gc>> {
-    let trap = cached_data(cx, handler.as_object()?, cx.key(name))?;
-    (trap.is_undefined() || trap.as_object()?.is_callable()).then_some(trap)
-}
-
-/// The target of a proxy that lets assignments through to it unseen, once they are past `set`.
-pub fn assigned_target<'gc>(cx: Ctx<'gc>, proxy: Object<'gc>) -> Option<Object<'gc>> {
-    let lacks = |name| known_trap(cx, proxy.internal(1), name).is_some_and(Value::is_undefined);
-    (lacks(Key::GET_OWN_PROPERTY_DESCRIPTOR) && lacks(Key::DEFINE_PROPERTY))
-        .then(|| proxy.internal(0).as_object())?
-}
+use crate::operations::assign;
+use crate::operations::proxy::{assigned_target, binding_property, known_trap};
 
 /// `dst = proxy[key]`, for an instruction whose successor is `next`.
 #[inline(never)]
@@ -55,7 +41,7 @@ pub fn set<'gc>(
 ) -> Option<Go<'gc>> {
     let (cx, code) = (at.cx, at.frame.code());
     let Some(trap) = known_trap(cx, proxy.internal(1), Key::SET)?.as_object() else {
-        store_uncached(cx, assigned_target(cx, proxy)?, key, value)?;
+        assign(cx, assigned_target(cx, proxy)?, key, value)?;
         return Some(Go { pc: next, frame: at.frame });
     };
     let link = Link::new(code.registers(), code.registers(), 4).with(Link::SET_TRAP);
@@ -89,18 +75,11 @@ fn call_trap<'gc>(
 /// Whether the trap that runs in this frame may give `answer` with no further check.
 #[inline(never)]
 pub fn is_acceptable<'gc>(cx: Ctx<'gc>, frame: Frame<'gc>, answer: Value<'gc>) -> bool {
-    let is_free =
-        |target: Object<'gc>| {
-            if target.class() == Class::Plain && target.shape().is_all_default {
-                return Some(true);
-            }
-            let request = frame.new_target();
-            let name = request.as_object().map_or(Some(request), |request| request.element(0))?;
-            let own = target.own_property(cx, PropertyKey::from_value(cx, name)?);
-            Some(own.is_none_or(|own| {
-                own.attrs.has(Attrs::CONFIGURABLE) || own.attrs.has(Attrs::WRITABLE)
-            }))
-        };
+    let is_free = |target: Object<'gc>| {
+        let request = frame.new_target();
+        let name = request.as_object().map_or(Some(request), |request| request.element(0))?;
+        Some(binding_property(cx, target, PropertyKey::from_value(cx, name)?).is_none())
+    };
     (frame.link().has(Link::GET_TRAP) || answer.is_truthy())
         && frame.subject().as_object().and_then(is_free) == Some(true)
 }

@@ -2,9 +2,9 @@
 
 use super::dispatch::*;
 use super::iteration::IterStep;
-use super::resolve;
 use crate::bytecode::Reg;
 use crate::heap::*;
+use crate::operations::new_generator;
 
 /// Gives a call's result to its caller, whichever kind that is.
 #[inline]
@@ -77,6 +77,9 @@ impl<'gc, S: Source<'gc>> Op<'gc> for Return<S> {
         if at.cx.meter.owes_poll() {
             std::hint::cold_path();
             return at.exit(Exit::Settle);
+        }
+        if at.is_deep() {
+            return at.restart();
         }
         let (link, mut value) = (at.frame.link(), self.0.read(at));
         if link.has(u8::MAX) {
@@ -155,10 +158,6 @@ pub struct StartGenerator;
 
 impl<'gc> Op<'gc> for StartGenerator {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        // A generator function's `prototype` is always plain data.
-        let own =
-            resolve::data(at.cx, at.frame.callee(), Key::PROTOTYPE).and_then(Value::as_object);
-        let prototype = own.unwrap_or_else(|| at.cx.core(Core::GeneratorPrototype));
         let (coroutine, ignored) =
             (Coroutine::start(at.cx, at.frame, Value::UNDEFINED), at.frame.code().registers());
         coroutine.suspend(
@@ -166,10 +165,6 @@ impl<'gc> Op<'gc> for StartGenerator {
             at.frame,
             Resumption { dst: ignored, mode: ignored, next: at.after::<Self>() },
         );
-        Some(pop(
-            at.cx,
-            at.frame,
-            Object::new(at.cx, Class::Generator, prototype.into(), &[coroutine.into()]).into(),
-        ))
+        Some(pop(at.cx, at.frame, new_generator(at.cx, at.frame.callee(), coroutine).into()))
     }
 }

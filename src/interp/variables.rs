@@ -1,9 +1,10 @@
 //! Registers, cells, captures, upvalues, environments and globals.
 
 use super::dispatch::*;
-use super::resolve;
 use crate::bytecode::Reg;
 use crate::heap::*;
+use crate::operations::new_environment;
+use crate::operations::resolve::{self, GlobalScope};
 
 #[repr(C)]
 pub struct Move<S> {
@@ -144,12 +145,8 @@ impl<'gc, S: Source<'gc>> Op<'gc> for NewEnv<S> {
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let program = at.frame.code().program();
-        let (parent, slots) =
-            (self.parent.read(at).as_node(), Slot::holes(program.names(self.names).len()));
-        at.go_with::<Self>(
-            self.dst,
-            Env::new(at.cx, EnvData { parent, slots, names: Some((program, self.names)) }),
-        )
+        let env = new_environment(at.cx, program, self.names, self.parent.read(at));
+        at.go_with::<Self>(self.dst, env)
     }
 }
 
@@ -188,8 +185,8 @@ impl<'gc> Global<'gc> {
 
     /// Fills the cache, and has the instruction run again.
     #[inline(never)]
-    fn resolve(&self, at: At<'gc>, for_store: bool) -> Option<Go<'gc>> {
-        let entry = resolve::global(at.cx, at.frame.code().language, self.key, for_store)?;
+    fn resolve(&self, at: At<'gc>, scope: GlobalScope, for_store: bool) -> Option<Go<'gc>> {
+        let entry = resolve::global(at.cx, scope, self.key, for_store)?;
         unsafe { self.cache.fill(at.cx, at.frame.code(), entry) };
         Some(at.go_by(0))
     }
@@ -198,6 +195,7 @@ impl<'gc> Global<'gc> {
 #[repr(C)]
 pub struct GetGlobal<'gc> {
     pub dst: Reg,
+    pub scope: GlobalScope,
     pub global: Global<'gc>,
 }
 
@@ -213,13 +211,14 @@ impl<'gc> Op<'gc> for GetGlobal<'gc> {
     }
 
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        self.global.resolve(at, false)
+        self.global.resolve(at, self.scope, false)
     }
 }
 
 #[repr(C)]
 pub struct SetGlobal<'gc, S> {
     pub value: S,
+    pub scope: GlobalScope,
     pub global: Global<'gc>,
 }
 
@@ -235,6 +234,6 @@ impl<'gc, S: Source<'gc>> Op<'gc> for SetGlobal<'gc, S> {
     }
 
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        self.global.resolve(at, true)
+        self.global.resolve(at, self.scope, true)
     }
 }

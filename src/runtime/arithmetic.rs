@@ -4,7 +4,7 @@ use super::{Handle, Hint, Key, Result, Runtime};
 use crate::bytecode::{BinaryOp, UnaryOp};
 use crate::heap::{BigInt, MAX_BIGINT_BITS, Str, wrap_to_i32};
 use crate::integer::Integer;
-use crate::interp::{BIGINT_TOO_LARGE, bigint_cost, bigint_op, bigint_unary_form, number_op};
+use crate::operations::{BIGINT_TOO_LARGE, bigint_cost, bigint_op, bigint_unary_form, number_op};
 
 impl Runtime {
     /// A BigInt, if it is within the limit on size.

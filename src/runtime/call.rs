@@ -114,7 +114,8 @@ impl Runtime {
         this: Handle,
         args: &[Handle],
     ) -> Result<Handle> {
-        self.try_leaf(callee, this, args).map_or_else(|| self.call(callee, this, args), Ok)
+        let answer = self.has_fast_paths().then(|| self.try_leaf(callee, this, args)).flatten();
+        answer.map_or_else(|| self.call(callee, this, args), Ok)
     }
 
     /// `callee(...args)`, for a callee that is likely to be a closure.
@@ -167,22 +168,24 @@ impl Runtime {
     ) -> Result<Handle> {
         self.require_constructor(callee)?;
         self.scope(|rt| {
-            let kind = rt.enter(|cx| cx.object(callee).code().map(|code| code.kind));
-            let this = match kind {
-                None => Handle::UNDEFINED,
-                Some(FunctionKind::DerivedClass) => Handle::HOLE,
-                Some(_) => {
-                    let prototype = rt.prototype_for(new_target, Core::ObjectPrototype)?;
-                    rt.enter(|cx| {
-                        cx.root(Object::instance(
-                            cx,
-                            Shape::root(cx, Class::Plain, cx.value(prototype)),
-                        ))
-                    })
-                }
-            };
+            let this = rt.instance_for(callee, new_target)?;
             rt.dispatch(Call { callee, this, new_target, args })
         })
+    }
+
+    /// The `this` that a constructor starts with. A builtin or derived class makes its own.
+    pub(super) fn instance_for(&mut self, callee: Handle, new_target: Handle) -> Result<Handle> {
+        match self.enter(|cx| cx.object(callee).code().map(|code| code.kind)) {
+            None => Ok(Handle::UNDEFINED),
+            Some(FunctionKind::DerivedClass) => Ok(Handle::HOLE),
+            Some(_) => {
+                let prototype = self.prototype_for(new_target, Core::ObjectPrototype)?;
+                Ok(self.enter(|cx| {
+                    let shape = Shape::root(cx, Class::Plain, cx.value(prototype));
+                    cx.root(Object::instance(cx, shape))
+                }))
+            }
+        }
     }
 
     fn dispatch(&mut self, call: Call) -> Result<Handle> {

@@ -124,16 +124,9 @@ impl Runtime {
 
     /// Whether `prototype` is among the prototypes of `object`.
     pub fn inherits_from(&mut self, object: Handle, prototype: Handle) -> Result<bool> {
-        let current = self.variable(object);
-        loop {
-            let answer = self.turn(|rt| {
-                let parent = rt.prototype_of(rt.read(current))?;
-                rt.assign(current, parent);
-                Ok((parent.is_null() || rt.is_same(parent, prototype)).then_some(!parent.is_null()))
-            })?;
-            if let Some(answer) = answer {
-                return Ok(answer);
-            }
-        }
+        let parent = self.prototype_of(object)?;
+        let found = self
+            .search_chain(parent, |rt, holder| Ok(rt.is_same(holder, prototype).then_some(())))?;
+        Ok(found.is_some())
     }
 }

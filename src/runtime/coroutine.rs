@@ -4,7 +4,8 @@ use super::driver::Flow;
 use super::jobs::Job;
 use super::{Handle, Result, Runtime};
 use crate::bytecode::{FunctionKind, Instr, Resume};
-use crate::heap::{Class, Core, Coroutine, CoroutineData, Field, Link, Resumption, Status};
+use crate::heap::{Class, Core, Coroutine, CoroutineData, Field, Link, Resumption, Status, Value};
+use crate::operations::new_generator;
 
 impl Runtime {
     /// `next`, `throw` or `return` of a generator object.
@@ -70,17 +71,46 @@ impl Runtime {
             }
             (Instr::Yield { dst, .. } | Instr::Await { dst, .. }, _) => Ok(self.give(dst, value)),
             (_, Resume::Next) => Ok(Flow::Next),
-            (_, Resume::Return) => {
-                self.finish_coroutine();
-                Ok(Flow::Leave(self.iterator_result(value, true)))
-            }
+            (_, Resume::Return) => Ok(self.end_generator(value)),
         }
     }
 
-    /// The `Start` instruction of an async function or async generator.
+    fn running_kind(&self) -> FunctionKind {
+        self.enter(|cx| cx.stack.top().code().kind)
+    }
+
+    /// `Return` in a coroutine.
+    pub(super) fn end_coroutine(&mut self, value: Handle) -> Result<Flow> {
+        match self.running_kind() {
+            FunctionKind::Generator => Ok(self.end_generator(value)),
+            _ => self.complete_async(Ok(value)),
+        }
+    }
+
+    fn end_generator(&self, value: Handle) -> Flow {
+        self.finish_coroutine();
+        Flow::Leave(self.iterator_result(value, true))
+    }
+
+    /// The `Yield` and `YieldRaw` instructions.
+    pub(super) fn execute_yield(&mut self, instr: Instr, value: Handle) -> Result<Flow> {
+        match (self.running_kind(), instr) {
+            (FunctionKind::Generator, Instr::YieldRaw { .. }) => Ok(self.suspend(value)),
+            (FunctionKind::Generator, _) => Ok(self.suspend(self.iterator_result(value, false))),
+            _ => self.yield_async(instr, value),
+        }
+    }
+
+    /// The `Start` instruction.
     pub(super) fn start_coroutine(&mut self) -> Result<Flow> {
-        let (kind, callee) =
-            self.enter(|cx| (cx.stack.top().code().kind, cx.root(cx.stack.top().callee())));
+        let (kind, callee) = (self.running_kind(), self.running_closure());
+        if kind == FunctionKind::Generator {
+            let generator = self.enter(|cx| {
+                let coroutine = Coroutine::start(cx, cx.stack.top(), Value::UNDEFINED);
+                cx.root(new_generator(cx, cx.object(callee), coroutine))
+            });
+            return Ok(self.suspend(generator));
+        }
         if kind == FunctionKind::Async {
             let promise = self.new_promise();
             self.enter(|cx| Coroutine::start(cx, cx.stack.top(), cx.value(promise)).address());
@@ -101,11 +131,16 @@ impl Runtime {
 
     /// Saves the top frame, and gives its caller `result`.
     pub(super) fn suspend(&mut self, result: Handle) -> Flow {
+        let instr = self.instruction();
         self.enter(|cx| {
             let (frame, code) = (cx.stack.top(), cx.stack.top().code());
             let next = code.pc_of(code.index_of(cx.stack.pc.get()) + 1);
-            // Only the driver resumes it, and reads the registers from the instruction.
-            let resumption = Resumption { dst: code.registers(), mode: code.registers(), next };
+            let (dst, mode) = match instr {
+                Instr::YieldRaw { dst, mode, .. } => (dst, mode),
+                Instr::Yield { dst, .. } | Instr::Await { dst, .. } => (dst, code.registers()),
+                _ => (code.registers(), code.registers()),
+            };
+            let resumption = Resumption { dst, mode, next };
             frame
                 .coroutine()
                 .expect("the verifier has seen `Start` run")

@@ -2,6 +2,7 @@
 
 use super::{Handle, Key, Result, Runtime};
 use crate::heap::*;
+use crate::operations::can_gain;
 
 /// Any field may be absent, except in the descriptor of a property that exists.
 #[derive(Clone, Copy)]
@@ -55,6 +56,15 @@ impl Descriptor {
         self.configurable == Some(true)
     }
 
+    /// With an absent field as `false`.
+    #[inline(always)]
+    pub fn attrs(&self) -> Attrs {
+        Attrs::NONE
+            .set(Attrs::WRITABLE, self.writable == Some(true))
+            .set(Attrs::ENUMERABLE, self.is_enumerable())
+            .set(Attrs::CONFIGURABLE, self.is_configurable())
+    }
+
     /// The whole descriptor of a property that was `current`, after this change.
     #[inline(always)]
     pub fn applied_to(self, current: Option<Descriptor>) -> Self {
@@ -90,10 +100,7 @@ impl Descriptor {
     #[inline(always)]
     fn to_property(self, cx: Ctx<'_>) -> Property<'_> {
         let value = |handle: Option<Handle>| cx.value(handle.unwrap_or(Handle::UNDEFINED));
-        let attrs = Attrs::NONE
-            .set(Attrs::WRITABLE, self.writable == Some(true))
-            .set(Attrs::ENUMERABLE, self.is_enumerable())
-            .set(Attrs::CONFIGURABLE, self.is_configurable());
+        let attrs = self.attrs();
         match self.is_accessor() {
             true => Property::with_accessors(cx, value(self.get), value(self.set), attrs),
             false => Property::data(value(self.value), attrs),
@@ -207,12 +214,7 @@ impl Runtime {
             }
             return Ok(is_allowed);
         }
-        let is_extensible = self.enter(|cx| {
-            let object = cx.object(object);
-            let is_past_end =
-                |index| object.has(Flags::FIXED_LENGTH) && index >= object.array_length();
-            !object.has(Flags::NOT_EXTENSIBLE) && !key.as_index().is_some_and(is_past_end)
-        });
+        let is_extensible = self.enter(|cx| can_gain(cx.object(object), cx.key(key)));
         if !self.allows_change(is_extensible, current, change)? {
             return Ok(false);
         }

@@ -7,13 +7,15 @@ use crate::interp::{self, Exit};
 
 /// What the top frame does after the driver's work on it.
 #[derive(Clone, Copy)]
-pub(super) enum Flow {
+pub enum Flow {
     /// Runs the instruction that it stands at.
     Stay,
     Next,
     Jump(Label),
     /// Gives its caller this value.
     Leave(Handle),
+    /// Starts: it has just been pushed by a call. This happens only with fast paths off.
+    Enter,
 }
 
 /// What an exception meets in one frame.
@@ -51,7 +53,7 @@ impl Runtime {
                 Exit::Poll => self.poll(1).map(|()| Flow::Stay),
                 Exit::Settle => self.poll(0).map(|()| Flow::Stay),
                 Exit::Unpack => self.finish_step(self.take_result()),
-                Exit::Slow => self.spend(0).and_then(|()| self.execute()),
+                Exit::Slow => self.execute(),
                 Exit::Builtin => match self.call_builtin(height) {
                     Ok(next) => {
                         exit = next;
@@ -122,6 +124,10 @@ impl Runtime {
                 Flow::Stay => code.index_of(cx.stack.pc.get()),
                 Flow::Next => code.index_of(cx.stack.pc.get()) + 1,
                 Flow::Jump(target) => target,
+                Flow::Enter => {
+                    cx.handles.truncate(height);
+                    return interp::start_top(cx);
+                }
                 Flow::Leave(value) => {
                     let value = cx.value(value);
                     cx.handles.truncate(height);

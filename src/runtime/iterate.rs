@@ -65,7 +65,12 @@ impl Runtime {
     /// The next value, or `None` at the end.
     pub fn step(&mut self, iterator: Iterator) -> Result<Option<Handle>> {
         let stepped = self.enter(|cx| {
-            let step = cx.value(iterator.next).as_object()?.native()?.step?;
+            let step = cx
+                .value(iterator.next)
+                .as_object()?
+                .native()?
+                .step
+                .filter(|_| cx.fast_paths.get())?;
             Some(step(cx, cx.value(iterator.object))?.present().map(|value| cx.root(value)))
         });
         if let Some(item) = stepped {

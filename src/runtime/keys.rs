@@ -90,7 +90,7 @@ impl Runtime {
         let is_copied = self.enter(|cx| {
             let except: smallvec::SmallVec<[_; 8]> =
                 except.iter().map(|&key| cx.key(key)).collect();
-            cx.object(target).copy_plainly(cx, cx.object(source), &except)
+            cx.fast_paths.get() && cx.object(target).copy_plainly(cx, cx.object(source), &except)
         });
         if is_copied {
             // What listing the keys and copying them one by one would spend.

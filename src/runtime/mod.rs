@@ -101,6 +101,11 @@ impl Runtime {
         self.heap.enter(work)
     }
 
+    #[inline(always)]
+    pub fn has_fast_paths(&self) -> bool {
+        self.enter(|cx| cx.fast_paths.get())
+    }
+
     /// This VM's one value of a Rust type, for a builtin's own state.
     pub fn data<T: Any + Send + Default>(&mut self) -> &mut T {
         let known = self.data.iter().position(|(id, _)| *id == TypeId::of::<T>());

@@ -2,6 +2,7 @@
 
 use super::{Abort, Descriptor, Handle, Key, Result, Runtime};
 use crate::heap::*;
+use crate::operations::{Assignment, plan_assignment, resolve};
 
 /// How far an operation got without running script.
 enum Found {
@@ -11,14 +12,13 @@ enum Found {
     NoBase,
 }
 
+/// An [`Assignment`] that has been made, or else what is left of it for the driver.
 enum Store {
     Done,
     Refused,
     Setter(Handle),
     Exotic(Handle),
-    /// An element of a typed array, which converts the value even out of bounds.
     Typed,
-    /// No setter or read-only property is in the way, and the receiver has the last word.
     Define,
 }
 
@@ -32,7 +32,7 @@ fn find<'gc>(cx: Ctx<'gc>, base: Value<'gc>, key: PropertyKey<'gc>) -> Found {
         }
     }
     let Some(start) = base.lookup_start(cx) else { return Found::NoBase };
-    if let Some(value) = crate::interp::cached_data(cx, start, key) {
+    if let Some(value) = resolve::cached_data(cx, start, key) {
         return Found::Value(cx.root(value));
     }
     match start.lookup(cx, key) {
@@ -53,29 +53,18 @@ fn store<'gc>(
     value: Value<'gc>,
     receiver: Value<'gc>,
 ) -> Store {
-    for holder in start.paid_chain(cx) {
-        if holder.class().is_exotic() {
-            return Store::Exotic(cx.root(holder));
+    match plan_assignment(cx, start.paid_chain(cx), key, receiver) {
+        Assignment::Overwrite(old) => {
+            receiver.as_object().inspect(|holder| holder.put(cx, key, Property { value, ..old }));
+            Store::Done
         }
-        let (property, is_receiver) = (holder.own_property(cx, key), receiver == holder.into());
-        if holder.class() == Class::TypedArray
-            && key.is_numeric(cx)
-            && (is_receiver || property.is_none())
-        {
-            return if is_receiver { Store::Typed } else { Store::Done };
-        }
-        let Some(property) = property else { continue };
-        return match property.accessor() {
-            Some(accessor) if accessor.set.is_object() => Store::Setter(cx.root(accessor.set)),
-            _ if !property.attrs.has(Attrs::WRITABLE) => Store::Refused,
-            _ if is_receiver && (key.as_index().is_some() || !holder.is_virtual(cx, key)) => {
-                holder.put(cx, key, Property { value, ..property });
-                Store::Done
-            }
-            _ => Store::Define,
-        };
+        Assignment::Ignore => Store::Done,
+        Assignment::Add | Assignment::Define => Store::Define,
+        Assignment::Refuse => Store::Refused,
+        Assignment::Setter(setter) => Store::Setter(cx.root(setter)),
+        Assignment::Exotic(holder) => Store::Exotic(cx.root(holder)),
+        Assignment::TypedElement => Store::Typed,
     }
-    Store::Define
 }
 
 impl Runtime {

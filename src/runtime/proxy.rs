@@ -4,7 +4,7 @@
 use super::reflect::Exotic;
 use super::{Descriptor, Handle, Key, Result, Runtime};
 use crate::heap::{Class, Link, Value};
-use crate::interp::known_trap;
+use crate::operations::proxy::{binding_property, is_binding, known_trap};
 use foldhash::HashSet;
 
 pub(super) struct Proxy;
@@ -118,17 +118,17 @@ impl Trap {
     ) -> Result<()> {
         let is_free = rt.enter(|cx| {
             let target = cx.object(self.target);
-            target.shape().is_all_default && target.class() == Class::Plain
+            !target.class().is_exotic() && binding_property(cx, target, cx.key(key)).is_none()
         });
         if is_free {
             return Ok(());
         }
-        let Some(own) = rt.own_property(self.target, key)?.filter(|own| !own.is_configurable())
+        let Some(own) = rt.own_property(self.target, key)?.filter(|own| is_binding(own.attrs()))
         else {
             return Ok(());
         };
         let agrees = match own.value {
-            Some(fixed) => own.writable == Some(true) || rt.same_value(fixed, value)?,
+            Some(fixed) => rt.same_value(fixed, value)?,
             None => !lacks_accessor(own),
         };
         self.check(rt, agrees, "disagreed with a fixed property of its target")
@@ -321,12 +321,8 @@ impl Exotic for Proxy {
 }
 
 impl Runtime {
-    /// Whether the top frame is a trap that the loop has called.
-    pub(super) fn is_in_trap(&self) -> bool {
-        self.enter(|cx| cx.stack.top().link().has(Link::TRAP))
-    }
-
-    /// Checks what such a trap returns. The trap itself cannot catch a failure.
+    /// Checks what a trap that the loop has called returns.
+    /// The trap itself cannot catch a failure.
     pub(super) fn check_trap_answer(&mut self, answer: Handle) -> Result<()> {
         let (is_read, target, request) = self.enter(|cx| {
             let frame = cx.stack.top();

@@ -2,6 +2,7 @@
 
 use super::module::Namespace;
 use super::proxy::Proxy;
+use super::scope::Escape;
 use super::{Descriptor, Handle, Key, Result, Runtime};
 use crate::heap::{Attrs, Class, Core, Field, Flags, Property};
 
@@ -62,6 +63,36 @@ impl Runtime {
             return self.exotic(object, |rt, kind| kind.prototype_of(rt, object));
         }
         Ok(self.enter(|cx| cx.root(cx.object(object).shape().prototype)))
+    }
+
+    /// Shows `visit` an object and its prototypes, a turn each, until it answers. `start` may be null.
+    pub(super) fn search_chain<T: Escape>(
+        &mut self,
+        start: Handle,
+        mut visit: impl FnMut(&mut Self, Handle) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        // Only a proxy can close a cycle of prototypes.
+        const MAX_PROXIES: u32 = 100_000;
+        let (current, mut proxies) = (self.variable(start), 0);
+        while self.enter(|cx| cx.read(current).is_object()) {
+            let answer = self.turn(|rt| {
+                let holder = rt.read(current);
+                proxies += u32::from(rt.is_exotic(holder));
+                if proxies > MAX_PROXIES {
+                    return Err(rt.stack_overflow());
+                }
+                let answer = visit(rt, holder)?;
+                if answer.is_none() {
+                    let parent = rt.prototype_of(holder)?;
+                    rt.assign(current, parent);
+                }
+                Ok(answer)
+            })?;
+            if answer.is_some() {
+                return Ok(answer);
+            }
+        }
+        Ok(None)
     }
 
     /// `prototype` is an object or null.

@@ -20,6 +20,8 @@ const POLICIES: [(&str, Policy); 4] = [
 const DEFERRALS: [(&str, Deferral); 3] =
     [("large", Deferral::Large), ("all", Deferral::All), ("none", Deferral::None)];
 
+const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
+
 /// Runs JavaScript and Lox programs, within limits that hold
 #[derive(Parser)]
 #[command(name = "upvale", version, args_override_self = true)]
@@ -81,6 +83,10 @@ pub struct VmOptions {
     /// Which functions are compiled on their first call: those of large sources, all, or none
     #[arg(long, value_name = "WHICH", default_value = "large", value_parser = one_of(DEFERRALS))]
     pub defer: Deferral,
+    /// With off, run every instruction and builtin by its general form; for testing
+    #[arg(long, value_name = "on|off", default_value = "on", value_parser = one_of(SWITCH))]
+    #[arg(action = clap::ArgAction::Set, hide_possible_values = true)]
+    pub fast_paths: bool,
     /// The most memory that the VM may use; K, M and G are powers of 1,024
     #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = size)]
     pub max_memory: usize,
@@ -142,6 +148,7 @@ impl Default for VmOptions {
         VmOptions {
             closures: Policy::Auto,
             defer: Deferral::Large,
+            fast_paths: true,
             max_memory: 1 << 30,
             fuel: None,
             timeout: None,
@@ -162,6 +169,7 @@ impl VmOptions {
         let mut builder = Vm::builder()
             .closures(self.closures)
             .defer(self.defer)
+            .fast_paths(self.fast_paths)
             .max_memory(self.max_memory)
             .fuel(self.fuel)
             .timeout(self.timeout)

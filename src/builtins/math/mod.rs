@@ -7,7 +7,7 @@ mod sum;
 use super::object::OBJECT_PROTOTYPE;
 use crate::bytecode::BinaryOp;
 use crate::heap::*;
-use crate::interp::number_op;
+use crate::operations::number_op;
 use crate::runtime::{Call, Result, Runtime};
 use std::f64::consts;
 

@@ -87,6 +87,7 @@ impl<'gc> Object<'gc> {
         };
         let iterator = cx.core(Core::ArrayIteratorPrototype);
         self.class() == Class::Array
+            && cx.fast_paths.get()
             && ((self.shape() == cx.array_shape() && cx.is_pristine(Core::ArrayPrototype))
                 || is_builtin(self, Key::ITERATOR, Role::ArrayValues))
             && (!iterator.has(Flags::TOUCHED)

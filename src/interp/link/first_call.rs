@@ -8,7 +8,8 @@ use crate::interp::dispatch::*;
 const BRIEF_LENGTH: usize = 16;
 const LONG_LENGTH: usize = 4096;
 
-static UNLINKED: Stub = Stub(|pc, frame, cx| At { pc, frame, cx }.resume(first_call(frame, cx)));
+static UNLINKED: Stub =
+    Stub(|pc, frame, cx| At { pc, frame, cx }.resume_checked(first_call(frame, cx)));
 
 /// Where a call of a function that has never run starts: it links the function, and goes on.
 pub fn unlinked_entry() -> Pc {

@@ -16,6 +16,8 @@ use crate::interp::prologue::*;
 use crate::interp::properties::*;
 use crate::interp::returns::*;
 use crate::interp::variables::*;
+use crate::operations::resolve::GlobalScope;
+use crate::operations::{ArgumentsModel, literal_shape};
 
 impl<'gc> Linker<'gc> {
     pub(super) fn instruction(&mut self, instr: Instr) {
@@ -82,12 +84,8 @@ impl<'gc> Linker<'gc> {
             Instr::SetEnv { env, depth, slot, value } => {
                 self.store(InEnv { env, depth, slot }, value)
             }
-            Instr::GetGlobal { dst, name, .. } => {
-                self.emit(GetGlobal { dst, global: self.global(name) })
-            }
-            Instr::SetGlobal { name, value } => {
-                with_source!(self, value, self.emit(SetGlobal { value, global: self.global(name) }))
-            }
+            Instr::GetGlobal { dst, name, .. } => self.get_global(GlobalScope::Script, dst, name),
+            Instr::SetGlobal { name, value } => self.set_global(GlobalScope::Script, name, value),
 
             Instr::Closure { dst, function, captures } => {
                 self.emit(Closure {
@@ -143,13 +141,8 @@ impl<'gc> Linker<'gc> {
             }
 
             Instr::NewObject { dst, keys, values } => {
-                let add = |shape: Shape<'gc>, &name| {
-                    shape.with(cx, program.key(cx, name), Attrs::DEFAULT)
-                };
-                let shape = self
-                    .hold(program.names(keys).iter().fold(cx.core_shape(CoreShape::Plain), add));
-                let spare = if values.len == 0 { 4 } else { 0 };
-                with_list!(self, values, self.emit(NewObject { shape, dst, spare, values }));
+                let shape = self.hold(literal_shape(cx, program, keys));
+                with_list!(self, values, self.emit(NewObject { shape, dst, values }));
             }
             Instr::NewArray { dst, values } => {
                 with_list!(self, values, self.emit(NewArray { dst, values }))
@@ -214,6 +207,14 @@ impl<'gc> Linker<'gc> {
         }
     }
 
+    pub(super) fn get_global(&mut self, scope: GlobalScope, dst: Reg, name: Name) {
+        self.emit(GetGlobal { dst, scope, global: self.global(name) });
+    }
+
+    pub(super) fn set_global(&mut self, scope: GlobalScope, name: Name, value: Src) {
+        with_source!(self, value, self.emit(SetGlobal { value, scope, global: self.global(name) }));
+    }
+
     fn global(&self, name: Name) -> Global<'gc> {
         Global { cache: Cache::default(), key: self.program.key(self.cx, name) }
     }
@@ -238,27 +239,9 @@ impl<'gc> Linker<'gc> {
     }
 
     fn arguments(&mut self, dst: Reg, sloppy: bool) {
-        let cx = self.cx;
-        let is_mapped =
-            self.function.code.iter().any(|instr| matches!(instr, Instr::MapArgument { .. }));
-        let (class, shape) = match (is_mapped, sloppy) {
-            (true, _) => (Class::MappedArguments, CoreShape::MappedArguments),
-            (_, true) => (Class::Arguments, CoreShape::SloppyArguments),
-            (_, false) => (Class::Arguments, CoreShape::StrictArguments),
-        };
-        let refuse = || cx.core(Core::ThrowTypeError).into();
-        let guard = if sloppy {
-            Value::HOLE
-        } else {
-            self.hold(Property::with_accessors(cx, refuse(), refuse(), Attrs::NONE).value)
-        };
-        self.emit(Arguments {
-            dst,
-            class,
-            shape: cx.core_shape(shape),
-            guard,
-            values: cx.core(Core::ArrayValues).into(),
-        });
+        let model = ArgumentsModel::new(self.cx, self.function, sloppy);
+        self.hold(model.guard);
+        self.emit(Arguments { dst, model });
     }
 
     fn get_named(&mut self, dst: Reg, object: Reg, key: PropertyKey<'gc>) {

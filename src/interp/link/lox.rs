@@ -2,10 +2,13 @@
 
 use super::Linker;
 use super::branches::Answer;
-use crate::bytecode::{Instr, Name, Reg, Test, UnaryOp};
+use crate::bytecode::{Instr, Name, Reg, Relation, Src, Test, UnaryOp};
 use crate::heap::{Cache, Class};
+use crate::interp::branches::Order;
 use crate::interp::calls::NoThis;
 use crate::interp::lox::*;
+use crate::interp::properties::SetNamed;
+use crate::operations::resolve::GlobalScope;
 
 impl<'gc> Linker<'gc> {
     pub(super) fn lox_instruction(&mut self, instr: Instr) {
@@ -15,6 +18,23 @@ impl<'gc> Linker<'gc> {
             }
             Instr::JumpIf { test: Test::Truthy, expect, a, target } => {
                 self.jump_if(IsTrue(a), expect, target);
+            }
+            Instr::Binary { op, dst, a, b } => with_constant!(OP = op, [0 1 2 3], {
+                with_source!(self, b, self.emit(Arithmetic::<OP, _> { dst, a, b }))
+            }),
+            Instr::Compare { relation, expect, dst, a, b } => {
+                self.lox_relation(relation, expect, a, b, Answer::Keep(dst))
+            }
+            Instr::Branch { relation, expect, a, b, target } => {
+                self.lox_relation(relation, expect, a, b, Answer::Jump(target))
+            }
+            Instr::GetGlobal { dst, name, .. } => self.get_global(GlobalScope::Lox, dst, name),
+            Instr::SetGlobal { name, value } => self.set_global(GlobalScope::Lox, name, value),
+            Instr::SetNamed { object, name, value } => {
+                let Member { cache, key } = self.member(name);
+                with_source!(self, value, {
+                    self.emit(SetField(SetNamed { object, value, cache, key }))
+                });
             }
             Instr::Call { dst, callee, args } => {
                 let (link, this) = (self.call_link(dst, args), NoThis);
@@ -54,6 +74,15 @@ impl<'gc> Linker<'gc> {
             }
             shared => self.instruction(shared),
         }
+    }
+
+    fn lox_relation(&mut self, relation: Relation, expect: bool, a: Reg, b: Src, answer: Answer) {
+        if relation == Relation::StrictEqual {
+            return self.relation(relation, expect, a, b, answer);
+        }
+        with_constant!(WHICH = relation, [0 1 2 3], {
+            with_source!(self, b, self.ask(OfNumbers(Order::<WHICH, _>(a, b)), expect, answer))
+        })
     }
 
     fn member(&self, name: Name) -> Member<'gc> {

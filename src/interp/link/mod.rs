@@ -1,8 +1,9 @@
 //! Turns a verified function into records, each with the handler that fits its operands.
 
 use super::dispatch::*;
-use super::pairs::pair;
-use crate::bytecode::{self, Capture, Function, Instr, Label, Reg, Regs, Src};
+use super::native_depth::{DepthCheck, check_points};
+use super::pairs::{javascript_pair, lox_pair};
+use crate::bytecode::{self, Capture, Function, Instr, Label, Language, Reg, Regs, Src};
 use crate::heap::*;
 use std::cell::Cell;
 use std::mem::{MaybeUninit, offset_of};
@@ -22,19 +23,26 @@ pub fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) {
             .any(|source| matches!(source, Capture::Upvalue(_))),
         records: Vec::with_capacity(function.code.len() * 4),
         starts: Vec::with_capacity(function.code.len()),
+        depth_checks: check_points(function),
         jumps: Vec::new(),
         held: Vec::new(),
     };
-    for &instr in &function.code {
+    let choose_handler = match code.language {
+        _ if !cx.fast_paths.get() => |linker: &mut Linker<'gc>, _| linker.emit(General),
+        Language::JavaScript => Linker::instruction,
+        Language::Lox => Linker::lox_instruction,
+    };
+    for (index, &instr) in (0..).zip(&function.code) {
         crate::budget::step();
-        linker.starts.push(linker.records.len() as u32);
-        match code.language {
-            bytecode::Language::JavaScript => linker.instruction(instr),
-            bytecode::Language::Lox => linker.lox_instruction(instr),
+        if linker.is_checked(index) {
+            linker.emit(DepthCheck);
         }
+        linker.starts.push(linker.records.len() as u32);
+        choose_handler(&mut linker, instr);
     }
+    linker.pair_neighbours(code.language);
     code.linked.get_or_init(|| Box::new(linker.finish(liveness)));
-    let skipped = matches!(function.code[0], Instr::CoerceThis { this: 0 });
+    let skipped = cx.fast_paths.get() && matches!(function.code[0], Instr::CoerceThis { this: 0 });
     code.entry[0].set(code.pc_of(0));
     code.entry[1].set(code.pc_of(skipped.into()));
 }
@@ -98,6 +106,8 @@ struct Linker<'gc> {
     opens_upvalues: bool,
     records: Vec<Cell<MaybeUninit<u64>>>,
     starts: Vec<u32>,
+    /// The instructions that have a `DepthCheck` just before their record, in order.
+    depth_checks: Vec<Label>,
     /// The byte at which an offset goes, the word that it counts from, and its target.
     jumps: Vec<(usize, u32, Label)>,
     held: Vec<Value<'gc>>,
@@ -106,14 +116,14 @@ struct Linker<'gc> {
 impl<'gc> Linker<'gc> {
     fn finish(mut self, liveness: bytecode::Liveness) -> Linked<'gc> {
         for &(at, from, target) in &self.jumps {
-            let offset = (i64::from(self.starts[target as usize]) - i64::from(from)) * 8;
+            let offset = (i64::from(self.entrance(target)) - i64::from(from)) * 8;
             let offset = i32::try_from(offset).expect("a function's size is bounded");
             unsafe { self.records.as_mut_ptr().byte_add(at).cast::<i32>().write(offset) };
         }
-        self.pair_neighbours();
         let mut indices = vec![0; self.records.len() / 2 + 1];
         for (index, &start) in self.starts.iter().enumerate() {
             indices[start as usize / 2] = index as u32;
+            indices[self.entrance(index as u32) as usize / 2] = index as u32;
         }
         self.held.iter().for_each(|&value| self.cx.barrier(value));
         let words =
@@ -126,11 +136,23 @@ impl<'gc> Linker<'gc> {
         Linked { records, starts, indices: indices.into(), liveness, held: self.held, charge }
     }
 
-    fn pair_neighbours(&mut self) {
+    #[inline]
+    fn is_checked(&self, index: Label) -> bool {
+        self.depth_checks.binary_search(&index).is_ok()
+    }
+
+    /// The word at which a jump enters this instruction.
+    fn entrance(&self, index: Label) -> u32 {
+        let check = if self.is_checked(index) { words::<DepthCheck>() } else { 0 };
+        self.starts[index as usize] - check as u32
+    }
+
+    fn pair_neighbours(&mut self, language: Language) {
+        let pair = if language == Language::Lox { lox_pair } else { javascript_pair };
         let words = self.records.as_mut_ptr();
-        for neighbours in self.starts.windows(2) {
-            let [first, second] =
-                [0, 1].map(|it| words.wrapping_add(neighbours[it] as usize).cast());
+        for index in (1..self.starts.len() as u32).filter(|&index| !self.is_checked(index)) {
+            let [first, second] = [index - 1, index]
+                .map(|it| words.wrapping_add(self.starts[it as usize] as usize).cast());
             unsafe { pair(*first, *second).inspect(|&both| *first = both) };
         }
     }

@@ -1,9 +1,9 @@
-//! The calls that the loop cannot make: builtins, proxies, direct `eval`, and those that fail.
+//! Calls, `new`, direct `eval` and `return`.
 
 use crate::bytecode::Reg;
-use crate::heap::Role;
+use crate::heap::{Class, Link, MAX_ARGUMENTS, Role};
 use crate::runtime::driver::Flow;
-use crate::runtime::{Handle, Result, Runtime};
+use crate::runtime::{Call, Handle, Result, Runtime};
 
 impl Runtime {
     #[inline]
@@ -18,8 +18,44 @@ impl Runtime {
         if !self.is_callable(callee) {
             return Err(self.wrong_operand(callee, "a function"));
         }
+        self.call_into(dst, callee, this, args)
+    }
+
+    /// `dst = callee.call(this, ...args)`
+    pub(super) fn call_into(
+        &mut self,
+        dst: Reg,
+        callee: Handle,
+        this: Handle,
+        args: &[Handle],
+    ) -> Result<Flow> {
+        if !self.has_fast_paths() && self.is_instance(callee, Class::Closure) {
+            return self
+                .push_frame(dst, Call { callee, this, new_target: Handle::UNDEFINED, args });
+        }
         let result = self.call(callee, this, args)?;
         Ok(self.give(dst, result))
+    }
+
+    /// Calls a closure as a handler would: it takes no native stack, and its caller keeps nothing
+    /// alive that it will not read again.
+    fn push_frame(&mut self, dst: Reg, call: Call) -> Result<Flow> {
+        debug_assert!(call.args.len() <= MAX_ARGUMENTS);
+        self.spend(1)?;
+        self.with_room(|cx| {
+            let args = call.args.iter().map(|&arg| cx.value(arg));
+            let (this, new_target) = (cx.value(call.this), cx.value(call.new_target));
+            cx.push_frame(dst, cx.object(call.callee), this, new_target, args)
+        })?;
+        Ok(Flow::Enter)
+    }
+
+    pub(super) fn execute_return(&mut self, value: Handle) -> Result<Flow> {
+        let link = self.enter(|cx| cx.stack.top().link());
+        if link.has(Link::TRAP) {
+            self.check_trap_answer(value)?;
+        }
+        if link.has(Link::COROUTINE) { self.end_coroutine(value) } else { Ok(Flow::Leave(value)) }
     }
 
     pub(super) fn execute_new(
@@ -33,7 +69,12 @@ impl Runtime {
         if !self.is_constructor(callee) {
             return Err(self.wrong_operand(callee, "a constructor"));
         }
-        let result = self.construct(callee, args, self.register(new_target))?;
+        let new_target = self.register(new_target);
+        if !self.has_fast_paths() && self.class_of(callee).is_some_and(Class::is_closure) {
+            let this = self.instance_for(callee, new_target)?;
+            return self.push_frame(dst, Call { callee, this, new_target, args });
+        }
+        let result = self.construct(callee, args, new_target)?;
         Ok(self.give(dst, result))
     }
 

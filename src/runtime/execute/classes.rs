@@ -2,6 +2,7 @@
 
 use crate::bytecode::Reg;
 use crate::heap::{Attrs, Class, Core, Location, PropertyKey};
+use crate::operations::define_private;
 use crate::runtime::{Descriptor, Handle, Key, Result, Runtime};
 
 impl Runtime {
@@ -55,6 +56,22 @@ impl Runtime {
             value.inspect(|&value| cx.object(object).set_slot(cx, slot, cx.value(value)));
             cx.root(cx.object(object).slot(slot))
         }))
+    }
+
+    pub(super) fn define_private(
+        &mut self,
+        object: Handle,
+        name: Handle,
+        value: Handle,
+    ) -> Result<()> {
+        let is_new = self.enter(|cx| {
+            let key = cx.value(name).as_symbol()?.into();
+            define_private(cx, cx.object(object), key, cx.value(value))
+        });
+        is_new.ok_or_else(|| {
+            let name = self.describe(name);
+            self.type_error(format_args!("Cannot initialize {name} twice on the same object"))
+        })
     }
 
     pub(super) fn has_private(&mut self, object: Reg, key: Reg) -> Result<Handle> {

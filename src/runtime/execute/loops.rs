@@ -1,6 +1,6 @@
 //! The steps of `for-of`, destructuring and `for-in`.
 
-use crate::bytecode::{Instr, Reg};
+use crate::bytecode::{Instr, Label, Reg};
 use crate::heap::{Class, Table, TableData};
 use crate::runtime::driver::Flow;
 use crate::runtime::{Handle, Result, Runtime};
@@ -32,9 +32,15 @@ impl Runtime {
 
     pub(super) fn execute_step(&mut self, iterator: Reg, next: Reg) -> Result<Flow> {
         let (object, method) = (self.register(iterator), self.register(next));
+        if method.is_hole() {
+            return Ok(self.end_step(None));
+        }
         let Some(index) = method.as_int() else {
             return self.call(method, object, &[]).and_then(|result| self.finish_step(result));
         };
+        if u64::from(index as u32) >= self.length_of(object)? {
+            return Ok(self.end_step(None));
+        }
         let item = self.get(object, u64::from(index as u32))?;
         self.set_register(next, Handle::int(index.wrapping_add(1)));
         Ok(self.end_step(Some(item)))
@@ -64,6 +70,9 @@ impl Runtime {
     }
 
     pub(super) fn execute_close(&mut self, iterator: Reg, next: Reg, quiet: bool) -> Result<Flow> {
+        if self.register(next).is_hole() {
+            return Ok(Flow::Next);
+        }
         let object = match self.register(next).as_int() {
             Some(index) => self.array_iterator(self.register(iterator), u64::from(index as u32)),
             None => self.register(iterator),
@@ -95,41 +104,43 @@ impl Runtime {
 
     /// The enumerable keys along the whole chain, less those that a nearer property hides.
     fn inherited_keys(&mut self, object: Handle) -> Result<Handle> {
-        let (list, current) = (self.new_array(&[])?, self.variable(object));
+        let list = self.new_array(&[])?;
         let seen = self.enter(|cx| cx.root(Table::new(cx)));
-        let list_one_object = |rt: &mut Self| {
-            let holder = rt.read(current);
+        self.search_chain(object, |rt, holder| {
             for key in rt.own_keys(holder)?.into_iter().filter(|key| !key.is_symbol()) {
                 rt.turn(|rt| {
-                    let Some(own) = rt.own_property(holder, key)? else { return Ok(()) };
+                    // A proxy is asked about each key when its turn comes.
+                    let is_listed = rt.is_instance(holder, Class::Proxy) || {
+                        let Some(own) = rt.own_property(holder, key)? else { return Ok(()) };
+                        own.is_enumerable()
+                    };
                     let is_new = rt.enter(|cx| {
                         let (seen, key) = (cx.value(seen).node::<TableData>(), cx.key(key).into());
                         seen.get(cx, key).is_none().then(|| seen.insert(cx, key, key)).is_some()
                     });
-                    if is_new && own.is_enumerable() {
-                        rt.push(list, rt.key_value(key))
-                    } else {
-                        Ok(())
-                    }
+                    if is_new && is_listed { rt.push(list, rt.key_value(key)) } else { Ok(()) }
                 })?;
             }
-            let parent = rt.prototype_of(holder)?;
-            rt.assign(current, parent);
-            Ok(parent.is_object())
-        };
-        while self.turn(list_one_object)? {}
+            Ok(None::<()>)
+        })?;
         Ok(list)
     }
 
-    /// Passes over a key that has been deleted, or gives one that only a proxy can vouch for.
-    pub(super) fn step_keys(&mut self, dst: Reg, state: Handle) -> Result<Flow> {
+    /// Gives the next key, or passes over one that has been deleted.
+    pub(super) fn step_keys(&mut self, dst: Reg, state: Handle, done: Label) -> Result<Flow> {
         let [object, keys, position] = self.internals(state);
         let index = position.as_int().unwrap_or(0) as u64;
+        if index >= self.length_of(keys)? {
+            self.set_register(dst, Handle::UNDEFINED);
+            return Ok(Flow::Jump(done));
+        }
         let name = self.get(keys, index)?;
         self.set_internal(state, 2, Handle::index(index + 1));
-        self.spend(1)?;
         let key = self.to_key(name)?;
-        let is_there = self.is_instance(object, Class::Proxy) || self.has(object, key)?;
-        Ok(if is_there { self.give(dst, name) } else { Flow::Stay })
+        let is_there = self.search_chain(object, |rt, holder| {
+            let is_proxy = rt.is_instance(holder, Class::Proxy);
+            Ok(rt.own_property(holder, key)?.map(|own| !is_proxy || own.is_enumerable()))
+        })?;
+        Ok(if is_there == Some(true) { self.give(dst, name) } else { Flow::Stay })
     }
 }

@@ -1,5 +1,5 @@
 //! The general form of each instruction, which defines its meaning. The loop's handlers are only
-//! shortcuts to the same results; the few that never decline are not repeated here.
+//! shortcuts to the same results.
 
 mod calls;
 mod classes;
@@ -7,24 +7,33 @@ mod globals;
 mod loops;
 mod lox;
 mod objects;
+mod variables;
 
 use super::driver::Flow;
 use super::{Abort, Handle, Key, Result, Runtime};
-use crate::bytecode::{Instr, Label, Name, Regs, Src};
+use crate::bytecode::{Instr, JumpTableId, Label, Name, Regs, Src, Test};
 use crate::heap::{Symbol, SymbolKind};
+use variables::Holder;
 
 use smallvec::SmallVec;
 
 impl Runtime {
-    /// Runs the instruction that the top frame stands at.
+    /// Runs the instruction that the top frame stands at, after any poll that is due. Unless fast
+    /// paths are off, a call that it makes has returned by the time that it does.
     #[inline(never)]
-    pub(super) fn execute(&mut self) -> Result<Flow> {
+    pub fn execute(&mut self) -> Result<Flow> {
         let instr = self.instruction();
-        if self.is_running_lox() { self.execute_lox(instr) } else { self.execute_other(instr) }
+        // A collection would lose the arguments past the parameters, which these are about to save.
+        if !matches!(instr, Instr::Arguments { .. } | Instr::Rest { .. }) {
+            self.spend(0)?;
+        }
+        if self.is_running_lox() { self.execute_lox(instr) } else { self.execute_shared(instr) }
     }
 
+    /// The match has no wildcard, so that an instruction with no general form does not compile.
     #[inline(never)]
-    fn execute_other(&mut self, instr: Instr) -> Result<Flow> {
+    #[deny(clippy::wildcard_enum_match_arm)]
+    fn execute_shared(&mut self, instr: Instr) -> Result<Flow> {
         macro_rules! give {
             ($dst:ident = $value:expr) => {{
                 let value = $value;
@@ -33,6 +42,7 @@ impl Runtime {
         }
         let next = |done: Result<()>| done.map(|()| Flow::Next);
         match instr {
+            Instr::Move { dst, value } => give!(dst = self.source(value)),
             Instr::Unary { op, dst, a } => give!(dst = self.unary(op, self.register(a))?),
             Instr::Binary { op, dst, a, b } => {
                 give!(dst = self.binary(op, self.register(a), self.source(b))?)
@@ -52,24 +62,48 @@ impl Runtime {
                     )
                 )
             }
+
+            Instr::Checkpoint { fuel } => next(self.spend(fuel.into())),
+            Instr::Jump { target } => self.jump_if(true, target),
+            Instr::JumpIf { test, expect, a, target } => {
+                self.jump_if(self.passes(test, self.register(a)) == expect, target)
+            }
+            Instr::Switch { a, table } => Ok(self.switch(self.register(a), table)),
             Instr::Branch { relation, expect, a, b, target } => {
                 let holds = self.relate(relation, self.register(a), self.source(b))?;
                 self.jump_if(holds == expect, target)
             }
-            Instr::Return { value } if self.is_in_trap() => {
-                let answer = self.source(value);
-                self.check_trap_answer(answer).map(|()| Flow::Leave(answer))
-            }
-            Instr::Return { value } => self.complete_async(Ok(self.source(value))),
+            Instr::Return { value } => self.execute_return(self.source(value)),
             Instr::Throw { value } => Err(self.throw(self.register(value))),
             Instr::Rethrow { value } => Err(self.rethrow(self.register(value))),
             Instr::ThrowError { kind, message } => Err(self.error(kind, &self.name_text(message))),
 
-            Instr::CheckInit { name, .. }
-            | Instr::GetCell { name, .. }
-            | Instr::GetCaptureCell { name, .. }
-            | Instr::GetUpvalue { name, .. }
-            | Instr::GetEnv { name, .. } => Err(self.uninitialised(self.name(name))),
+            Instr::CheckInit { a, name } => {
+                next(self.initialised(self.register(a), name).map(drop))
+            }
+            Instr::NewCell { dst, value } => give!(dst = self.new_cell(self.source(value))),
+            Instr::GetCell { dst, cell, name } => {
+                give!(dst = self.load_variable(Holder::Cell(cell), name)?)
+            }
+            Instr::SetCell { cell, value } => Ok(self.store_variable(Holder::Cell(cell), value)),
+            Instr::GetCapture { dst, index } => give!(dst = self.capture(index)),
+            Instr::GetCaptureCell { dst, index, name } | Instr::GetUpvalue { dst, index, name } => {
+                give!(dst = self.load_variable(Holder::Captured(index), name)?)
+            }
+            Instr::SetCaptureCell { index, value } | Instr::SetUpvalue { index, value } => {
+                Ok(self.store_variable(Holder::Captured(index), value))
+            }
+            Instr::CloseUpvalues { from } => Ok(self.close_upvalues(from)),
+            Instr::NewEnv { dst, parent, names } => {
+                give!(dst = self.new_environment(self.source(parent), names))
+            }
+            Instr::CopyEnv { dst, env } => give!(dst = self.copy_environment(self.register(env))),
+            Instr::GetEnv { dst, env, depth, slot, name } => {
+                give!(dst = self.load_variable(Holder::Environment { env, depth, slot }, name)?)
+            }
+            Instr::SetEnv { env, depth, slot, value } => {
+                Ok(self.store_variable(Holder::Environment { env, depth, slot }, value))
+            }
 
             Instr::GetGlobal { dst, name, quiet } => {
                 give!(dst = self.get_global(self.name(name), quiet)?)
@@ -99,13 +133,28 @@ impl Runtime {
                 next(self.set_binding(self.register(object), self.name(name), self.register(value)))
             }
 
+            Instr::Closure { dst, function, captures } => {
+                give!(dst = self.new_closure(function, Some(captures)))
+            }
+            // It never escapes, so nothing can tell a new closure from the one that handlers keep.
+            Instr::Lifted { dst, function } => give!(dst = self.new_closure(function, None)),
+            Instr::GetCallee { dst } => give!(dst = self.running_closure()),
+            Instr::GetNewTarget { dst } => give!(dst = self.running_new_target()),
+            Instr::Arguments { dst, sloppy } => give!(dst = self.new_arguments(sloppy)),
+            Instr::Rest { dst } => give!(dst = self.rest_arguments()),
+            Instr::RestOfArguments { dst, arguments, from } => {
+                give!(dst = self.rest_of_arguments(self.register(arguments), from))
+            }
+            Instr::MapArgument { arguments, index, holder, slot } => {
+                Ok(self.map_argument(self.register(arguments), index, self.register(holder), slot))
+            }
             Instr::Call { dst, callee, args } => {
                 self.execute_call(dst, callee, Handle::UNDEFINED, &self.registers(args))
             }
             Instr::CallMethod { dst, callee, this, args } => {
                 self.execute_call(dst, callee, self.register(this), &self.registers(args))
             }
-            Instr::CoerceThis { this } => give!(this = self.to_object(self.register(this))?),
+            Instr::CoerceThis { this } => give!(this = self.coerce_this(self.register(this))?),
             Instr::CallSpread { dst, callee, this, array } => {
                 let args = self.list_from(self.register(array))?;
                 self.execute_call(dst, callee, self.register(this), &args)
@@ -121,6 +170,12 @@ impl Runtime {
                 self.execute_eval(dst, callee, this, array, env, site)
             }
 
+            Instr::NewObject { dst, keys, values } => {
+                give!(dst = self.object_literal(keys, &self.registers(values)))
+            }
+            Instr::NewArray { dst, values } => {
+                give!(dst = self.new_array(&self.registers(values))?)
+            }
             Instr::Append { array, value } => {
                 next(self.push(self.register(array), self.source(value)))
             }
@@ -178,10 +233,7 @@ impl Runtime {
                     except.iter().map(|&key| self.to_key(key)).collect();
                 next(self.copy_properties(self.register(object), self.register(source), &except?))
             }
-            Instr::RequireCoercible { a } => Err(self.type_error(format_args!(
-                "Cannot destructure {}",
-                self.describe(self.register(a))
-            ))),
+            Instr::RequireCoercible { a } => next(self.require_coercible(self.register(a))),
             Instr::WellKnownSymbol { dst, name } => {
                 give!(
                     dst = Key::well_known_symbol(&self.name_text(name))
@@ -225,10 +277,11 @@ impl Runtime {
             Instr::SetPrivate { object, key, value } => {
                 next(self.private_field(object, key, Some(self.register(value))).map(drop))
             }
-            Instr::DefinePrivate { key, .. } => Err(self.type_error(format_args!(
-                "Cannot initialize {} twice on the same object",
-                self.describe(self.register(key))
-            ))),
+            Instr::DefinePrivate { object, key, value } => next(self.define_private(
+                self.register(object),
+                self.register(key),
+                self.register(value),
+            )),
             Instr::HasPrivate { dst, object, key } => give!(dst = self.has_private(object, key)?),
 
             Instr::IterStart { iterator, next, iterable } => {
@@ -242,11 +295,11 @@ impl Runtime {
             Instr::KeysStart { dst, object } => {
                 give!(dst = self.start_keys(self.register(object))?)
             }
-            Instr::KeysStep { dst, keys, .. } => self.step_keys(dst, self.register(keys)),
+            Instr::KeysStep { dst, keys, done } => self.step_keys(dst, self.register(keys), done),
 
             Instr::Start {} => self.start_coroutine(),
             Instr::Yield { value, .. } | Instr::YieldRaw { value, .. } => {
-                self.yield_async(instr, self.register(value))
+                self.execute_yield(instr, self.register(value))
             }
             Instr::Await { value, .. } => self.await_value(self.register(value)),
             Instr::Pause {} => Ok(self.suspend(self.running_coroutine().0)),
@@ -267,12 +320,49 @@ impl Runtime {
                 self.set_register(waits, Handle::bool(awaited.is_some()));
                 give!(dst = awaited.unwrap_or(Handle::UNDEFINED))
             }
-            other => unreachable!("the loop always finishes {other:?}"),
+
+            Instr::Print { value } => next(self.print(self.source(value))),
+            Instr::NewClass { dst, name, parent } => {
+                give!(dst = self.new_lox_class(self.name(name), self.source(parent))?)
+            }
+            Instr::AddMethod { class, name, method } => {
+                Ok(self.add_method(self.register(class), self.name(name), self.register(method)))
+            }
+            Instr::GetMethod { dst, class, name } => {
+                give!(dst = self.member(self.register(class), self.name(name))?)
+            }
+            Instr::BindMethod { dst, method, this } => {
+                give!(dst = self.bind_method(self.register(method), self.register(this)))
+            }
+            Instr::Invoke { dst, object, name, args } => {
+                let callee =
+                    self.lox_property(self.register(object), self.name(name), "methods")?;
+                self.call_lox(dst, callee, Handle::UNDEFINED, &self.registers(args))
+            }
         }
     }
 
+    fn passes(&self, test: Test, value: Handle) -> bool {
+        match test {
+            Test::Truthy => self.is_truthy(value),
+            Test::Nullish => value.is_nullish(),
+            Test::Object => value.is_object(),
+            Test::TypeOf(name) => self.enter(|cx| cx.value(value).type_name()) == name,
+        }
+    }
+
+    fn switch(&self, value: Handle, table: JumpTableId) -> Flow {
+        let target = self.enter(|cx| {
+            let table = &cx.stack.top().code().function().jump_tables[table as usize];
+            let case =
+                Handle::number(value.as_number()? + 0.0).as_int()?.checked_sub(table.first)?;
+            table.targets.get(usize::try_from(case).ok()?).copied()
+        });
+        target.map_or(Flow::Next, Flow::Jump)
+    }
+
     #[inline(always)]
-    fn instruction(&self) -> Instr {
+    pub(super) fn instruction(&self) -> Instr {
         self.enter(|cx| {
             let code = cx.stack.top().code();
             code.function().code[code.index_of(cx.stack.pc.get()) as usize]

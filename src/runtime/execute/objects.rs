@@ -2,9 +2,24 @@
 
 use crate::bytecode::{ConstId, Constant, Member};
 use crate::heap::{Attrs, Object, SymbolKind, Value};
+use crate::operations::{literal_shape, object_literal};
 use crate::runtime::{Descriptor, Handle, Key, Result, Runtime};
 
 impl Runtime {
+    pub(super) fn object_literal(&self, keys: ConstId, values: &[Handle]) -> Handle {
+        self.enter(|cx| {
+            let shape = literal_shape(cx, cx.stack.top().code().program(), keys);
+            cx.root(object_literal(cx, shape, values.iter().map(|&value| cx.value(value))))
+        })
+    }
+
+    pub(super) fn require_coercible(&mut self, value: Handle) -> Result<()> {
+        if !value.is_nullish() {
+            return Ok(());
+        }
+        Err(self.type_error(format_args!("Cannot destructure {}", self.describe(value))))
+    }
+
     /// The key of `base[key]`. A missing base is noticed before the key is converted.
     pub(super) fn key_for(&mut self, base: Handle, key: Handle, verb: &str) -> Result<Key> {
         if !base.is_nullish() {
@@ -115,8 +130,14 @@ impl Runtime {
         Ok(cooked)
     }
 
-    /// The first run of a regexp literal. Later ones copy its object without leaving the loop.
+    /// The first run of a regexp literal compiles it, and later ones copy its object.
     pub(super) fn regexp(&mut self, pattern: ConstId, flags: ConstId) -> Result<Handle> {
+        let copy = self.enter(|cx| {
+            Some(cx.root(cx.stack.top().code().program().regexp(cx, (pattern, flags))?))
+        });
+        if let Some(copy) = copy {
+            return Ok(copy);
+        }
         let [source, letters] = [pattern, flags]
             .map(|id| self.enter(|cx| cx.root(cx.stack.top().code().program().constant(cx, id))));
         let regexp = (self.builtins.new_regexp)(self, source, letters)?;

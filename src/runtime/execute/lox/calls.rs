@@ -1,15 +1,18 @@
-//! The Lox calls that the loop cannot make: builtins, those short of stack, and those that fail.
+//! Calls in Lox, which count their arguments.
 
+use crate::bytecode::Reg;
 use crate::heap::LoxClass;
+use crate::runtime::driver::Flow;
 use crate::runtime::{Handle, Result, Runtime};
 
 impl Runtime {
-    pub(super) fn call_lox(
+    pub(in crate::runtime) fn call_lox(
         &mut self,
+        dst: Reg,
         callee: Handle,
         this: Handle,
         args: &[Handle],
-    ) -> Result<Handle> {
+    ) -> Result<Flow> {
         // A class with no `init` has no function to run.
         let (function, this) = self.enter(|cx| {
             if let Some(class) = LoxClass::of(cx.value(callee)) {
@@ -29,7 +32,10 @@ impl Runtime {
                 self.type_error(format_args!("Expected {expected} arguments but got {given}."))
             );
         }
-        function.map_or(Ok(this), |function| self.call(function, this, args))
+        match function {
+            Some(function) => self.call_into(dst, function, this, args),
+            None => Ok(self.give(dst, this)),
+        }
     }
 
     /// How many parameters a function declares, and how many free variables it takes before them.

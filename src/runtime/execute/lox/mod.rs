@@ -1,15 +1,19 @@
-//! The general form of each instruction in Lox, where nothing is converted.
+//! The general forms that differ in Lox, where nothing is converted, and those that only it has.
 
 mod calls;
 mod print;
 
-use crate::bytecode::{BinaryOp, Instr, Language, Relation};
+use crate::bytecode::{BinaryOp, Instr, Language, Relation, Test, UnaryOp};
 use crate::heap::{Class, Core, Lookup, LoxClass, Object};
 use crate::runtime::driver::Flow;
 use crate::runtime::{Handle, Key, Result, Runtime};
 
 /// At most what a class needs for one method: its slot, and a shape or a place in a table.
 const METHOD_BYTES: usize = 160;
+
+fn is_true(value: Handle) -> bool {
+    !value.is_undefined() && value.as_bool() != Some(false)
+}
 
 impl Runtime {
     #[inline(always)]
@@ -20,22 +24,33 @@ impl Runtime {
     #[inline(never)]
     pub(super) fn execute_lox(&mut self, instr: Instr) -> Result<Flow> {
         let (dst, result) = match instr {
-            Instr::Binary { op: BinaryOp::Add, dst, a, b } => {
+            Instr::Binary { op: BinaryOp::Add, a, b, .. } => {
                 let (a, b) = (self.register(a), self.source(b));
-                if !a.is_string() || !b.is_string() {
+                if !(a.is_number() && b.is_number() || a.is_string() && b.is_string()) {
                     return Err(self.type_error("Operands must be two numbers or two strings."));
                 }
-                (dst, self.concat(a, b)?)
+                return self.execute_shared(instr);
             }
             Instr::Compare { relation: Relation::StrictEqual, .. }
             | Instr::Branch { relation: Relation::StrictEqual, .. } => {
-                return self.execute_other(instr);
+                return self.execute_shared(instr);
             }
-            // The loop finishes these whenever it has numbers.
-            Instr::Binary { .. } | Instr::Compare { .. } | Instr::Branch { .. } => {
+            Instr::Binary { a, b, .. }
+            | Instr::Compare { a, b, .. }
+            | Instr::Branch { a, b, .. }
+                if !self.register(a).is_number() || !self.source(b).is_number() =>
+            {
                 return Err(self.type_error("Operands must be numbers."));
             }
-            Instr::Unary { .. } => return Err(self.type_error("Operand must be a number.")),
+            Instr::Unary { op: UnaryOp::Not, dst, a } => {
+                (dst, Handle::bool(!is_true(self.register(a))))
+            }
+            Instr::Unary { a, .. } if !self.register(a).is_number() => {
+                return Err(self.type_error("Operand must be a number."));
+            }
+            Instr::JumpIf { test: Test::Truthy, expect, a, target } => {
+                return self.jump_if(is_true(self.register(a)) == expect, target);
+            }
 
             Instr::GetGlobal { dst, name, .. } => (dst, self.lox_global(self.name(name))?),
             Instr::SetGlobal { name, value } | Instr::InitGlobal { name, value, .. } => {
@@ -53,45 +68,27 @@ impl Runtime {
                 let object = self.require_instance(self.register(object), "fields")?;
                 return self.put(object, self.name(name), self.source(value)).map(|()| Flow::Next);
             }
-            Instr::GetMethod { dst, class, name } => {
-                (dst, self.member(self.register(class), self.name(name))?)
-            }
-            Instr::BindMethod { dst, method, this } => {
-                let bound = self.enter(|cx| {
-                    let frame = cx.stack.top();
-                    cx.root(Object::bound_method(cx, frame.get(method), frame.get(this)))
-                });
-                (dst, bound)
-            }
-            Instr::NewClass { dst, name, parent } => {
-                (dst, self.new_lox_class(self.name(name), self.source(parent))?)
-            }
-            Instr::AddMethod { class, name, method } => {
-                let (class, key, method) =
-                    (self.register(class), self.name(name), self.register(method));
-                self.enter(|cx| {
-                    LoxClass(cx.object(class)).add_method(cx, cx.key(key), cx.value(method))
-                });
-                return Ok(Flow::Next);
-            }
 
-            Instr::Call { dst, callee, args } => (
-                dst,
-                self.call_lox(self.register(callee), Handle::UNDEFINED, &self.registers(args))?,
-            ),
-            Instr::CallMethod { dst, callee, this, args } => (
-                dst,
-                self.call_lox(self.register(callee), self.register(this), &self.registers(args))?,
-            ),
-            Instr::Invoke { dst, object, name, args } => {
-                let callee =
-                    self.lox_property(self.register(object), self.name(name), "methods")?;
-                (dst, self.call_lox(callee, Handle::UNDEFINED, &self.registers(args))?)
+            Instr::Call { dst, callee, args } => {
+                let (callee, args) = (self.register(callee), self.registers(args));
+                return self.call_lox(dst, callee, Handle::UNDEFINED, &args);
             }
-            Instr::Print { value } => return self.print(self.source(value)).map(|()| Flow::Next),
-            shared => return self.execute_other(shared),
+            Instr::CallMethod { dst, callee, this, args } => {
+                let (callee, args) = (self.register(callee), self.registers(args));
+                return self.call_lox(dst, callee, self.register(this), &args);
+            }
+            shared => return self.execute_shared(shared),
         };
         Ok(self.give(dst, result))
+    }
+
+    pub(super) fn bind_method(&self, method: Handle, this: Handle) -> Handle {
+        self.enter(|cx| cx.root(Object::bound_method(cx, cx.value(method), cx.value(this))))
+    }
+
+    pub(super) fn add_method(&self, class: Handle, name: Key, method: Handle) -> Flow {
+        self.enter(|cx| LoxClass(cx.object(class)).add_method(cx, cx.key(name), cx.value(method)));
+        Flow::Next
     }
 
     fn lox_global(&mut self, name: Key) -> Result<Handle> {
@@ -110,13 +107,18 @@ impl Runtime {
         Err(self.type_error(format_args!("Only instances have {members}.")))
     }
 
-    fn lox_property(&mut self, object: Handle, name: Key, members: &str) -> Result<Handle> {
+    pub(super) fn lox_property(
+        &mut self,
+        object: Handle,
+        name: Key,
+        members: &str,
+    ) -> Result<Handle> {
         self.require_instance(object, members)?;
         self.member(object, name)
     }
 
     /// A property of the object itself, or else a method of its class, bound to it.
-    fn member(&mut self, object: Handle, name: Key) -> Result<Handle> {
+    pub(super) fn member(&mut self, object: Handle, name: Key) -> Result<Handle> {
         let found = self.enter(|cx| {
             let object = cx.object(object);
             let Lookup::Found { holder, property } = object.lookup(cx, cx.key(name)) else {
@@ -131,7 +133,7 @@ impl Runtime {
         })
     }
 
-    fn new_lox_class(&mut self, name: Key, parent: Handle) -> Result<Handle> {
+    pub(super) fn new_lox_class(&mut self, name: Key, parent: Handle) -> Result<Handle> {
         if !parent.is_hole() {
             if !self.is_instance(parent, Class::LoxClass) {
                 return Err(self.type_error("Superclass must be a class."));

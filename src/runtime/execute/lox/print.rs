@@ -7,7 +7,7 @@ use crate::runtime::{Handle, Result, Runtime, Stream, show_number};
 const BYTES_PER_UNIT: usize = 3;
 
 impl Runtime {
-    pub(super) fn print(&mut self, value: Handle) -> Result<()> {
+    pub(in crate::runtime) fn print(&mut self, value: Handle) -> Result<()> {
         let line = self.lox_text(value)?;
         (self.host.console)(Stream::Output, &line).map_err(|error| self.type_error(error))
     }

@@ -1,6 +1,6 @@
 //! Operators on BigInts.
 
-use super::arithmetic::BINARY_OPS;
+use super::BINARY_OPS;
 use crate::bytecode::{BinaryOp, UnaryOp};
 use crate::heap::{BigInt, Ctx, MAX_BIGINT_BITS, SMALL_ALLOCATION};
 use crate::integer::Integer;

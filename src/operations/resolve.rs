@@ -1,6 +1,10 @@
 //! Works out what a cache may remember about an access, and watches what that relies on.
+//!
+//! Rule of this file's `unsafe`: an entry is used only on an object of its shape, and before any
+//! object that it watches has changed.
+#![allow(unsafe_code)]
 
-use crate::bytecode::Language;
+use super::{Assignment, plan_assignment};
 use crate::heap::*;
 
 fn entry<'gc>(
@@ -73,15 +77,14 @@ pub fn store<'gc>(
 ) -> Option<CacheEntry<'gc>> {
     shared(cx, object, key.bits() ^ STORE_SALT, || {
         object.materialize(cx);
-        match search(cx, object, key)? {
-            Some((holder, location)) if location.attrs.has(Attrs::ACCESSOR) => {
+        let place = search(cx, object, key)?;
+        match (plan_assignment(cx, object.chain(), key, object.into()), place) {
+            (Assignment::Overwrite(_), _) if object.has(Flags::INTRINSIC) => None,
+            (Assignment::Overwrite(_) | Assignment::Setter(_), Some((holder, location))) => {
                 found(object, holder, location)
             }
-            Some((_, location)) if !location.attrs.has(Attrs::WRITABLE) => None,
-            Some((holder, location)) if holder == object => {
-                found(object, holder, location).filter(|_| !object.has(Flags::INTRINSIC))
-            }
-            _ => addition(cx, object, key),
+            (Assignment::Add, _) => addition(cx, object, key),
+            _ => None,
         }
     })
 }
@@ -133,7 +136,8 @@ pub fn cached_data<'gc>(
 ) -> Option<Value<'gc>> {
     let is_table =
         object.class().is_exotic() || object.shape().is_dictionary && !object.has(Flags::INTRINSIC);
-    (key.as_index().is_none() && !is_table).then(|| read_data(object, load(cx, object, key)?))?
+    (cx.fast_paths.get() && key.as_index().is_none() && !is_table)
+        .then(|| read_data(object, load(cx, object, key)?))?
 }
 
 /// What an entry's load gives, if it calls nothing.
@@ -151,7 +155,8 @@ pub fn read_data<'gc>(object: Object<'gc>, entry: CacheEntry<'gc>) -> Option<Val
 pub fn instance_test<'gc>(cx: Ctx<'gc>, class: Object<'gc>) -> Option<CacheEntry<'gc>> {
     let own =
         load(cx, class, cx.key(Key::PROTOTYPE)).filter(|entry| entry.access == Access::Own)?;
-    // There it cannot be overwritten, which no cache would notice.
+    // No cache notices a change of value, so only the `Symbol.hasInstance` of `Function.prototype`
+    // will do: it is read-only.
     let (holder, _) = search(cx, class, cx.key(Key::HAS_INSTANCE))??;
     let is_usual = holder == cx.core(Core::FunctionPrototype)
         && (class.code().is_some() || class.native().is_some());
@@ -159,16 +164,24 @@ pub fn instance_test<'gc>(cx: Ctx<'gc>, class: Object<'gc>) -> Option<CacheEntry
     is_usual.then_some(CacheEntry { access: Access::Missing, ..own })
 }
 
+/// Where a language keeps its global variables.
+#[derive(Clone, Copy)]
+pub enum GlobalScope {
+    /// The top-level lexical declarations, and then the global object.
+    Script,
+    Lox,
+}
+
 /// The address of a global that is plain data.
 pub fn global<'gc>(
     cx: Ctx<'gc>,
-    language: Language,
+    scope: GlobalScope,
     key: PropertyKey<'gc>,
     for_store: bool,
 ) -> Option<CacheEntry<'gc>> {
-    let holders = match language {
-        Language::JavaScript => [cx.global_lexicals(), cx.core(Core::Global)],
-        Language::Lox => [cx.core(Core::LoxGlobals); 2],
+    let holders = match scope {
+        GlobalScope::Script => [cx.global_lexicals(), cx.core(Core::Global)],
+        GlobalScope::Lox => [cx.core(Core::LoxGlobals); 2],
     };
     let (holder, Location { slot, attrs }) =
         holders.iter().find_map(|&holder| Some((holder, holder.locate(cx, key)?)))?;
