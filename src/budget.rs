@@ -1,16 +1,18 @@
 //! Bounds the time and memory of work that knows no VM, such as compiling.
 //!
-//! Such work only reports what it uses. When the budget runs out it is unwound, so it needs no
-//! error path of its own, and must change nothing that outlives it. In a build with
-//! `panic = "abort"` it runs to its end.
+//! Such work reports what it uses, and gives up once a report says that the budget is exhausted.
+//! Every later report says so too, and [`within`] throws the result away. Nothing unwinds, so the
+//! limits hold under `panic = "abort"` as well.
 //!
-//! A pass over a string, an array or a table reports through [`pieces`], [`scan`] or [`pace`]. They
-//! cost a short one a comparison, and do nothing outside a budget.
+//! A pass over a string, an array or a table reports through [`pieces`], [`scan`], [`pace`] or
+//! [`paced`], which cost little and never end it outside a budget. Comparing, hashing, searching and
+//! copying text have no error path: past their first [`PIECE`] they may stop short, with an answer
+//! that is in range and means nothing. So test [`is_exhausted`] before storing such an answer where
+//! it outlives the work.
 
 use crate::clock::Instant;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -37,31 +39,72 @@ pub enum Lack {
     Time,
 }
 
+/// The budget has run out, and the work's result will be thrown away.
+#[derive(Clone, Copy, Debug)]
+pub struct Exhausted;
+
+pub type Result<T = ()> = std::result::Result<T, Exhausted>;
+
 thread_local! {
+    static LACK: Cell<Option<Lack>> = const { Cell::new(None) };
     static BYTES: Cell<i64> = const { Cell::new(ENDLESS) };
     /// The steps left in this slice. The budget's own count is of those after it.
+    /// It stays negative once the budget is exhausted.
     static STEPS: Cell<i64> = const { Cell::new(ENDLESS) };
     /// Whether the work has left the native stack that it began on.
     static HAS_MOVED: Cell<bool> = const { Cell::new(false) };
     static CURRENT: RefCell<Option<Budget>> = const { RefCell::new(None) };
 }
 
+/// Ends a budget, even if its work panics.
+struct Scope;
+
+impl Drop for Scope {
+    fn drop(&mut self) {
+        CURRENT.set(None);
+        LACK.set(None);
+        STEPS.set(ENDLESS);
+        BYTES.set(ENDLESS);
+    }
+}
+
 /// Gives the result of `work` with the steps that it took. Calls of this do not nest.
-pub fn within<T>(mut budget: Budget, work: impl FnOnce() -> T) -> Result<(T, u64), Lack> {
-    let granted = budget.steps;
+pub fn within<T>(
+    mut budget: Budget,
+    work: impl FnOnce() -> T,
+) -> std::result::Result<(T, u64), Lack> {
+    let (granted, _scope) = (budget.steps, Scope);
     BYTES.set((budget.bytes as u64).min(ENDLESS as u64) as i64);
     STEPS.set(0);
     HAS_MOVED.set(false);
     budget.take_slice();
     CURRENT.set(Some(budget));
-    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    let result = work();
+    if let Some(lack) = LACK.get() {
+        return Err(lack);
+    }
     let later = CURRENT.take().map_or(0, |budget| budget.steps);
-    let used = (granted - later).saturating_add_signed(-STEPS.replace(ENDLESS));
-    BYTES.set(ENDLESS);
-    outcome.map(|result| (result, used)).map_err(|payload| match payload.downcast() {
-        Ok(lack) => *lack,
-        Err(other) => panic::resume_unwind(other),
-    })
+    Ok((result, (granted - later).saturating_add_signed(-STEPS.get())))
+}
+
+/// Runs work that must reach its end, outside any budget.
+pub fn suspended<T>(work: impl FnOnce() -> T) -> T {
+    let (lack, steps) = (LACK.take(), STEPS.replace(ENDLESS));
+    let result = work();
+    LACK.set(lack);
+    STEPS.set(steps);
+    result
+}
+
+#[inline(always)]
+pub fn is_exhausted() -> bool {
+    LACK.get().is_some()
+}
+
+/// Fails if an earlier report has.
+#[inline(always)]
+pub fn proceed() -> Result {
+    if is_exhausted() { Err(Exhausted) } else { Ok(()) }
 }
 
 /// Gives up on `work` once it has passed over [`LONG`] items.
@@ -74,26 +117,30 @@ pub fn attempt<T>(work: &mut dyn FnMut() -> T) -> Option<T> {
 
 #[cold]
 #[inline(never)]
-fn finish_piece() {
-    steps(SLICE as usize);
+fn finish_piece() -> Result {
+    steps(SLICE as usize)
 }
 
 /// Reports that a pass has reached this index.
 #[inline(always)]
-pub fn pace(index: usize) {
-    if index % PIECE == PIECE - 1 {
-        finish_piece();
-    }
+pub fn pace(index: usize) -> Result {
+    if index % PIECE == PIECE - 1 { finish_piece() } else { Ok(()) }
 }
 
-/// The parts of `0..len`, in order, with a report between each two.
+/// Reports a step for each item, and ends early if the budget runs out.
+#[inline(always)]
+pub fn paced<I: IntoIterator>(items: I) -> impl Iterator<Item = I::Item> {
+    items.into_iter().take_while(|_| step().is_ok())
+}
+
+/// The parts of `0..len`, in order, with a report between each two that may end them.
 #[inline(always)]
 pub fn pieces(len: usize) -> impl Iterator<Item = Range<usize>> {
     let mut start = 0;
     std::iter::from_fn(move || {
         let end = (start < len).then(|| len.min(start + PIECE))?;
         if start > 0 {
-            finish_piece();
+            finish_piece().ok()?;
         }
         Some(std::mem::replace(&mut start, end)..end)
     })
@@ -106,35 +153,70 @@ pub fn scan(len: usize, mut skip: impl FnMut(Range<usize>) -> usize) -> usize {
     loop {
         let skipped = skip(start..len.min(start + PIECE));
         start += skipped;
-        if skipped < PIECE {
+        if skipped < PIECE || finish_piece().is_err() {
             return start;
         }
-        finish_piece();
     }
+}
+
+/// A stable sort that can give up, which the standard library's cannot. It then leaves no order.
+pub fn sort_by_key<T: Copy, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) -> Result {
+    if items.len() <= PIECE {
+        items.sort_by_key(key);
+        return steps(items.len());
+    }
+    let middle = items.len() / 2;
+    let key: &dyn Fn(&T) -> K = &key;
+    sort_by_key(&mut items[..middle], key)?;
+    sort_by_key(&mut items[middle..], key)?;
+    if key(&items[middle - 1]) <= key(&items[middle]) {
+        return Ok(());
+    }
+    let (mut filled, mut right) = (0, middle);
+    for item in paced(items[..middle].to_owned()) {
+        while right < items.len() && key(&items[right]) < key(&item) {
+            step()?;
+            items[filled] = items[right];
+            (filled, right) = (filled + 1, right + 1);
+        }
+        items[filled] = item;
+        filled += 1;
+    }
+    proceed()
 }
 
 /// Reports one step.
 #[inline(always)]
-pub fn step() {
-    steps(1);
+pub fn step() -> Result {
+    steps(1)
 }
 
 #[inline(always)]
-pub fn steps(count: usize) {
+pub fn steps(count: usize) -> Result {
     STEPS.set(STEPS.get() - count as i64);
-    if STEPS.get() < 0 {
-        check();
-    }
+    if STEPS.get() < 0 { check() } else { Ok(()) }
 }
 
 /// Reports one step, which is about to allocate this much.
 #[inline(always)]
-pub fn allocate(bytes: usize) {
+pub fn allocate(bytes: usize) -> Result {
     BYTES.set(BYTES.get() - bytes as i64);
     if BYTES.get() < 0 {
-        check();
+        check()?;
     }
-    step();
+    step()
+}
+
+/// As [`steps`], for a small part of some work that gives up elsewhere.
+#[inline(always)]
+pub fn count_steps(count: usize) {
+    _ = steps(count);
+}
+
+/// The same for [`allocate`].
+#[inline(always)]
+pub fn count_bytes(bytes: usize) {
+    _ = allocate(bytes);
 }
 
 pub fn free(bytes: usize) {
@@ -169,18 +251,17 @@ pub fn on_next_stack(bytes: usize, work: impl FnOnce()) {
     let had_moved = HAS_MOVED.replace(true);
     // A debug build's frames are several times as large, which no limit should depend on.
     let counted = if had_moved { bytes / if cfg!(debug_assertions) { 4 } else { 1 } } else { 0 };
-    allocate(counted);
+    count_bytes(counted);
     work();
     free(counted);
     HAS_MOVED.set(had_moved);
 }
 
 #[cold]
-fn check() {
-    let lack = CURRENT.with_borrow_mut(|budget| budget.as_mut()?.lack());
-    if let Some(lack) = lack.filter(|_| cfg!(panic = "unwind")) {
-        panic::resume_unwind(Box::new(lack));
-    }
+fn check() -> Result {
+    proceed()?;
+    LACK.set(CURRENT.with_borrow_mut(|budget| budget.as_mut()?.lack()));
+    proceed().inspect_err(|_| STEPS.set(-1))
 }
 
 impl Budget {
@@ -205,4 +286,27 @@ impl Budget {
 pub fn is_late(deadline: Option<Instant>, interrupt: Option<&AtomicBool>) -> bool {
     deadline.is_some_and(|deadline| Instant::now() >= deadline)
         || interrupt.is_some_and(|asked| asked.load(Ordering::Relaxed))
+}
+
+/// Runs `work` under budgets of ever more steps, until one is enough.
+#[cfg(test)]
+pub fn exhaust_at_every(stride: usize, work: impl Fn()) {
+    let budget = |steps| Budget { bytes: usize::MAX, steps, deadline: None, interrupt: None };
+    let enough = (0..).step_by(stride).find(|&steps| within(budget(steps), &work).is_ok());
+    assert_ne!(enough, Some(0), "the work reports nothing");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_sort_is_stable_and_can_be_stopped() {
+        let items: Vec<_> = (0..3 * PIECE).map(|index| (index * 7919 % 1000, index)).collect();
+        let (mut sorted, mut expected) = (items.clone(), items.clone());
+        expected.sort();
+        sort_by_key(&mut sorted, |item| item.0).unwrap();
+        assert!(sorted == expected);
+        assert!(attempt(&mut || sort_by_key(&mut items.clone(), |item| item.0)).is_none());
+    }
 }

@@ -38,7 +38,7 @@ impl<T: Copy + Default + PartialEq> Runs<T> {
     /// Gives `value` to the instructions before `end`, which falls from each call to the next.
     fn set_before(&mut self, end: Label, value: T) {
         if value != self.0.last().map_or_else(T::default, |run| run.1) {
-            budget::allocate(size_of::<(Label, T)>());
+            budget::count_bytes(size_of::<(Label, T)>());
             self.0.push((end, value));
         }
     }
@@ -67,7 +67,8 @@ impl Liveness {
     pub(super) fn new(function: &Function, flow: &Flow) -> Self {
         let mut solver = Solver { function, flow, sets: vec![Sets::default(); flow.blocks.len()] };
         let effects = effects(function);
-        let groups = effects.iter().enumerate().map(|(group, list)| solver.solve(group, list));
+        let groups =
+            budget::paced(&effects).enumerate().map(|(group, list)| solver.solve(group, list));
         let mut handlers = Runs::default();
         for block in flow.blocks.iter().rev() {
             handlers.set_before(block.code.end, block.handler);
@@ -176,7 +177,7 @@ struct Solver<'a> {
 impl Solver<'_> {
     fn solve(&mut self, group: usize, effects: &[Effect]) -> Runs<Bits> {
         self.summarize_blocks(effects);
-        while self.propagate(group) {}
+        while budget::steps(self.flow.blocks.len()).is_ok() && self.propagate(group) {}
         self.record(group, effects)
     }
 
@@ -193,7 +194,6 @@ impl Solver<'_> {
 
     /// Makes one pass from the last block to the first, and says whether a loop needs another.
     fn propagate(&mut self, group: usize) -> bool {
-        budget::steps(self.flow.blocks.len());
         let mut loop_changed = false;
         for (id, block) in self.flow.blocks.iter().enumerate().rev() {
             let (on_success, on_throw) = self.live_out(group, block);

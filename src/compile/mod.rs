@@ -3,6 +3,8 @@
 mod emitter;
 pub mod js;
 pub mod lox;
+#[cfg(test)]
+mod tests;
 
 /// A unit, with the plan that it follows and the names in that plan.
 pub struct Compiled {

@@ -73,14 +73,14 @@ impl<'gc> KeyTable<'gc> {
     }
 
     /// Makes a larger index by reading the keys in order, which is far faster than the table's own
-    /// way. It changes nothing until it is done, so it may be unwound.
+    /// way. It changes nothing until it is done, so it can give up.
     #[cold]
     fn grow_index(&mut self, cx: Ctx<'gc>) {
         let mut index = HashTable::with_capacity(self.index.len() * 3 / 2 + 1);
         let hash = |&slot: &u32| cx.hash_bits(self.entries[slot as usize].0.bits());
         for (slot, _) in (0..).zip(&self.entries).filter(|(_, entry)| entry.0 != PropertyKey::NONE)
         {
-            crate::budget::step();
+            let Ok(()) = crate::budget::step() else { return };
             index.insert_unique(hash(&slot), slot, hash);
         }
         self.index = index;
@@ -332,13 +332,11 @@ impl<'gc> Shape<'gc> {
 
     /// Appends the entries that a script can list.
     pub fn list_public_entries(self, list: &mut Vec<(PropertyKey<'gc>, Attrs)>) {
-        let is_public = |(key, _): &&(PropertyKey, Attrs)| {
-            crate::budget::step();
-            *key != PropertyKey::NONE && !key.is_private()
-        };
+        let is_public =
+            |(key, _): &&(PropertyKey, Attrs)| *key != PropertyKey::NONE && !key.is_private();
         list.reserve_exact(self.slot_count() as usize);
         match &*self.table.borrow() {
-            Some(table) => list.extend(table.entries.iter().filter(is_public)),
+            Some(table) => list.extend(crate::budget::paced(&table.entries).filter(is_public)),
             None => list.extend(self.entries().iter().filter(is_public)),
         }
     }

@@ -113,27 +113,29 @@ impl<'gc> Entries<'gc> {
         end
     }
 
-    /// Closes the gaps. It changes nothing until it is done, so it may be unwound.
-    fn compact(&mut self) {
+    /// Closes the gaps. It changes nothing until it is done, so it can give up.
+    fn compact(&mut self) -> budget::Result {
         let mut list = Vec::with_capacity(self.index.len() + self.index.len() / 2);
         let mut moved_to = Vec::with_capacity(self.list.len());
         for (position, &entry) in self.list.iter().enumerate() {
-            budget::pace(position);
+            budget::pace(position)?;
             moved_to.push(list.len() as u32);
             list.extend(Some(entry).filter(|entry| !entry.key.is_hole()));
         }
-        self.reindex(list.capacity(), |position| moved_to[position as usize]);
+        self.reindex(list.capacity(), |position| moved_to[position as usize])?;
         self.list = list;
+        Ok(())
     }
 
-    /// Replaces the index by one with this much room. It too may be unwound.
-    fn reindex(&mut self, capacity: usize, moved: impl Fn(u32) -> u32) {
+    /// Replaces the index by one with this much room. It too can give up.
+    fn reindex(&mut self, capacity: usize, moved: impl Fn(u32) -> u32) -> budget::Result {
         let mut index = HashTable::with_capacity(capacity);
         for &(position, hash) in &self.index {
-            budget::step();
+            budget::step()?;
             index.insert_unique(widen(hash), (moved(position), hash), |&(_, hash)| widen(hash));
         }
         self.index = index;
+        Ok(())
     }
 
     #[inline]
@@ -184,11 +186,11 @@ impl<'gc> Table<'gc> {
 
     pub fn rebuild(self, cx: Ctx<'gc>) {
         let entries = &mut *self.entries.borrow_mut();
-        if entries.is_sparse() {
-            entries.compact();
+        _ = if entries.is_sparse() {
+            entries.compact()
         } else {
-            entries.reindex(entries.index.len() * 3 / 2, |position| position);
-        }
+            entries.reindex(entries.index.len() * 3 / 2, |position| position)
+        };
         self.charge.set(&cx.meter, entries.bytes());
     }
 
@@ -206,6 +208,10 @@ impl<'gc> Table<'gc> {
         cx.barrier(value);
         if let Some(position) = entries.find(cx, key, hash) {
             entries.list[position].value = value;
+            return;
+        }
+        // A search that gave up may have missed the key.
+        if budget::is_exhausted() {
             return;
         }
         cx.barrier(key);
@@ -228,7 +234,7 @@ impl<'gc> Table<'gc> {
         let next = Value::int(position as i32 + 1);
         let value = std::mem::replace(&mut entries.list[position].value, next);
         if entries.is_sparse() && entries.list.len() <= LONG / 4 {
-            entries.compact();
+            _ = entries.compact();
             self.charge.set(&cx.meter, entries.bytes());
         }
         Some(value)

@@ -105,17 +105,12 @@ impl CharSet {
 /// The spans may overlap and come in any order.
 impl FromIterator<Span> for CharSet {
     fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
-        let mut spans: SmallVec<[Span; 4]> =
-            spans.into_iter().inspect(|_| budget::step()).collect();
-        // The input is mostly sorted runs, which the stable sort merges in linear time.
-        if !spans.is_sorted() {
-            spans.sort_by(|a, b| {
-                budget::step();
-                a.cmp(b)
-            });
+        let mut spans: SmallVec<[Span; 4]> = budget::paced(spans).collect();
+        // The input is mostly sorted runs, which a stable sort merges in linear time.
+        if !spans.is_sorted() && budget::sort_by_key(&mut spans, |&span| span).is_err() {
+            return CharSet::default();
         }
         spans.dedup_by(|next, kept| {
-            budget::step();
             let touches = next.0 <= kept.1 + 1;
             if touches {
                 kept.1 = kept.1.max(next.1);

@@ -26,7 +26,7 @@ pub fn compile(tree: &Tree, flags: Flags) -> Result<Program> {
     let is_unicode = flags.either_unicode();
     let mut compiler = Compiler {
         tree,
-        summaries: Summaries::new(tree),
+        summaries: Summaries::new(tree)?,
         is_unicode,
         code: Vec::with_capacity(tree.nodes.len() + 2),
         classes: tree.sets.iter().map(|set| Class::new(set, is_unicode)).collect(),
@@ -100,7 +100,7 @@ impl Compiler<'_> {
     }
 
     fn node(&mut self, id: NodeId, context: Context) -> Result<()> {
-        budget::step();
+        budget::step()?;
         if self.code.len() > MAX_INSTRUCTIONS {
             return Err(PatternError::TooLarge);
         }
@@ -143,8 +143,7 @@ impl Compiler<'_> {
 
     fn literal(&mut self, chars: &[NodeId]) {
         let start = self.literals.len();
-        for &id in chars {
-            budget::step();
+        for &id in budget::paced(chars) {
             let Node::Char(character) = self.tree.node(id) else { continue };
             match char::from_u32(character) {
                 Some(scalar) => self.literals.extend_from_slice(scalar.encode_utf16(&mut [0; 2])),
@@ -197,7 +196,7 @@ impl Compiler<'_> {
         }
         let mut follow = context.follow;
         for &term in terms.iter().rev() {
-            budget::step();
+            budget::step()?;
             self.follows.push(follow);
             follow = self.summaries.of(term).guard(follow);
         }
@@ -220,7 +219,7 @@ impl Compiler<'_> {
         let context = Context { is_certain: false, ..context };
         let mut rest = Guard::NONE;
         for &alternative in alternatives[1..].iter().rev() {
-            budget::step();
+            budget::step()?;
             rest = rest | self.summaries.of(alternative).guard(context.follow);
             self.follows.push(rest);
         }

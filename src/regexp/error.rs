@@ -47,4 +47,11 @@ pub enum PatternError {
     TooLarge,
 }
 
+/// No one sees which error it was.
+impl From<crate::budget::Exhausted> for PatternError {
+    fn from(_: crate::budget::Exhausted) -> Self {
+        PatternError::TooLarge
+    }
+}
+
 pub type Result<T> = std::result::Result<T, PatternError>;

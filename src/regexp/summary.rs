@@ -3,7 +3,7 @@
 use super::char_set::CharSet;
 use super::guard::Guard;
 use super::tree::{Assertion, Node, NodeId, Tree};
-use crate::native_stack;
+use crate::{budget, native_stack};
 
 #[derive(Clone, Copy)]
 pub struct Summary {
@@ -64,13 +64,13 @@ impl Summary {
 pub struct Summaries(Vec<Summary>);
 
 impl Summaries {
-    pub fn new(tree: &Tree) -> Self {
+    pub fn new(tree: &Tree) -> budget::Result<Self> {
         let mut all = Summaries(Vec::with_capacity(tree.nodes.len()));
         for &node in &tree.nodes {
-            crate::budget::step();
+            budget::step()?;
             all.0.push(all.summarize(tree, node));
         }
-        all
+        Ok(all)
     }
 
     pub fn of(&self, node: NodeId) -> &Summary {
@@ -78,12 +78,7 @@ impl Summaries {
     }
 
     fn summarize(&self, tree: &Tree, node: Node) -> Summary {
-        let children = |list| {
-            tree.children(list)
-                .iter()
-                .inspect(|_| crate::budget::step())
-                .map(|&child| *self.of(child))
-        };
+        let children = |list| budget::paced(tree.children(list)).map(|&child| *self.of(child));
         match node {
             Node::Char(character) => Summary::consuming(Guard::of_char(character)),
             Node::Set(set) => Summary::consuming(Guard::of_set(&tree.sets[set as usize])),

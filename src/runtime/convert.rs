@@ -207,7 +207,7 @@ impl Runtime {
             self.poll(len as i64 / 64)?;
         }
         self.reserve(self.enter(|cx| cx.string(rope).flat_bytes()))?;
-        self.interruptible(len, |rt| rt.with_units(rope, |_| ()))
+        self.interruptible(len, |rt| rt.enter(|cx| _ = cx.string(rope).try_flatten(cx)))
     }
 
     /// Runs work that makes one pass over the value, if that is a string or a BigInt. The pass is paid

@@ -20,7 +20,7 @@ impl Runtime {
         self.interruptible(count * WORK_PER_KEY, |rt| {
             rt.enter(|cx| {
                 let keys = cx.object(object).each_own_key(cx);
-                keys.inspect(|_| budget::step()).map(|(key, _)| cx.root_key(key)).collect()
+                budget::paced(keys).map(|(key, _)| cx.root_key(key)).collect()
             })
         })
     }
@@ -49,8 +49,7 @@ impl Runtime {
             rt.enter(|cx| {
                 let object = cx.object(object);
                 let list = || {
-                    let keys = object.each_own_key(cx).filter(|(key, attrs)| {
-                        budget::step();
+                    let keys = budget::paced(object.each_own_key(cx)).filter(|(key, attrs)| {
                         attrs.has(Attrs::ENUMERABLE) && key.as_symbol().is_none()
                     });
                     let list = Object::with_elements(
@@ -68,7 +67,7 @@ impl Runtime {
                 };
                 let is_shared = object.class() == Class::Plain && !object.shape().is_dictionary;
                 cx.root(if is_shared {
-                    object.shape().key_list.get_or_make(cx, list)
+                    object.shape().key_list.get_or_make(cx, || budget::suspended(list))
                 } else {
                     list()
                 })

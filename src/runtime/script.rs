@@ -7,9 +7,8 @@ use crate::heap::{Object, Program};
 use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;
 
-/// What each byte of source needs, as text and as names. The rest is reported to the budget, or
-/// guessed where that cannot stop the work.
-const COMPILE_BYTES: usize = if cfg!(panic = "unwind") { 6 } else { 128 };
+/// What each byte of source needs, as text and as names. The rest is reported to the budget.
+const COMPILE_BYTES: usize = 6;
 const STEPS_PER_FUEL: u64 = 8;
 /// Setting the compiler up, and linking what it gives.
 const FUEL_TO_START: usize = 16;

@@ -66,13 +66,14 @@ impl Builder {
     }
 
     pub fn finish(mut self, policy: Policy) -> Result<Plan, SyntaxError> {
+        budget::proceed()?;
         placement::decide(&mut self.plan, &mut self.timeline, policy)?;
         Ok(self.plan)
     }
 
     /// Starts a function, whose closure is made now unless it is later given to [`Self::hoist`].
     pub fn enter_function(&mut self, span: Span, is_coroutine: bool) -> FunctionId {
-        budget::allocate(FUNCTION_BYTES);
+        budget::count_bytes(FUNCTION_BYTES);
         let id = FunctionId(self.plan.functions.len() as u32);
         self.plan.functions.push(Function {
             span,
@@ -107,7 +108,7 @@ impl Builder {
     }
 
     pub fn enter_scope(&mut self, kind: ScopeKind) -> ScopeId {
-        budget::allocate(SCOPE_BYTES);
+        budget::count_bytes(SCOPE_BYTES);
         let id = ScopeId(self.plan.scopes.len() as u32);
         self.plan.scopes.push(Scope {
             kind,
@@ -172,7 +173,7 @@ impl Builder {
         kind: BindingKind,
         span: Span,
     ) -> BindingId {
-        budget::allocate(BINDING_BYTES);
+        budget::count_bytes(BINDING_BYTES);
         let id = BindingId(self.plan.bindings.len() as u32);
         self.plan.bindings.push(Binding {
             name,
@@ -243,7 +244,7 @@ impl Builder {
         }
         if !is_local {
             if binding.captured_by.last() != self.function.as_ref() {
-                budget::allocate(2 * size_of::<FunctionId>());
+                budget::count_bytes(2 * size_of::<FunctionId>());
                 binding.captured_by.extend(self.function);
             }
             if is_write {
@@ -341,7 +342,7 @@ impl Builder {
     }
 
     fn tick(&mut self) -> Time {
-        budget::step();
+        budget::count_steps(1);
         self.now += TICK;
         self.now
     }

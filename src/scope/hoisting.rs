@@ -8,10 +8,10 @@ use super::{BindingId, FunctionId, Hoisted, Plan, ScopeId};
 use crate::budget;
 use crate::native_stack;
 
-pub fn schedule(plan: &mut Plan, timeline: &mut Timeline, may_delay: bool) {
+pub fn schedule(plan: &mut Plan, timeline: &mut Timeline, may_delay: bool) -> budget::Result {
     for function in plan.function_ids() {
         if !timeline.functions[function.index()].is_hoisted {
-            note_uses(plan, timeline, function);
+            note_uses(plan, timeline, function)?;
         }
     }
     // A function can only hurry those of its own scope, or of one further out.
@@ -31,15 +31,16 @@ pub fn schedule(plan: &mut Plan, timeline: &mut Timeline, may_delay: bool) {
             order.make(declaration.binding, declaration.statement);
         }
         for declaration in &declarations {
-            note_uses(plan, timeline, declaration.function);
+            note_uses(plan, timeline, declaration.function)?;
         }
     }
+    Ok(())
 }
 
 /// Counts the making of `function` as a use of the variables that it takes from its parent.
-fn note_uses(plan: &mut Plan, timeline: &mut Timeline, function: FunctionId) {
+fn note_uses(plan: &mut Plan, timeline: &mut Timeline, function: FunctionId) -> budget::Result {
     let birth = timeline.functions[function.index()].birth;
-    budget::steps(1 + plan[function].free.len());
+    budget::steps(1 + plan[function].free.len())?;
     for index in 0..plan[function].free.len() {
         let binding = plan[function].free[index];
         if plan.owner(binding) != plan[function].parent || plan[plan[binding].scope].is_settled {
@@ -58,6 +59,7 @@ fn note_uses(plan: &mut Plan, timeline: &mut Timeline, function: FunctionId) {
         let first_use = &mut timeline.bindings[binding.index()].first_use;
         *first_use = birth.min(*first_use);
     }
+    Ok(())
 }
 
 struct Order<'a> {

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 const MAX_EXTRA_ARGUMENTS: usize = 6;
 
 /// Chooses the functions to lift, and fills in their captures.
-pub fn lift(plan: &mut Plan, timeline: &Timeline) {
+pub fn lift(plan: &mut Plan, timeline: &Timeline) -> budget::Result {
     let candidates: Vec<_> =
         plan.function_ids().filter(|&function| is_candidate(plan, timeline, function)).collect();
     for &function in &candidates {
@@ -26,8 +26,9 @@ pub fn lift(plan: &mut Plan, timeline: &Timeline) {
     // The first round leaves behind the arguments of callees that it gave up on.
     for _ in 0..2 {
         candidates.iter().for_each(|&function| plan[function].captures.clear());
-        propagate(plan, &candidates, &callers);
+        propagate(plan, &candidates, &callers)?;
     }
+    Ok(())
 }
 
 fn is_candidate(plan: &Plan, timeline: &Timeline, id: FunctionId) -> bool {
@@ -57,7 +58,11 @@ fn set_lifted(plan: &mut Plan, function: FunctionId, is_lifted: bool) {
 }
 
 /// Grows the arguments of each lifted function by those of its callees, until none changes.
-fn propagate(plan: &mut Plan, candidates: &[FunctionId], callers: &[Vec<FunctionId>]) {
+fn propagate(
+    plan: &mut Plan,
+    candidates: &[FunctionId],
+    callers: &[Vec<FunctionId>],
+) -> budget::Result {
     let mut queue: VecDeque<_> = candidates.iter().copied().collect();
     let mut is_queued = vec![true; plan.functions.len()];
     while let Some(function) = queue.pop_front() {
@@ -65,7 +70,7 @@ fn propagate(plan: &mut Plan, candidates: &[FunctionId], callers: &[Vec<Function
         if !plan[function].is_lifted {
             continue;
         }
-        let arguments = captures(plan, function);
+        let arguments = captures(plan, function)?;
         if arguments.len() > MAX_EXTRA_ARGUMENTS {
             set_lifted(plan, function, false);
             plan[function].captures.clear();
@@ -80,10 +85,11 @@ fn propagate(plan: &mut Plan, candidates: &[FunctionId], callers: &[Vec<Function
             }
         }
     }
+    Ok(())
 }
 
 /// The captures of `function` so far, its free variables, and what its lifted callees need.
-pub fn captures(plan: &Plan, function: FunctionId) -> Vec<BindingId> {
+pub fn captures(plan: &Plan, function: FunctionId) -> budget::Result<Vec<BindingId>> {
     let mut captures = plan[function].captures.clone();
     for &binding in &plan[function].free {
         match plan[binding].storage {
@@ -92,8 +98,8 @@ pub fn captures(plan: &Plan, function: FunctionId) -> Vec<BindingId> {
             _ => captures.push(binding),
         }
     }
-    budget::steps(1 + captures.len());
+    budget::steps(1 + captures.len())?;
     captures.sort_unstable();
     captures.dedup();
-    captures
+    Ok(captures)
 }

@@ -18,21 +18,21 @@ pub fn decide(plan: &mut Plan, timeline: &mut Timeline, policy: Policy) -> Resul
     }
     lay_out_environments(plan, policy)?;
     find_definitions(plan, timeline, policy);
-    find_free_variables(plan);
+    find_free_variables(plan)?;
     find_environment_users(plan, timeline, policy);
-    hoisting::schedule(plan, timeline, policy == Policy::Auto);
+    hoisting::schedule(plan, timeline, policy == Policy::Auto)?;
     if policy == Policy::Auto {
-        lifting::lift(plan, timeline);
+        lifting::lift(plan, timeline)?;
     }
     for function in plan.function_ids() {
         if !plan[function].is_lifted {
-            plan[function].captures = lifting::captures(plan, function);
-            budget::allocate(plan[function].captures.len() * CAPTURE_BYTES);
+            plan[function].captures = lifting::captures(plan, function)?;
+            budget::allocate(plan[function].captures.len() * CAPTURE_BYTES)?;
             check_count(plan[function].captures.len(), plan[function].span)?;
         }
     }
     place_captured_variables(plan, timeline, policy);
-    Ok(())
+    Ok(budget::proceed()?)
 }
 
 fn check_count(count: usize, span: Span) -> Result<(), SyntaxError> {
@@ -93,7 +93,7 @@ fn find_definitions(plan: &mut Plan, timeline: &Timeline, policy: Policy) {
     }
 }
 
-fn find_free_variables(plan: &mut Plan) {
+fn find_free_variables(plan: &mut Plan) -> budget::Result {
     for binding in plan.binding_ids() {
         let owner = plan.owner(binding);
         for index in 0..plan[binding].captured_by.len() {
@@ -106,16 +106,17 @@ fn find_free_variables(plan: &mut Plan) {
                 && next != owner
                 && plan[function].free.last() != Some(&binding)
             {
-                budget::allocate(2 * size_of::<BindingId>());
+                budget::allocate(2 * size_of::<BindingId>())?;
                 plan[function].free.push(binding);
                 next = plan[function].parent;
             }
         }
     }
+    Ok(())
 }
 
 fn find_environment_users(plan: &mut Plan, timeline: &Timeline, policy: Policy) {
-    for id in plan.function_ids() {
+    for id in budget::paced(plan.function_ids()) {
         let function = &plan[id];
         let is_in_environment =
             |&binding: &BindingId| matches!(plan[binding].storage, Storage::Environment(_));
@@ -143,8 +144,7 @@ enum Sharing {
 fn find_sharing(plan: &Plan, timeline: &Timeline) -> Vec<Sharing> {
     let mut sharing = vec![Sharing::None; plan.bindings.len()];
     for function in plan.function_ids() {
-        for &binding in &plan[function].captures {
-            budget::step();
+        for &binding in budget::paced(&plan[function].captures) {
             let entry = &mut sharing[binding.index()];
             let earliest = if let Sharing::Held(time, _) = *entry { time } else { NEVER };
             if plan[function].is_lifted {

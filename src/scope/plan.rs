@@ -248,7 +248,8 @@ impl Plan {
 
     /// `scope` and the scopes around it, from the inside out.
     pub fn chain(&self, scope: Option<ScopeId>) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(scope, |&scope| self[scope].parent).inspect(|_| budget::step())
+        std::iter::successors(scope, |&scope| self[scope].parent)
+            .inspect(|_| budget::count_steps(1))
     }
 
     pub fn lookup(&self, scope: Option<ScopeId>, name: Atom) -> Option<BindingId> {

@@ -1,5 +1,6 @@
 //! Source text, places in it, and the error that both parsers report.
 
+use crate::budget::Exhausted;
 use crate::text::{Text, Unit, Units, with_units};
 use std::char::DecodeUtf16Error;
 use std::sync::{Arc, OnceLock};
@@ -29,6 +30,13 @@ pub struct Position {
 pub struct SyntaxError {
     pub message: String,
     pub span: Span,
+}
+
+/// No one sees this error, since the result of work that ran out of budget is thrown away.
+impl From<Exhausted> for SyntaxError {
+    fn from(_: Exhausted) -> Self {
+        SyntaxError { message: "the compiler was stopped".into(), span: Span::default() }
+    }
 }
 
 /// A named program text.

@@ -99,13 +99,13 @@ fn search_by_hash(text: Units<'_>, needle: Units<'_>, backward: bool) -> Option<
     let (len, last) = (needle.len(), text.len() - needle.len());
     let (mut wanted, mut window, mut power) = (0, 0, 1);
     for step in 0..len {
-        budget::pace(step);
+        budget::pace(step).ok()?;
         wanted = (times(wanted, base) + read(needle, step)) % PRIME;
         window = (times(window, base) + read(text, step)) % PRIME;
         power = times(power, base);
     }
     for step in 0..=last {
-        budget::pace(step);
+        budget::pace(step).ok()?;
         let at = if backward { last - step } else { step };
         if window == wanted && text.slice(at..at + len) == needle {
             return Some(at);

@@ -150,7 +150,10 @@ fn order_by_pieces(a: Units<'_>, b: Units<'_>) -> Ordering {
         (a, b) => a.iter().cmp(b.iter()),
     };
     let mut orders = budget::pieces(a.len().min(b.len())).map(order);
-    orders.find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()))
+    // Texts that were not read to their ends must not pass for equal.
+    let is_cut_short = || a.len() > budget::PIECE && budget::is_exhausted();
+    let by_length = || if is_cut_short() { Ordering::Less } else { a.len().cmp(&b.len()) };
+    orders.find(|order| order.is_ne()).unwrap_or_else(by_length)
 }
 
 impl PartialOrd for Units<'_> {
@@ -166,14 +169,13 @@ impl Hash for Units<'_> {
         const PIECE: usize = 128;
         match *self {
             Units::Latin1(bytes) if bytes.len() <= PIECE => state.write(bytes),
-            Units::Latin1(bytes) => bytes.chunks(PIECE).for_each(|piece| {
-                budget::steps(PIECE / 8);
-                state.write(piece);
-            }),
+            Units::Latin1(bytes) => {
+                let parts = budget::pieces(bytes.len()).map(|part| &bytes[part]);
+                parts.flat_map(|part| part.chunks(PIECE)).for_each(|piece| state.write(piece));
+            }
             Units::Wide([]) => state.write(&[]),
             Units::Wide(wide) => {
-                for piece in wide.chunks(PIECE) {
-                    budget::steps(PIECE / 8);
+                for piece in budget::pieces(wide.len()).flat_map(|part| wide[part].chunks(PIECE)) {
                     let (mut low, mut high) = ([0; PIECE], [0; PIECE]);
                     for (index, unit) in piece.iter().enumerate() {
                         [low[index], high[index]] = unit.to_le_bytes();
@@ -199,10 +201,9 @@ impl fmt::Display for Units<'_> {
                 }
             });
         }
-        char::decode_utf16(self.iter()).enumerate().try_for_each(|(index, decoded)| {
-            budget::pace(index);
-            out.write_char(decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-        })
+        let units = budget::pieces(self.len()).flat_map(|part| self.slice(part).iter());
+        char::decode_utf16(units)
+            .try_for_each(|decoded| out.write_char(decoded.unwrap_or(char::REPLACEMENT_CHARACTER)))
     }
 }
 

@@ -79,7 +79,7 @@ fn a_timeout_reaches_into_one_long_text() -> Result<()> {
     for (text, work) in [
         ("'x = 1;'.repeat(1e6)", "Function(text)"),
         ("'[\\\\p{L}--\\\\p{Lu}]'.repeat(1e3)", "RegExp(text, 'iv')"),
-        ("`\"${'\\\\n'.repeat(2e7)}\"`", "JSON.parse(text)"),
+        ("`\"${'\\\\n'.repeat(4e6)}\"`", "JSON.parse(text)"),
     ] {
         let mut vm = Vm::new();
         let run: Function = vm.eval(&format!("const text = {text}; text.at(0); () => {work}"))?;
@@ -161,5 +161,22 @@ fn a_pass_that_is_cut_short_can_be_made_again() -> Result<()> {
         vm.set_timeout(None);
         assert!(vm.eval::<bool>(claim)?, "{claim}");
     }
+    Ok(())
+}
+
+#[test]
+fn a_long_pass_that_is_stopped_leaves_nothing_half_done() -> Result<()> {
+    let mut vm = Vm::new();
+    vm.eval::<()>("var half = 'λ'.repeat(2e7), key = half + half, map = new Map, object = {}")?;
+    vm.set_timeout(Duration::from_micros(100));
+    for work in ["key[0]", "map.set(half, 1)", "object[half] = 1", "/λ*x/.test(half)"] {
+        assert_eq!(vm.eval::<()>(work).unwrap_err().limit(), Some(Limit::Timeout), "{work}");
+    }
+    let long = "x = [1, 2, 3].map(y => y + 1);".repeat(20_000);
+    assert_eq!(vm.eval::<()>(&long).unwrap_err().limit(), Some(Limit::Timeout));
+    vm.set_timeout(None);
+    let intact =
+        "map.size + Object.keys(object).length == 0 && key.length == 8e6 && key[7e6] == 'λ'";
+    assert!(vm.eval::<bool>(intact)?);
     Ok(())
 }

@@ -201,8 +201,8 @@ impl Inspector<'_> {
                     let is_hidden =
                         |key| own(key).is_some_and(|own| !own.attrs.has(Attrs::ENUMERABLE));
                     keys.retain(|&key| {
-                        crate::budget::step();
-                        !(is_hidden(key) || class.is_exotic() && key.is_symbol())
+                        crate::budget::step().is_ok()
+                            && !(is_hidden(key) || class.is_exotic() && key.is_symbol())
                     });
                 })
             })?;

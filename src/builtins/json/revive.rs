@@ -26,7 +26,7 @@ impl Sources {
             let count = 2 * (self.places.len() + more);
             rt.recharge(&self.charge, count * size_of::<(MemberId, [u32; 4])>())?;
             let mut larger = HashMap::with_capacity_and_hasher(count * 3 / 4, Default::default());
-            let moved = self.places.drain().inspect(|_| crate::budget::step());
+            let moved = crate::budget::paced(self.places.drain());
             rt.interruptible(4 * count, |_| larger.extend(moved))?;
             self.places = larger;
         }

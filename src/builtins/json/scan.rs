@@ -44,8 +44,7 @@ impl<'a, U: Unit> Scanner<'a, U> {
 
     #[inline(always)]
     pub fn skip_space(&mut self) {
-        while is_space(self.peek().into()) {
-            budget::pace(self.at);
+        while is_space(self.peek().into()) && budget::pace(self.at).is_ok() {
             self.at += 1;
         }
     }
@@ -73,7 +72,7 @@ impl<'a, U: Unit> Scanner<'a, U> {
         let start = self.at;
         while let digit @ b'0'..=b'9' = self.peek() {
             *sum = sum.wrapping_mul(10).wrapping_add((digit - b'0').into());
-            budget::pace(self.at);
+            budget::pace(self.at).ok()?;
             self.at += 1;
         }
         (self.at > start).then_some(self.at - start)
@@ -109,14 +108,14 @@ impl<'a, U: Unit> Scanner<'a, U> {
                 return Some(Quoted { range: start..self.at - 1, has_escapes });
             }
             self.escape()?;
-            budget::steps(run / 8);
+            budget::steps(run / 8).ok()?;
             has_escapes = true;
         }
     }
 
     fn escape(&mut self) -> Option<u16> {
         self.word("\\")?;
-        budget::step();
+        budget::step().ok()?;
         if self.eat(b'u') {
             return (0..4).try_fold(0, |sum, _| {
                 let digit = char::from(self.peek()).to_digit(16)?;
@@ -144,7 +143,7 @@ impl<'a, U: Unit> Scanner<'a, U> {
         loop {
             let start = inside.at;
             inside.at += plain_run(&inside.text[start..]);
-            budget::steps((inside.at - start) / 8);
+            budget::count_steps((inside.at - start) / 8);
             out.push_units(inside.units(start..inside.at));
             let Some(unit) = inside.escape() else { return out };
             out.push(unit);

@@ -34,7 +34,7 @@ pub fn run<'gc>(
         matcher.start(regex, units, index, is_sticky);
     }
     let (outcome, steps) = matcher.resume(regex, units, budget);
-    if outcome == Outcome::Found {
+    if outcome == Outcome::Found && !crate::budget::is_exhausted() {
         last_match.clear();
         last_match.extend_from_slice(matcher.captures().0);
         shared.set_last_subject(subject);

@@ -67,9 +67,9 @@ fn ends_word(units: Units<'_>, at: usize) -> bool {
     let is_second_half =
         |index: usize| index > 0 && matches!(units.code_point_at(index - 1), Some((_, 2)));
     let read = |index: usize| {
-        crate::budget::pace(index);
         units.code_point_at(index).filter(|_| !is_second_half(index)).map(|found| found.0)
     };
-    starts_cased((0..at).rev().filter_map(read))
-        && !starts_cased((at + 1..units.len()).filter_map(read))
+    let goes_on = |&index: &usize| crate::budget::pace(index).is_ok();
+    starts_cased((0..at).rev().take_while(goes_on).filter_map(read))
+        && !starts_cased((at + 1..units.len()).take_while(goes_on).filter_map(read))
 }

@@ -122,14 +122,13 @@ impl SortKey {
     /// Each run of digits as a number, which sorts by its length first, and each other letter alone.
     fn numeric_letters(&self) -> impl Iterator<Item = (u32, usize, &[u32])> {
         const ZERO: u32 = DIGITS + b'0' as u32;
-        let is_digit = |weight: &u32| {
-            budget::step();
-            (ZERO..ZERO + 10).contains(weight)
-        };
-        self.letters.chunk_by(move |a, b| is_digit(a) && is_digit(b)).map(move |run| {
-            let digits = &run[run.iter().take_while(|&&weight| weight == ZERO).count()..];
-            (if is_digit(&run[0]) { ZERO } else { run[0] }, digits.len(), digits)
-        })
+        let is_digit = |weight: &u32| budget::step().is_ok() && (ZERO..ZERO + 10).contains(weight);
+        budget::paced(self.letters.chunk_by(move |a, b| is_digit(a) && is_digit(b))).map(
+            move |run| {
+                let digits = &run[run.iter().take_while(|&&weight| weight == ZERO).count()..];
+                (if is_digit(&run[0]) { ZERO } else { run[0] }, digits.len(), digits)
+            },
+        )
     }
 }
 
@@ -161,5 +160,5 @@ pub fn locale_compare(rt: &mut Runtime, call: Call) -> Result<Handle> {
 }
 
 fn compare<T: Ord>(a: &[T], b: &[T]) -> Ordering {
-    a.iter().inspect(|_| budget::step()).cmp(b)
+    budget::paced(a).cmp(b)
 }

@@ -13,10 +13,10 @@ use crate::bytecode::{Constant, Instr, Label, Operand};
 const MAX_OWED: usize = MAX_OWED_FUEL * EFFORT_PER_FUEL;
 
 /// Gives the number of lines that it added.
-pub fn insert(frame: &mut Frame, constants: &[Constant]) -> usize {
-    let payments = plan(frame, constants);
+pub fn insert(frame: &mut Frame, constants: &[Constant]) -> budget::Result<usize> {
+    let payments = plan(frame, constants)?;
     if payments.is_empty() {
-        return 0;
+        return Ok(0);
     }
     let old = std::mem::take(&mut frame.lines);
     let mut places = Vec::with_capacity(old.len() + 1);
@@ -26,21 +26,21 @@ pub fn insert(frame: &mut Frame, constants: &[Constant]) -> usize {
         let mut due = payments.next_if(|&(at, _)| at == index).map_or(0, |(_, fuel)| fuel);
         while due > 0 {
             let fuel = u16::try_from(due).unwrap_or(u16::MAX);
-            budget::allocate(LINE_BYTES);
+            budget::allocate(LINE_BYTES)?;
             frame.lines.push(Line { instr: Instr::Checkpoint { fuel }, ..line });
             due -= usize::from(fuel);
         }
         frame.lines.push(line);
     }
     places.push(frame.lines.len() as Label);
-    tidy::renumber(frame, &places);
-    frame.lines.len() - old.len()
+    tidy::renumber(frame, &places)?;
+    Ok(frame.lines.len() - old.len())
 }
 
 /// The lines that need a checkpoint before them, in order, with its fuel.
-fn plan(frame: &mut Frame, constants: &[Constant]) -> Vec<(usize, usize)> {
+fn plan(frame: &mut Frame, constants: &[Constant]) -> budget::Result<Vec<(usize, usize)>> {
     let mut is_target = vec![false; frame.lines.len() + 1];
-    tidy::each_label(frame, |label| is_target[*label as usize] = true);
+    tidy::each_label(frame, |label| is_target[*label as usize] = true)?;
     let prices = Prices { registers: frame.registers, captures: &frame.captures, constants };
     // At the start of each block. It stays zero for one that only a throw or a loop leads to.
     let mut owed_at = vec![0; frame.lines.len() + 1];
@@ -48,7 +48,7 @@ fn plan(frame: &mut Frame, constants: &[Constant]) -> Vec<(usize, usize)> {
     let (mut payments, mut start) = (Vec::new(), 0);
     let (mut effort, mut targets) = (0, Vec::new());
     for (index, line) in frame.lines.iter().enumerate() {
-        budget::step();
+        budget::step()?;
         effort += prices.of(line.instr);
         list_targets(frame, line.instr, &mut targets);
         let must_be_first = index == 0 && must_be_first(line.instr);
@@ -79,7 +79,7 @@ fn plan(frame: &mut Frame, constants: &[Constant]) -> Vec<(usize, usize)> {
             owed_at[next] = owed_at[next].max(owed);
         }
     }
-    payments
+    Ok(payments)
 }
 
 fn list_targets(frame: &Frame, mut instr: Instr, targets: &mut Vec<usize>) {

@@ -18,7 +18,7 @@ pub struct Constants {
 impl Emitter<'_> {
     /// Adds a constant that nothing else shares.
     pub fn constant(&mut self, constant: Constant) -> ConstId {
-        budget::allocate(2 * size_of::<Constant>() + constant.allocated_bytes());
+        budget::count_bytes(2 * size_of::<Constant>() + constant.allocated_bytes());
         self.constants.list.push(constant);
         self.constants.list.len() as ConstId - 1
     }

@@ -41,8 +41,8 @@ impl Emitter<'_> {
         let outer = self.suspended.pop().expect("a function is open");
         let mut frame = std::mem::replace(&mut self.frame, outer);
         let emitted = frame.lines.len();
-        tidy::tidy(&mut frame);
-        let added = checkpoints::insert(&mut frame, &self.constants.list);
+        let Ok(()) = tidy::tidy(&mut frame) else { return };
+        let Ok(added) = checkpoints::insert(&mut frame, &self.constants.list) else { return };
         let (emitted, handlers) = (emitted + added, tidy::handlers(&frame.lines));
         budget::free(emitted * LINE_BYTES - frame.lines.len() * KEPT_LINE_BYTES);
         self.add_function(signature, frame, handlers, None);
@@ -54,7 +54,7 @@ impl Emitter<'_> {
         let surroundings = plan.surroundings(id).into_iter().map(|it| self.listed(it)).collect();
         let deferred =
             Deferred { bookmark, surroundings, environments: plan.environments_around(id) };
-        budget::allocate(size_of_val(&*deferred.surroundings));
+        budget::count_bytes(size_of_val(&*deferred.surroundings));
         let frame = Frame { id: Some(id), registers: 1, ..Frame::default() };
         self.add_function(signature, frame, Vec::new(), Some(Box::new(deferred)));
     }

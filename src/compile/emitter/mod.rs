@@ -1,7 +1,8 @@
 //! Builds a unit, for any language. This file has the state, and adds instructions and labels.
 //!
 //! Until a function is finished, the labels in its instructions are numbers from
-//! [`Emitter::label`], and not yet places.
+//! [`Emitter::label`], and not yet places. Once the budget is exhausted, a front end skips what it has
+//! yet to lower, and no function is finished.
 
 mod checkpoints;
 mod constants;
@@ -117,6 +118,7 @@ impl<'p> Emitter<'p> {
         language: Language,
         eval_sites: Vec<EvalSite>,
     ) -> Result<Unit, SyntaxError> {
+        budget::proceed()?;
         if let Some(error) = self.error {
             return Err(error);
         }
@@ -143,7 +145,7 @@ impl<'p> Emitter<'p> {
     }
 
     pub fn emit(&mut self, instr: Instr) {
-        budget::allocate(LINE_BYTES);
+        budget::count_bytes(LINE_BYTES);
         self.frame.lines.push(Line { instr, span: self.span, catcher: self.frame.catcher });
     }
 

@@ -7,8 +7,9 @@ use crate::bytecode::{Handler, Instr, Label, Operand};
 /// Bounds the work on a long chain, or a cycle, of jumps.
 const MAX_HOPS: usize = 8;
 
-pub fn tidy(frame: &mut Frame) {
-    resolve_labels(frame);
+pub fn tidy(frame: &mut Frame) -> budget::Result {
+    budget::proceed()?;
+    resolve_labels(frame)?;
     thread_jumps(&mut frame.lines);
     let is_reachable = find_reachable(frame);
     for (line, &is_reachable) in frame.lines.iter().zip(&is_reachable) {
@@ -16,15 +17,15 @@ pub fn tidy(frame: &mut Frame) {
             frame.jump_tables[table as usize].targets.clear();
         }
     }
-    retain(frame, &is_reachable);
-    let is_needed = drop_short_jumps(frame);
-    retain(frame, &is_needed);
+    retain(frame, &is_reachable)?;
+    let is_needed = drop_short_jumps(frame)?;
+    retain(frame, &is_needed)
 }
 
 /// Shows `visit` every label in the function.
-pub fn each_label(frame: &mut Frame, mut visit: impl FnMut(&mut Label)) {
+pub fn each_label(frame: &mut Frame, mut visit: impl FnMut(&mut Label)) -> budget::Result {
     for line in &mut frame.lines {
-        budget::step();
+        budget::step()?;
         line.instr.operands(|operand| {
             if let Operand::Label(label) = operand {
                 visit(label);
@@ -35,11 +36,12 @@ pub fn each_label(frame: &mut Frame, mut visit: impl FnMut(&mut Label)) {
         }
     }
     frame.jump_tables.iter_mut().flat_map(|table| &mut table.targets).for_each(visit);
+    Ok(())
 }
 
-fn resolve_labels(frame: &mut Frame) {
+fn resolve_labels(frame: &mut Frame) -> budget::Result {
     let places = std::mem::take(&mut frame.labels);
-    each_label(frame, |label| *label = places[*label as usize]);
+    each_label(frame, |label| *label = places[*label as usize])
 }
 
 fn thread_jumps(lines: &mut [Line]) {
@@ -87,9 +89,9 @@ fn find_reachable(frame: &Frame) -> Vec<bool> {
 }
 
 /// Finds jumps to the next line, and those that a reversed condition before them can make.
-fn drop_short_jumps(frame: &mut Frame) -> Vec<bool> {
+fn drop_short_jumps(frame: &mut Frame) -> budget::Result<Vec<bool>> {
     let mut is_target = vec![false; frame.lines.len() + 1];
-    each_label(frame, |label| is_target[*label as usize] = true);
+    each_label(frame, |label| is_target[*label as usize] = true)?;
     let mut is_needed = vec![true; frame.lines.len()];
     for index in 0..frame.lines.len() {
         let Instr::Jump { target: far } = frame.lines[index].instr else { continue };
@@ -106,11 +108,11 @@ fn drop_short_jumps(frame: &mut Frame) -> Vec<bool> {
             is_needed[index] = false;
         }
     }
-    is_needed
+    Ok(is_needed)
 }
 
 /// Removes lines. A label on one of them moves to the next that is kept.
-fn retain(frame: &mut Frame, keep: &[bool]) {
+fn retain(frame: &mut Frame, keep: &[bool]) -> budget::Result {
     let mut places = Vec::with_capacity(keep.len() + 1);
     let mut kept = 0;
     for &is_kept in keep {
@@ -118,21 +120,22 @@ fn retain(frame: &mut Frame, keep: &[bool]) {
         kept += Label::from(is_kept);
     }
     if kept as usize == keep.len() {
-        return;
+        return Ok(());
     }
     places.push(kept);
     let mut keep = keep.iter();
     frame.lines.retain(|_| keep.next() == Some(&true));
-    renumber(frame, &places);
+    renumber(frame, &places)
 }
 
 /// Follows lines that have moved. `places` has the new place of each, and last that of the end.
-pub fn renumber(frame: &mut Frame, places: &[Label]) {
-    each_label(frame, |label| *label = places[*label as usize]);
+pub fn renumber(frame: &mut Frame, places: &[Label]) -> budget::Result {
+    each_label(frame, |label| *label = places[*label as usize])?;
     for local in &mut frame.variables.locals {
         let moved = |line: Label| places[(line as usize).min(places.len() - 1)];
         (local.start, local.end) = (moved(local.start), moved(local.end));
     }
+    Ok(())
 }
 
 pub fn handlers(lines: &[Line]) -> Vec<Handler> {

@@ -222,7 +222,7 @@ impl Emitter<'_> {
         });
         let list = environment.map(Capture::Register).into_iter().chain(variables).collect();
         let captures = self.frame.captures.len() as u32;
-        budget::steps(function.captures.len());
+        budget::count_steps(function.captures.len());
         self.frame.captures.push(list);
         self.emit(Instr::Closure { dst, function: id.0, captures });
     }

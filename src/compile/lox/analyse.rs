@@ -1,10 +1,10 @@
 //! Tells the scope analysis what a Lox program does, in the order in which it runs.
 
 use crate::bytecode::MAX_LIST;
-use crate::native_stack;
 use crate::scope::{BindingId, BindingKind, Builder, FunctionId, Plan, Policy, ScopeKind, Use};
 use crate::syntax::SyntaxError;
 use crate::syntax::lox::ast::*;
+use crate::{budget, native_stack};
 use foldhash::HashMap;
 
 /// The variable that each name means. A global has no entry.
@@ -63,7 +63,7 @@ impl Analyser {
         self.define(class.name, BindingKind::Let);
         self.builder.enter_scope(ScopeKind::Block);
         class.super_variable().inspect(|&name| self.define(name, BindingKind::Const));
-        for method in class.methods {
+        for method in budget::paced(class.methods) {
             self.function(method);
         }
         self.builder.leave_scope();
@@ -80,6 +80,7 @@ impl Analyser {
     }
 
     fn statement(&mut self, statement: &Stmt) {
+        let Ok(()) = budget::proceed() else { return };
         native_stack::ensure(|| match *statement {
             Stmt::Expression(value) | Stmt::Print(value) | Stmt::Return(Some(value)) => {
                 self.expression(value);
@@ -128,6 +129,7 @@ impl Analyser {
 
     /// What `and` and `or` may skip needs no branch, since an expression initialises nothing.
     fn expression(&mut self, expression: &Expr) {
+        let Ok(()) = budget::proceed() else { return };
         native_stack::ensure(|| match expression.kind {
             ExprKind::Nil | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => {}
             ExprKind::Variable(name) => self.reference(name, Use::Read),

@@ -5,9 +5,9 @@
 
 use super::Compiler;
 use crate::bytecode::{BinaryOp, Instr, Label, Reg, Relation, Src, Test, UnaryOp};
-use crate::native_stack;
 use crate::syntax::Span;
 use crate::syntax::lox::ast::*;
+use crate::{budget, native_stack};
 
 enum Meaning {
     Arithmetic(BinaryOp),
@@ -74,6 +74,7 @@ impl Compiler<'_> {
     }
 
     fn compute(&mut self, expression: &Expr, dst: Reg) {
+        let Ok(()) = budget::proceed() else { return };
         let (mark, spare) = (self.out.mark(), self.out.spare(dst));
         native_stack::ensure(|| match expression.kind {
             ExprKind::Variable(name) => self.read_into(name, dst),

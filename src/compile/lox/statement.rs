@@ -3,9 +3,9 @@
 use super::Compiler;
 use crate::bytecode::{FunctionKind, GlobalKind, Instr, Reg, Src};
 use crate::compile::emitter::Signature;
-use crate::native_stack;
 use crate::scope::{FunctionId, ScopeId, Storage};
 use crate::syntax::lox::ast::*;
+use crate::{budget, native_stack};
 
 impl Compiler<'_> {
     fn enter_scope(&mut self, arrivals: &[(Name, Reg)]) {
@@ -44,6 +44,7 @@ impl Compiler<'_> {
     }
 
     fn statement(&mut self, statement: &Stmt) {
+        let Ok(()) = budget::proceed() else { return };
         let mark = self.out.mark();
         native_stack::ensure(|| match *statement {
             Stmt::Expression(expression) => _ = self.value(expression, None),
@@ -108,7 +109,7 @@ impl Compiler<'_> {
         self.enter_scope(&[]);
         class.super_variable().inspect(|&name| self.define(name, parent));
         let method = self.out.temp();
-        for function in class.methods {
+        for function in budget::paced(class.methods) {
             let (id, name) = (self.function(function), self.out.name(function.name.atom));
             self.out.closure(id, method);
             self.out.emit(Instr::AddMethod { class: dst, name, method });

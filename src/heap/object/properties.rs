@@ -406,7 +406,7 @@ impl<'gc> Object<'gc> {
         let is_hole =
             move |index| self.element_slots().get(index).is_some_and(|s: &Slot| s.get().is_hole());
         let mut elements = (0..self.virtual_count())
-            .inspect(|&index| budget::pace(index))
+            .take_while(|&index| budget::pace(index).is_ok())
             .filter(move |&index| !is_hole(index))
             .map(move |index| (PropertyKey::index(index as u32), attrs));
         let mut keys =
@@ -418,10 +418,9 @@ impl<'gc> Object<'gc> {
         let first_named = if self.has(Flags::SPARSE) { 0 } else { keys.len() };
         self.shape().list_public_entries(&mut keys);
         let rank = |(key, _): &(PropertyKey, Attrs)| {
-            budget::step();
             key.as_index().map_or((1 << 32) + u64::from(key.as_symbol().is_some()), u64::from)
         };
-        keys[first_named..].sort_by_key(rank);
+        _ = budget::sort_by_key(&mut keys[first_named..], rank);
         elements.chain(keys)
     }
 }

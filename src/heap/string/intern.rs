@@ -13,9 +13,16 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
+#[inline(always)]
+fn is_cut_short(len: usize) -> bool {
+    len > PIECE && budget::is_exhausted()
+}
+
+/// Zero, which stands for no hash, if the pass gave up.
 #[inline]
 fn hash_units(cx: Ctx<'_>, units: Units<'_>) -> u32 {
-    ((cx.hasher.hash_one(units) >> 40) as u32).max(1)
+    let hash = ((cx.hasher.hash_one(units) >> 40) as u32).max(1);
+    if is_cut_short(units.len()) { 0 } else { hash }
 }
 
 impl<'gc> Str<'gc> {
@@ -55,6 +62,10 @@ impl<'gc> Str<'gc> {
     }
 
     fn register(self, cx: Ctx<'gc>, hash: u32) -> Self {
+        // The search may have missed it, and a copy that gave up is the empty string.
+        if is_cut_short(self.len()) || self.is_interned() {
+            return Str::empty(cx);
+        }
         self.store_hash(hash);
         self.mark_interned();
         let mut table = cx.interned.borrow_mut();
@@ -71,11 +82,11 @@ impl Ctx<'_> {
         table.len() > LONG / 4 && table.capacity() - table.len() < PIECE / 4
     }
 
-    /// It changes nothing until it is done, so it may be unwound.
+    /// It changes nothing until it is done, so it can give up.
     pub fn grow_interned(self) {
         let mut larger = HashTable::with_capacity(self.interned.borrow().len() * 3 / 2);
         for &string in self.interned.borrow().iter() {
-            budget::step();
+            let Ok(()) = budget::step() else { return };
             larger.insert_unique(string.interned_hash(), string, Str::interned_hash);
         }
         self.interned_charge.set(&self.meter, larger.allocation_size());

@@ -15,7 +15,7 @@
 //! `s += x` in a loop turns the rope into a slice of a hidden *growable* string. While a slice ends
 //! where that string does, the next append writes in place.
 //!
-//! A long copy may be unwound by [`budget`], so nothing can reach a buffer until it is filled.
+//! A long copy gives up when its [`budget`] runs out, so nothing may reach a buffer until it is filled.
 #![allow(unsafe_code)]
 
 use super::MAX_STRING_LENGTH;
@@ -164,20 +164,31 @@ fn new_buffer(capacity: usize, wide: u32) -> (*mut u8, usize) {
     release(empty_text(capacity, wide))
 }
 
+/// Copies `units`. It can fail only if they are more than a [`PIECE`].
+///
 /// # Safety
 /// `data` has room for `units` from index `at`, and if it is not `wide` they all fit in a byte.
 #[inline]
-unsafe fn write(data: *mut u8, wide: u32, at: usize, units: Units<'_>) {
+unsafe fn write(data: *mut u8, wide: u32, at: usize, units: Units<'_>) -> budget::Result {
     #[cold]
-    unsafe fn by_pieces(data: *mut u8, wide: u32, at: usize, units: Units<'_>) {
+    unsafe fn by_pieces(data: *mut u8, wide: u32, at: usize, units: Units<'_>) -> budget::Result {
         for part in budget::pieces(units.len()) {
-            unsafe { write(data, wide, at + part.start, units.slice(part)) };
+            unsafe { write_whole(data, wide, at + part.start, units.slice(part)) };
         }
+        budget::proceed()
     }
+    if units.len() > PIECE {
+        return unsafe { by_pieces(data, wide, at, units) };
+    }
+    unsafe { write_whole(data, wide, at, units) };
+    Ok(())
+}
+
+/// # Safety
+/// As for [`write`].
+#[inline]
+unsafe fn write_whole(data: *mut u8, wide: u32, at: usize, units: Units<'_>) {
     unsafe {
-        if units.len() > PIECE {
-            return by_pieces(data, wide, at, units);
-        }
         let (narrow_out, wide_out) = (data.wrapping_add(at), data.cast::<u16>().wrapping_add(at));
         match (wide, units) {
             (0, Units::Latin1(from)) => {
@@ -200,8 +211,8 @@ impl<'gc> Str<'gc> {
     pub fn new(cx: Ctx<'gc>, units: Units<'_>) -> Self {
         let wide = u32::from(!units.fits_latin1());
         let string = Self::unfilled(cx, units.len(), wide);
-        unsafe { write(string.0.data.get(), wide, 0, units) };
-        string
+        let written = unsafe { write(string.0.data.get(), wide, 0, units) };
+        if written.is_ok() { string } else { Self::empty(cx) }
     }
 
     /// Takes over the text's buffer, unless the text is short.
@@ -341,12 +352,23 @@ impl<'gc> Str<'gc> {
     /// The units, after flattening a rope whatever its size.
     #[inline(always)]
     pub fn units(self, cx: Ctx<'gc>) -> Units<'gc> {
-        self.flat().unwrap_or_else(|| self.flatten(cx, false))
+        self.flat().unwrap_or_else(|| self.flatten_whole(cx))
     }
 
     #[cold]
     #[inline(never)]
-    fn flatten(self, cx: Ctx<'gc>, will_grow: bool) -> Units<'gc> {
+    fn flatten_whole(self, cx: Ctx<'gc>) -> Units<'gc> {
+        _ = budget::suspended(|| self.flatten(cx, false));
+        self.flat().expect("nothing stops the copy")
+    }
+
+    /// Flattens a rope, unless the budget runs out first.
+    pub fn try_flatten(self, cx: Ctx<'gc>) -> budget::Result {
+        if self.form() == ROPE { self.flatten(cx, false) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn flatten(self, cx: Ctx<'gc>, will_grow: bool) -> budget::Result {
         let (len, wide) = (self.len(), self.wide());
         let rope = self.parts().expect("only a rope is not flat");
         // A short tail on a long string is the mark of a loop that appends and reads in turn.
@@ -364,11 +386,11 @@ impl<'gc> Str<'gc> {
         // From the right, so that the usual left-deep rope needs no stack.
         let (mut pending, mut end) = (SmallVec::<[Self; 16]>::from_elem(self, 1), len);
         while let Some(part) = pending.pop() {
-            budget::step();
+            budget::step()?;
             if let Some(units) = part.flat() {
-                budget::steps(units.len() / 8);
+                budget::steps(units.len() / 8)?;
                 end -= units.len();
-                unsafe { write(data, wide, end, units) };
+                unsafe { write(data, wide, end, units) }?;
             } else if let Some(rope) = part.parts() {
                 pending.extend(rope.first.get());
                 pending.push(unsafe { rope.second.get().right });
@@ -388,7 +410,7 @@ impl<'gc> Str<'gc> {
             rope.first.set(None);
             rope.second.set(Second { capacity });
         }
-        self.units(cx)
+        Ok(())
     }
 
     /// `self + right`, unless that is past the limit on length, or a long copy is due.
@@ -407,8 +429,8 @@ impl<'gc> Str<'gc> {
         if len << wide <= MAX_COPIED_BYTES {
             let joined = Self::unfilled(cx, len, wide);
             unsafe {
-                write(joined.0.data.get(), wide, 0, self.units(cx));
-                write(joined.0.data.get(), wide, self.len(), right.units(cx));
+                write_whole(joined.0.data.get(), wide, 0, self.units(cx));
+                write_whole(joined.0.data.get(), wide, self.len(), right.units(cx));
             }
             return Some(joined);
         }
@@ -422,15 +444,15 @@ impl<'gc> Str<'gc> {
                 && self.len() <= appends as usize * 128
                 && cx.meter.affords(self.flat_bytes())
             {
-                (self.len() <= most).then(|| self.flatten(cx, true))?;
+                (self.len() <= most).then(|| self.flatten(cx, true))?.ok()?;
             }
             if let Some(owner) = self.growable_owner() {
                 if len <= owner.parts()?.capacity() {
                     return Some(owner.append(cx, right));
                 }
                 if cx.meter.affords((len + len / 2) << wide) {
-                    return (self.len() <= most)
-                        .then(|| owner.regrow(cx, len + len / 2).append(cx, right));
+                    let larger = (self.len() <= most).then(|| owner.regrow(cx, len + len / 2))?;
+                    return Some(larger.ok()?.append(cx, right));
                 }
             }
         }
@@ -450,12 +472,12 @@ impl<'gc> Str<'gc> {
 
     /// A copy of a growable string, which takes over its growing.
     #[cold]
-    fn regrow(self, cx: Ctx<'gc>, capacity: usize) -> Self {
+    fn regrow(self, cx: Ctx<'gc>, capacity: usize) -> budget::Result<Self> {
         let wide = self.wide();
         let copy = Self::owned(cx, self.len(), GROWABLE | wide, new_buffer(capacity, wide));
-        unsafe { write(copy.0.data.get(), wide, 0, self.units(cx)) };
+        unsafe { write(copy.0.data.get(), wide, 0, self.units(cx)) }?;
         self.0.bits.set(self.0.bits.get() & !GROWABLE);
-        copy
+        Ok(copy)
     }
 
     /// Writes into the spare room of a growable string, and gives a slice of all that it holds.
@@ -463,7 +485,7 @@ impl<'gc> Str<'gc> {
     fn append(self, cx: Ctx<'gc>, right: Self) -> Self {
         let (data, len) = (self.0.data.get(), self.len() + right.len());
         debug_assert!(self.parts().is_some_and(|parts| len <= parts.capacity()));
-        unsafe { write(data, self.wide(), self.len(), right.units(cx)) };
+        unsafe { write_whole(data, self.wide(), self.len(), right.units(cx)) };
         self.0.len.set(len as u32);
         Self::slice_of(cx, self, data, len)
     }

@@ -8,9 +8,11 @@ use crate::heap::*;
 use std::cell::Cell;
 use std::mem::{MaybeUninit, offset_of};
 
+/// If the budget runs out, the function stays unlinked.
 pub fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) {
-    let liveness = bytecode::verify(&code.program().data().unit, code.id())
-        .expect("the compiler makes valid code");
+    let verified = bytecode::verify(&code.program().data().unit, code.id());
+    let Ok(()) = crate::budget::proceed() else { return };
+    let liveness = verified.expect("the compiler makes valid code");
     let function = code.function();
     let mut linker = Linker {
         cx,
@@ -33,7 +35,7 @@ pub fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) {
         Language::Lox => Linker::lox_instruction,
     };
     for (index, &instr) in (0..).zip(&function.code) {
-        crate::budget::step();
+        let Ok(()) = crate::budget::step() else { return };
         if linker.is_checked(index) {
             linker.emit(DepthCheck);
         }

@@ -51,8 +51,8 @@ pub fn members_after<U: Unit>(class: &Class, subject: &[U], at: usize, max: u32)
     let (mut end, mut count) = (at, 0);
     while count < max
         && let Some(next) = member_after(class, subject, end)
+        && budget::pace(count as usize).is_ok()
     {
-        budget::pace(count as usize);
         (end, count) = (next, count + 1);
     }
     (end, count)
@@ -95,8 +95,8 @@ pub fn repeated_units<U: Unit>(
     while let Some((a, end)) = char_after(original, at, reads_pairs)
         && let Some((b, _)) = char_after(candidate, at, reads_pairs)
         && (a == b || folding.canonical(a) == folding.canonical(b))
+        && budget::pace(at | 1).is_ok()
     {
-        budget::pace(at | 1);
         at = end;
     }
     at

@@ -189,7 +189,7 @@ impl<'a> Parser<'a> {
 
     fn add(&mut self, node: Node) -> Result<NodeId> {
         self.charge(NODE_WORK)?;
-        budget::allocate(2 * (size_of::<Node>() + 2 * size_of::<NodeId>()));
+        budget::allocate(2 * (size_of::<Node>() + 2 * size_of::<NodeId>()))?;
         self.tree.nodes.push(node);
         Ok(self.tree.root())
     }
@@ -240,7 +240,7 @@ impl<'a> Parser<'a> {
     }
 
     fn charge(&mut self, work: usize) -> Result<()> {
-        budget::steps(work);
+        budget::steps(work)?;
         self.tree.work = self.tree.work.saturating_add(work);
         if self.tree.work > MAX_WORK { Err(PatternError::TooLarge) } else { Ok(()) }
     }
@@ -279,7 +279,7 @@ impl<'a> Parser<'a> {
     }
 
     fn next_char(&mut self) -> Option<u32> {
-        budget::step();
+        budget::step().ok()?;
         if self.flags.either_unicode() {
             return self.next_code_point();
         }
@@ -298,7 +298,7 @@ impl<'a> Parser<'a> {
         while self.at - start < max_digits
             && let Some(digit) = self.peek().and_then(|unit| char::from(unit).to_digit(radix))
         {
-            budget::step();
+            budget::step().ok()?;
             value = value.saturating_mul(radix.into()).saturating_add(digit.into());
             self.at += 1;
         }

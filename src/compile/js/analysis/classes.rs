@@ -5,6 +5,7 @@
 
 use super::Analysis;
 use super::functions::Owner;
+use crate::budget;
 use crate::compile::js::hidden::private_function_name;
 use crate::scope::{BindingId, BindingKind, FunctionId, ScopeId, ScopeKind, Use};
 use crate::syntax::js::ast::{Class, ClassMember, ClassMemberKind, FunctionKind, PropertyKey};
@@ -49,7 +50,7 @@ impl<'a> Analysis<'a, '_> {
         let homes = [(); 2].map(|()| self.builder.declare(hidden.home, BindingKind::Const, span));
         let owner = |is_static: bool| Owner { home: homes[usize::from(is_static)], fields: None };
         class.members.iter().for_each(|member| self.declare_member(member));
-        for member in class.members {
+        for member in budget::paced(class.members) {
             if let ClassMemberKind::Method { key: PropertyKey::Private(_), function } = member.kind
             {
                 self.function(function, Some(owner(member.is_static)));
@@ -65,7 +66,7 @@ impl<'a> Analysis<'a, '_> {
 
         let is_named_late = has_computed_key(class);
         self.name_class(name.filter(|_| !is_named_late), constructor, span);
-        for member in class.members {
+        for member in budget::paced(class.members) {
             if let Some(PropertyKey::Computed(key)) = key_of(member) {
                 self.expr(key);
             }

@@ -4,13 +4,14 @@
 
 use super::hoisting::{self, Risen, name_of};
 use super::{Analysis, OutsideDeclarations};
+use crate::budget;
 use crate::scope::{BindingId, BindingKind, Use};
 use crate::syntax::Atom;
 use crate::syntax::js::ast::{Function, Identifier, Stmt};
 
 impl<'a> Analysis<'a, '_> {
     pub(super) fn declare_lexicals(&mut self, body: impl IntoIterator<Item = &'a Stmt<'a>>) {
-        for (identifier, kind) in hoisting::lexicals(body) {
+        for (identifier, kind) in budget::paced(hoisting::lexicals(body)) {
             self.builder.declare(identifier.name, kind, identifier.span);
         }
     }
@@ -34,7 +35,7 @@ impl<'a> Analysis<'a, '_> {
             found.filter(|binding| parameters.binary_search(binding).is_ok())
         };
         let mut redeclared = Vec::new();
-        for variable in risen.variables {
+        for variable in budget::paced(risen.variables) {
             if self.declared_here(variable.name).is_none() {
                 let binding = self.builder.declare(variable.name, BindingKind::Var, variable.span);
                 if let Some(parameter) = parameter(self, variable.name) {
@@ -64,7 +65,7 @@ impl<'a> Analysis<'a, '_> {
     pub(super) fn hoist(&mut self, functions: &[&'a Function<'a>], kind: BindingKind) {
         let bindings: Vec<_> =
             functions.iter().map(|function| self.declare_once(name_of(function), kind)).collect();
-        for (function, binding) in functions.iter().zip(bindings) {
+        for (function, binding) in budget::paced(functions).zip(bindings) {
             let id = self.function(function, None);
             self.builder.hoist(binding, id, name_of(function).span);
         }
@@ -101,7 +102,7 @@ impl<'a> Analysis<'a, '_> {
         } else {
             outside.lexicals = hoisting::lexicals(body);
         }
-        for function in &outside.functions {
+        for function in budget::paced(&outside.functions) {
             self.function(function, None);
         }
         self.facts.outside = outside;

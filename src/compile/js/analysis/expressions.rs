@@ -3,12 +3,12 @@
 use super::Analysis;
 use super::functions::Owner;
 use crate::compile::js::hidden::PrivateFunctions;
-use crate::native_stack;
 use crate::scope::{BindingKind, ScopeKind, Use};
 use crate::syntax::js::ast::{
     Element, Expr, ExprKind, Identifier, Pattern, Property, PropertyKey, UnaryOperator,
 };
 use crate::syntax::{Atom, Span};
+use crate::{budget, native_stack};
 
 /// Leaves room in a list of registers for the extra arguments of a lifted function.
 const MAX_LISTED_ARGUMENTS: usize = 200;
@@ -48,6 +48,7 @@ impl<'a> Analysis<'a, '_> {
     }
 
     pub(super) fn expr(&mut self, expr: &'a Expr<'a>) {
+        let Ok(()) = budget::proceed() else { return };
         let span = expr.span;
         native_stack::ensure(|| match expr.kind {
             ExprKind::Null
@@ -220,7 +221,7 @@ impl<'a> Analysis<'a, '_> {
             let home = self.declare_initialised(self.facts.hidden.home, BindingKind::Const, span);
             Owner { home, fields: None }
         });
-        for property in properties {
+        for property in budget::paced(properties) {
             match *property {
                 Property::Value { key, value } => {
                     self.key(key);
@@ -243,6 +244,7 @@ impl<'a> Analysis<'a, '_> {
     }
 
     pub(super) fn element(&mut self, element: &Element<'a>, usage: Use) {
+        let Ok(()) = budget::proceed() else { return };
         if let Pattern::Expr(target) = element.target
             && !matches!(target.kind, ExprKind::Identifier(_))
         {

@@ -31,7 +31,7 @@ impl<'a> Analysis<'a, '_> {
 
         // Making the exported functions counts as a statement before the first.
         self.builder.statement();
-        for function in &shared_functions {
+        for function in crate::budget::paced(&shared_functions) {
             self.function(function, None);
             self.reference(name_of(function), Use::Write);
         }

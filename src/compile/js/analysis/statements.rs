@@ -2,11 +2,11 @@
 
 use super::Analysis;
 use super::hoisting::{binding_kind, disposal_of, name_of};
-use crate::native_stack;
 use crate::scope::{BindingKind, ScopeKind, Use};
 use crate::syntax::js::ast::{
     Block, Catch, ExprKind, For, ForEach, Pattern, Stmt, StmtKind, Switch, VariableKind, Variables,
 };
+use crate::{budget, native_stack};
 
 impl<'a> Analysis<'a, '_> {
     /// The statements of the current scope.
@@ -33,6 +33,7 @@ impl<'a> Analysis<'a, '_> {
     }
 
     fn statement(&mut self, statement: &'a Stmt<'a>) {
+        let Ok(()) = budget::proceed() else { return };
         native_stack::ensure(|| match statement.kind {
             StmtKind::Empty
             | StmtKind::Debugger
@@ -94,7 +95,7 @@ impl<'a> Analysis<'a, '_> {
     }
 
     fn variables(&mut self, Variables { kind, declarators }: Variables<'a>) {
-        for declarator in declarators {
+        for declarator in budget::paced(declarators) {
             match (declarator.target, declarator.value.map(|value| value.kind)) {
                 (_, None) if kind == VariableKind::Var => {}
                 (Pattern::Identifier(name), Some(ExprKind::Function(function)))

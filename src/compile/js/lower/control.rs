@@ -104,7 +104,7 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn exit(&mut self, exit: Exit, value: Src) {
-        budget::steps(self.state.controls.len());
+        budget::count_steps(self.state.controls.len());
         let catcher = self.out.catcher();
         self.with_temps(|this| this.unwind(exit, value));
         self.out.set_catcher(catcher);

@@ -285,7 +285,7 @@ impl<'a> Lowering<'a, '_, '_> {
 
     /// Makes the function declarations that are due before this statement of the current scope.
     pub(super) fn hoist(&mut self, statement: usize) {
-        for hoisted in self.out.hoisted_before(statement) {
+        for hoisted in crate::budget::paced(self.out.hoisted_before(statement)) {
             let function = self.facts.functions[&hoisted.function].source.expect("a declaration");
             let id = self.emit_function(function, Naming::NONE);
             if !self.plan[id].is_lifted {

@@ -24,7 +24,7 @@ impl<'a> Lowering<'a, '_, '_> {
             self.out.fail("the BigInt is too large", self.out.span);
             return Src::Undefined;
         }
-        budget::steps(digits.len());
+        budget::count_steps(digits.len());
         let value = Integer::parse(Units::ascii(digits), radix).expect("the parser checks digits");
         Src::Const(self.out.constant(Constant::BigInt((&value).into())))
     }

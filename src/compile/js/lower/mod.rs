@@ -101,8 +101,10 @@ impl<'a, 'e, 'p> Lowering<'a, 'e, 'p> {
         Lowering { plan: out.plan, out, facts, state, eval_sites, layouts }
     }
 
-    /// Runs `work`, and then frees the registers that it took.
+    /// Runs `work`, and then frees the registers that it took. Every statement and operator passes
+    /// through here, so this is where lowering gives up.
     fn with_temps(&mut self, work: impl FnOnce(&mut Self)) {
+        let Ok(()) = crate::budget::proceed() else { return };
         let mark = self.out.mark();
         crate::native_stack::ensure(|| work(self));
         self.out.release(mark);

@@ -251,7 +251,9 @@ impl<U: Unit> Machine<'_, U> {
                     true
                 }
                 Frame::Undo { register, value } => {
-                    budget::pace(self.height);
+                    if budget::pace(self.height).is_err() {
+                        return self.give_up();
+                    }
                     self.registers[register as usize] = value;
                     false
                 }
@@ -310,12 +312,22 @@ impl<U: Unit> Machine<'_, U> {
         self.charge(self.height - base);
         let top = std::mem::replace(&mut self.height, base);
         for index in base..top {
-            budget::pace(index);
+            if budget::pace(index).is_err() {
+                self.give_up();
+                return;
+            }
             if let undo @ Frame::Undo { .. } = self.stack[index] {
                 self.stack[self.height] = undo;
                 self.height += 1;
             }
         }
+    }
+
+    /// Ends a search whose budget is exhausted before its next instruction. It cannot be resumed.
+    #[inline(always)]
+    fn give_up(&mut self) -> bool {
+        (self.steps, self.height) = (0, 0);
+        true
     }
 
     #[inline(always)]

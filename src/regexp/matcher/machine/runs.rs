@@ -43,11 +43,10 @@ impl<'a, U: Unit> Machine<'a, U> {
         let (follow, subject) = (&self.program.guards[run.follow as usize], self.subject);
         let mut end = longest;
         while !follow.admits(subject, end) || self.program.is_unicode && splits_pair(subject, end) {
-            if end == floor {
+            if end == floor || budget::pace(longest - end).is_err() {
                 self.charge(longest - end);
                 return false;
             }
-            budget::pace(longest - end);
             end -= 1;
         }
         self.charge(longest - end);
@@ -79,7 +78,9 @@ impl<'a, U: Unit> Machine<'a, U> {
                 self.charge(end - shortest);
                 return false;
             };
-            budget::pace((end - shortest) | 1);
+            if budget::pace((end - shortest) | 1).is_err() {
+                return self.give_up();
+            }
             (end, spare) = (next, spare - 1);
         }
         self.charge(end - shortest);

@@ -91,7 +91,7 @@ impl<'a> Parser<'a, '_> {
             (function.body, self.cover.arrow_head, self.node_count) = (&[], None, body.node_count);
             unsafe { self.arena.rewind(body.arena) };
             budget::free_since(body.budget);
-            budget::allocate(size_of_val(uses));
+            budget::count_bytes(size_of_val(uses));
             self.arena.alloc_slice_copy(uses)
         });
         function.deferred = Some(self.alloc(Deferred { bookmark, outer_uses }));

@@ -139,10 +139,12 @@ impl<'a, 's> Parser<'a, 's> {
 
     /// Consumes the current token and gives its span.
     fn advance(&mut self) -> Span {
-        budget::allocate(TOKEN_BYTES);
         let span = self.current.span;
         self.previous_end = span.end;
         self.current = self.lookahead.take().unwrap_or_else(|| self.lexer.scan(span.end));
+        if budget::allocate(TOKEN_BYTES).is_err() {
+            self.current.token = Token::Invalid;
+        }
         span
     }
 

@@ -88,12 +88,16 @@ struct Parser<'s, 'a> {
 
 impl<'s> Parser<'s, '_> {
     fn advance(&mut self) -> Token {
-        budget::allocate(crate::syntax::TOKEN_BYTES);
         self.last = std::mem::replace(&mut self.next, self.scanner.token());
-        while let Kind::Invalid(why) = self.next.kind {
-            budget::step();
+        while let Kind::Invalid(why) = self.next.kind
+            && budget::step().is_ok()
+        {
             self.complain(self.next, why);
             self.next = self.scanner.token();
+        }
+        if budget::allocate(crate::syntax::TOKEN_BYTES).is_err() {
+            self.complain(self.next, "The compiler was stopped.");
+            self.give_up();
         }
         self.last
     }
