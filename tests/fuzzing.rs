@@ -6,18 +6,10 @@ use upvale::testing::{Capture, FuelCase, Verdict, bytes_from_seed};
 use upvale::{Limit, Vm};
 
 #[test]
-fn light_programs_match_the_model() {
-    for seed in 0..1000 {
-        let case = Case::for_fuzzing(&bytes_from_seed(seed));
-        case.check().unwrap_or_else(|mismatch| panic!("{mismatch}\n{case}"));
-    }
-}
-
-#[test]
 fn a_printed_case_runs_as_it_stands() {
-    for seed in 0..30 {
+    for seed in 0..10 {
         let (case, (sender, printed)) =
-            (Case::for_fuzzing(&bytes_from_seed(seed)), mpsc::channel());
+            (Case::from_bytes(&bytes_from_seed(seed), Language::JavaScript), mpsc::channel());
         let console =
             move |_, line: &str| sender.send(line.to_owned()).map_err(std::io::Error::other);
         let mut vm = Vm::builder().shell_globals().seed(0).console(console).build();

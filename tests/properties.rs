@@ -1,48 +1,63 @@
-//! Generated programs against the reference model, under every closure policy.
+//! Generated programs: those dense in closures against the reference model, under every closure
+//! policy, and warm ones in pairs of configurations.
 //!
-//! `Case::check` holds each to three properties: its output, the items alive between its jobs, and
-//! the size of the heap once its roots are dropped. The run is seeded and quick.
-//! `PROPTEST_CASES=200000` makes it longer, and `PROPTEST_RNG_SEED=N` gives other programs.
+//! The run is seeded and quick. `CASES=200000` makes it longer, and `SEED=N` gives other programs.
 
-use proptest::collection::vec;
-use proptest::prelude::*;
-use proptest::test_runner::{RngSeed, TestError, TestRunner};
-use std::panic::catch_unwind;
+use rayon::prelude::*;
+use std::fmt::Display;
+use std::panic::{RefUnwindSafe, catch_unwind};
 use upvale::Policy;
-use upvale::testing::{Alive, Capture, Case, Language, Prediction, bytes_from_seed, shrink};
+use upvale::testing::{Alive, Capture, Case, Configuration, Language, Mismatch, Prediction};
+use upvale::testing::{WarmCase, bytes_from_seed, shrink};
 
-const QUICK_CASES: u32 = 256;
+const QUICK_CASES: u64 = 256;
 const SAMPLE: u64 = 300;
 
-/// The first policy under which the program in `bytes` departs from the model, and how.
-fn failure(bytes: &[u8], language: Language) -> Option<String> {
-    Policy::ALL.into_iter().find_map(|policy| {
-        let case = Case { policy, ..Case::from_bytes(bytes, language) };
-        match catch_unwind(|| case.check()) {
-            Ok(result) => result.err().map(|mismatch| format!("{mismatch}\n{case}")),
-            Err(_) => Some(format!("the VM panicked\n{case}")),
-        }
-    })
+fn setting(name: &str) -> Option<u64> {
+    Some(std::env::var(name).ok()?.parse().unwrap_or_else(|_| panic!("{name} is not a number")))
+}
+
+/// Tries the bytes of many seeds on every core. It panics with the report of a failure, shrunk.
+fn holds_for_all(failure: impl Fn(&[u8]) -> Option<String> + Sync) {
+    let first = setting("SEED").unwrap_or(0);
+    let seeds = first..first + setting("CASES").unwrap_or(QUICK_CASES);
+    let try_seed = |seed| Some((seed, failure(&bytes_from_seed(seed))?));
+    if let Some((seed, first_report)) = seeds.into_par_iter().find_map_any(try_seed) {
+        eprintln!("SEED={seed} CASES=1 fails. Shrinking it.");
+        let smallest = shrink(&bytes_from_seed(seed), |bytes| failure(bytes).is_some());
+        panic!("{}", failure(&smallest).unwrap_or(first_report));
+    }
+}
+
+/// How `case` fails its check, with its source.
+fn report<C: Display + RefUnwindSafe>(
+    case: C,
+    check: fn(&C) -> Result<(), Mismatch>,
+) -> Option<String> {
+    match catch_unwind(|| check(&case)) {
+        Ok(result) => result.err().map(|mismatch| format!("{mismatch}\n{case}")),
+        Err(_) => Some(format!("the VM panicked\n{case}")),
+    }
 }
 
 fn programs_match_the_model(language: Language) {
-    // `shrink` knows that a choice spans several bytes, and gets further than proptest would.
-    let mut config =
-        ProptestConfig { failure_persistence: None, max_shrink_iters: 0, ..Default::default() };
-    if config.rng_seed == RngSeed::Random {
-        config.rng_seed = RngSeed::Fixed(1);
-    }
-    if std::env::var_os("PROPTEST_CASES").is_none() {
-        config.cases = QUICK_CASES;
-    }
-    let result = TestRunner::new(config).run(&vec(any::<u8>(), 100..800), |bytes| {
-        failure(&bytes, language).map_or(Ok(()), |report| Err(TestCaseError::fail(report)))
+    holds_for_all(|bytes| {
+        let under = |policy| Case { policy, ..Case::from_bytes(bytes, language) };
+        Policy::ALL.into_iter().find_map(|policy| report(under(policy), Case::check))
     });
-    if let Err(TestError::Fail(first_report, bytes)) = &result {
-        let smallest = shrink(bytes, |bytes| failure(bytes, language).is_some());
-        panic!("{}", failure(&smallest, language).unwrap_or(first_report.to_string()));
-    }
-    result.unwrap();
+}
+
+#[test]
+fn warm_programs_agree_in_every_configuration() {
+    holds_for_all(|bytes| report(WarmCase::from_bytes(bytes), WarmCase::check));
+}
+
+#[test]
+fn most_turns_of_warm_programs_throw_nothing() {
+    let observe = |seed| WarmCase::from_bytes(&bytes_from_seed(seed)).observe(Configuration::DEFAULT);
+    let lines: Vec<_> = (0..40).flat_map(|seed| observe(seed).unwrap()).flatten().collect();
+    let share = |part| lines.iter().filter(|line| line.contains(part)).count() * 100 / lines.len();
+    assert!((2..25).contains(&share("Error: ")), "{}%", share("Error: "));
 }
 
 #[test]
@@ -68,8 +83,7 @@ fn percentage(language: Language, pass: impl Fn(Prediction, Prediction) -> bool)
 fn most_programs_tell_capture_by_value_from_capture_by_reference() {
     for language in [Language::JavaScript, Language::Lox] {
         let telling = percentage(language, |right, wrong| right.output != wrong.output);
-        println!("{telling}% of programs in {language:?}");
-        assert!(telling > 50);
+        assert!(telling >= 60, "{telling}% of programs in {language:?}");
     }
 }
 

@@ -1,10 +1,10 @@
 //! Generated programs against the reference model, with the policy and schedule from the input.
 #![no_main]
 
-use upvale::testing::Case;
+use upvale::testing::{Case, Language};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let case = Case::for_fuzzing(bytes);
+    let case = Case::from_bytes(bytes, Language::JavaScript);
     if let Err(mismatch) = case.check() {
         panic!("{mismatch}\n{case}");
     }

@@ -1,20 +1,16 @@
 //! Running a generated program in the VM, and holding it to the model.
 
-use super::light::{self, Record, Runner};
 use super::{Capture, Language, Prediction, Program};
-use crate::heap::split_mix;
 use crate::stress::Setting;
 use crate::{Deferral, Policy, Schedule, Stats, Vm};
 use arbitrary::{Arbitrary, Unstructured};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::mpsc;
 
 /// Far more than any generated program needs, so that a fault cannot hang a campaign.
-pub(super) const FUEL: u64 = 50_000_000;
+const FUEL: u64 = 50_000_000;
 const RUNS_TO_SETTLE: usize = 12;
-/// A whole program takes about fifty times as long to check as a light one.
-const LIGHT_PER_WHOLE: u64 = 1024;
-const LIGHT_BYTES: usize = 40;
 
 /// A program, with the closure policy and collection schedule to run it under.
 ///
@@ -80,6 +76,16 @@ pub enum Mismatch {
         /// What it does instead.
         found: String,
     },
+    /// Two configurations of the VM differ in what a program prints, spends or keeps alive.
+    #[error("line {line} is {found}, but {expected}")]
+    Disagreed {
+        /// The first that differs, from 1.
+        line: usize,
+        /// That line in the first configuration.
+        expected: String,
+        /// That line in the second.
+        found: String,
+    },
     /// The heap grew well past its limit.
     #[error("the heap reached {peak} bytes under a limit of {limit}")]
     Overshot {
@@ -99,31 +105,17 @@ impl From<crate::Error> for Mismatch {
 impl Case {
     /// Takes a policy and a schedule from the first bytes, and a program from the rest.
     pub fn from_bytes(bytes: &[u8], language: Language) -> Case {
-        Self::new(bytes, language, false)
-    }
-
-    /// As [`from_bytes`](Self::from_bytes) for JavaScript, but most inputs give a *light* program. That
-    /// is short, and is checked in a VM that has few builtins and serves many programs.
-    pub fn for_fuzzing(bytes: &[u8]) -> Case {
-        // Any change draws again, so a corpus does not drift towards the slow kind.
-        let hash = bytes.iter().fold(0, |hash, &byte| split_mix(&mut (hash ^ u64::from(byte))));
-        let is_light = hash % LIGHT_PER_WHOLE != 1;
-        let length = if is_light { bytes.len().min(LIGHT_BYTES) } else { bytes.len() };
-        Self::new(&bytes[..length], Language::JavaScript, is_light)
-    }
-
-    fn new(bytes: &[u8], language: Language, is_light: bool) -> Case {
         let mut input = Unstructured::new(bytes);
         let [policy, schedule] = <[u8; 2]>::arbitrary(&mut input).unwrap_or_default();
         let schedule = match schedule {
             0..16 => Schedule::Paced,
-            16..32 if !is_light => Schedule::Stress,
+            16..32 => Schedule::Stress,
             seed => Schedule::Random(seed.into()),
         };
         let deferral = if policy < 224 { Deferral::Large } else { Deferral::All };
         let policy = Policy::ALL[usize::from(policy) % Policy::ALL.len()];
         Case {
-            program: Program::generate_as(&mut input, language, is_light),
+            program: Program::generate(&mut input, language),
             policy,
             deferral,
             schedule,
@@ -140,9 +132,6 @@ impl Case {
     pub fn check(&self) -> Result<(), Mismatch> {
         let (source, prediction) =
             (self.program.to_string(), self.program.predict(Capture::ByReference));
-        if self.program.is_light {
-            return Runner::with(|runner| self.check_light(runner, &source, &prediction));
-        }
         let (sender, printed) = mpsc::channel();
         let builder = Vm::builder().closures(self.policy).gc_schedule(self.schedule).seed(0);
         let builder = builder.defer(self.deferral).fuel(FUEL).shell_globals();
@@ -163,25 +152,6 @@ impl Case {
             }
         }
         growth(before, after).map_or(Ok(()), Err)
-    }
-
-    /// It is run again only if the VM is left with more objects than the last program left.
-    fn check_light(
-        &self,
-        runner: &mut Runner,
-        source: &str,
-        prediction: &Prediction,
-    ) -> Result<(), Mismatch> {
-        let mut runs = 0;
-        loop {
-            self.compare(prediction, runner.run(self, source)?)?;
-            runs += 1;
-            match runner.count_objects() {
-                (before, after) if after <= before => return Ok(()),
-                _ if runs < RUNS_TO_SETTLE => {}
-                (before, after) => return Err(Mismatch::Leaked { unit: "objects", before, after }),
-            }
-        }
     }
 
     fn execute(&self, vm: &mut Vm, source: &str) -> crate::Result<()> {
@@ -225,6 +195,12 @@ pub(super) fn flags(setting: Setting, deferral: Deferral) -> String {
     format!("{setting}{}", if deferral == Deferral::All { " --defer all" } else { "" })
 }
 
+/// What a run printed, and the items that were alive after each job.
+struct Record {
+    output: Vec<String>,
+    alive: Vec<BTreeSet<usize>>,
+}
+
 fn record(lines: impl Iterator<Item = String>) -> Record {
     let (reports, output): (Vec<_>, _) = lines.partition(|line| line.starts_with("alive"));
     let ids = |report: &String| report.split(' ').filter_map(|id| id.parse().ok()).collect();
@@ -240,9 +216,6 @@ fn growth(before: Stats, after: Stats) -> Option<Mismatch> {
 impl fmt::Display for Case {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "// flags: {}", self.flags())?;
-        match self.program.is_light {
-            true => out.write_str(&light::standalone(&self.program)),
-            false => self.program.fmt(out),
-        }
+        self.program.fmt(out)
     }
 }

@@ -17,12 +17,12 @@ mod data;
 mod fuel;
 mod generate;
 mod input;
-mod light;
 mod model;
 mod print;
 mod source;
 mod syntax;
 mod tree;
+mod warm;
 
 pub use calls::Calls;
 pub use check::{Case, Mismatch};
@@ -33,3 +33,4 @@ pub use model::{Alive, Bounds, Capture, Prediction};
 pub use source::SourceCase;
 pub use syntax::SyntaxCase;
 pub use tree::{Language, Program};
+pub use warm::{Configuration, WarmCase};

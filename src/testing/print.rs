@@ -36,11 +36,8 @@ impl<'a> Printer<'a> {
     }
 
     fn program(self) -> Vec<String> {
-        let Program { globals, jobs, variables, is_light, .. } = self.program;
-        let prelude = match is_light {
-            true => r#"(console, spent, zero, idle, newItem, resume) => { "use strict";"#,
-            false => self.choose(include_str!("prelude.js"), include_str!("prelude.lox")),
-        };
+        let Program { globals, jobs, variables, .. } = self.program;
+        let prelude = self.choose(include_str!("prelude.js"), include_str!("prelude.lox"));
         let mut parts = vec![prelude.to_owned()];
         parts.extend(globals.iter().map(|&id| {
             self.statement(&Statement::Declare(id, Expression::Blank(variables[id].kind)))
@@ -50,11 +47,6 @@ impl<'a> Printer<'a> {
 
         let roots: String = globals.iter().map(|&id| format!("{} = ", self.name(id))).collect();
         let (function, nothing) = self.choose(("function", "null"), ("fun", "nil"));
-        if *is_light {
-            // The last function is never called. It holds the roots, which are local here.
-            parts.push(format!("return [{}, () => {roots}null]; }};", names.join(", ")));
-            return parts;
-        }
         parts.push(format!("{function} dropRoots(n) {{ {roots}{nothing}; return 0; }}"));
         names.push("dropRoots".to_owned());
         if self.is_lox {

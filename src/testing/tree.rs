@@ -5,7 +5,6 @@
 
 /// Once a job has made this many calls, each further one returns at once.
 pub(super) const CALLS_PER_JOB: u32 = 60;
-pub(super) const LIGHT_CALLS_PER_JOB: u32 = 12;
 /// Sums wrap here, so that every language prints them alike.
 pub(super) const MODULUS: u32 = 997;
 
@@ -25,8 +24,6 @@ pub enum Language {
 #[derive(Debug)]
 pub struct Program {
     pub(super) language: Language,
-    /// A light one is short, and is a function that takes its helpers and returns its jobs.
-    pub(super) is_light: bool,
     pub(super) variables: Vec<Variable>,
     pub(super) globals: Vec<VariableId>,
     pub(super) jobs: Vec<Function>,

@@ -11,7 +11,7 @@ use std::panic::catch_unwind;
 use std::path::Path;
 use upvale::Stream;
 use upvale::testing::{
-    self, Case, JsonCase, Mismatch, RegExpCase, SourceCase, SyntaxCase, Verdict, bytes_from_seed,
+    self, Case, JsonCase, Mismatch, RegExpCase, SourceCase, SyntaxCase, Verdict, WarmCase, bytes_from_seed,
     shrink,
 };
 
@@ -19,6 +19,7 @@ use upvale::testing::{
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Target {
     Closures,
+    Warm,
     Javascript,
     Lox,
     Parser,
@@ -67,8 +68,11 @@ pub fn replay(artifact: &Path, target: Option<Target>) -> Result<(), Failure> {
         Ok(error.map_or("It ran to its end.".to_owned(), ended))
     };
     match target.or_else(by_folder).unwrap_or(Target::Closures) {
-        Target::Closures => show(Case::for_fuzzing(&bytes), |case| {
+        Target::Closures => show(Case::from_bytes(&bytes, JavaScript), |case| {
             case.check().map(|()| "It agrees with the reference model.".to_owned())
+        }),
+        Target::Warm => show(WarmCase::from_bytes(&bytes), |case| {
+            case.check().map(|()| "Every configuration agrees.".to_owned())
         }),
         Target::Javascript => show(SourceCase::from_bytes(&bytes, JavaScript), source),
         Target::Lox => show(SourceCase::from_bytes(&bytes, Lox), source),

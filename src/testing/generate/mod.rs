@@ -15,22 +15,10 @@ const MAX_JOBS: usize = 4;
 const MAX_NESTING: usize = 5;
 /// Long inputs give no longer programs than this.
 const MAX_STATEMENTS: usize = 150;
-const LIGHT_JOBS: usize = 2;
-const LIGHT_STATEMENTS: usize = 4;
 
 impl Program {
     /// Makes a program from as much of `input` as it needs. Any input will do.
     pub fn generate(input: &mut Unstructured<'_>, language: Language) -> Program {
-        Self::generate_as(input, language, false)
-    }
-
-    pub(super) fn generate_as(
-        input: &mut Unstructured<'_>,
-        language: Language,
-        is_light: bool,
-    ) -> Program {
-        let (max_jobs, statements_left) =
-            if is_light { (LIGHT_JOBS, LIGHT_STATEMENTS) } else { (MAX_JOBS, MAX_STATEMENTS) };
         let mut generator = Generator {
             input,
             language,
@@ -38,17 +26,17 @@ impl Program {
             context: Context { function: Type::Action, in_loop: false, will_catch: false },
             block: Vec::new(),
             defining: Vec::new(),
-            statements_left,
+            statements_left: MAX_STATEMENTS,
         };
         let mut kinds = vec![Type::Int, Type::Item, Type::Action, Type::Action];
         kinds.extend(generator.is_javascript().then_some(Type::Generator));
         let declare = |kind| generator.scopes.declare(kind, Binding::Global, None);
         let globals = kinds.into_iter().map(declare).collect();
         let mut jobs = Vec::new();
-        while jobs.is_empty() || jobs.len() < max_jobs && generator.has_more() {
+        while jobs.is_empty() || jobs.len() < MAX_JOBS && generator.has_more() {
             jobs.push(generator.function(Type::Action));
         }
-        Program { language, is_light, variables: generator.scopes.into_variables(), globals, jobs }
+        Program { language, variables: generator.scopes.into_variables(), globals, jobs }
     }
 }
 

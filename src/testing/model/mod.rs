@@ -40,8 +40,8 @@ impl Program {
         for (job, alive) in alive.iter_mut().enumerate() {
             alive.require(|item| model.items[item - 1].last_job > job);
         }
-        // The job that drops the roots prints this. A light program is dropped by its host.
-        model.output.extend((!self.is_light).then(|| 0.to_string()));
+        // The job that drops the roots prints this.
+        model.output.push(0.to_string());
         alive.push(Alive::default());
         Prediction { output: model.output, alive }
     }
@@ -119,7 +119,7 @@ impl<'a> Model<'a> {
     }
 
     fn run_job(&mut self, job: &'a Function) {
-        self.calls_left = if self.program.is_light { LIGHT_CALLS_PER_JOB } else { CALLS_PER_JOB };
+        self.calls_left = CALLS_PER_JOB;
         let line = match self.call(Value::Closure(job, GLOBAL), Value::Int(1)) {
             Ok(result) => result.int().to_string(),
             Err(thrown) => format!("threw {}", self.get(thrown, Field::Id).int()),
