@@ -13,7 +13,7 @@ fn a_printed_case_runs_as_it_stands() {
         let console =
             move |_, line: &str| sender.send(line.to_owned()).map_err(std::io::Error::other);
         let mut vm = Vm::builder().shell_globals().seed(0).console(console).build();
-        vm.run("case.js", &case.to_string()).and_then(|()| vm.run_event_loop()).unwrap();
+        vm.start_program("case.js", &case.to_string()).and_then(|_| vm.run_event_loop()).unwrap();
         let (alive, output): (Vec<_>, Vec<_>) =
             printed.try_iter().partition(|line| line.starts_with("alive"));
         assert_eq!(output, case.program.predict(Capture::ByReference).output, "{case}");

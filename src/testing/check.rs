@@ -114,12 +114,7 @@ impl Case {
         };
         let deferral = if policy < 224 { Deferral::Large } else { Deferral::All };
         let policy = Policy::ALL[usize::from(policy) % Policy::ALL.len()];
-        Case {
-            program: Program::generate(&mut input, language),
-            policy,
-            deferral,
-            schedule,
-        }
+        Case { program: Program::generate(&mut input, language), policy, deferral, schedule }
     }
 
     /// The command line's flags for these settings.
@@ -143,6 +138,10 @@ impl Case {
             self.compare(&prediction, record(printed.try_iter()))?;
             Ok(vm.stats())
         };
+        // A module stays loaded, so each run of one rightly adds to the heap.
+        if self.program.is_module {
+            return run().map(drop);
+        }
         // The first run makes the builtins and globals that it uses, which rightly stay. Tables may
         // then take a few runs to reach their size, but a leak grows every time.
         let (mut before, mut after) = (run()?, run()?);
@@ -156,7 +155,7 @@ impl Case {
 
     fn execute(&self, vm: &mut Vm, source: &str) -> crate::Result<()> {
         match self.program.language {
-            Language::JavaScript => vm.run("generated.js", source)?,
+            Language::JavaScript => _ = vm.start_program("generated.js", source)?,
             Language::Lox => vm.run_lox("generated.lox", source)?,
         }
         vm.run_event_loop()?;

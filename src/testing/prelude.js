@@ -1,6 +1,7 @@
 "use strict";
 var calls = 0;
 var items = [];
+var gate = null, openGate = null;
 function spent() { return --calls < 0; }
 function zero() { return 0; }
 function* idle() {}
@@ -9,13 +10,25 @@ function newItem(run) {
   items.push(new WeakRef(item));
   return item.link = item;
 }
+function Item() {
+  this.id = items.push(new WeakRef(this));
+  this.link = this;
+  this.run = zero;
+}
+function report(thrown) { console.log("threw", thrown.id ?? thrown); }
+function settle(promise) { promise.then(console.log, report); }
+async function drain(stream) {
+  try { for await (const value of stream) console.log(value); } catch (thrown) { report(thrown); }
+}
 function resume(generator, how) {
   try { return generator[how](0).value ?? 0; }
   catch (thrown) { if (thrown instanceof TypeError) return 0; throw thrown; }
 }
 function runJobs(callsPerJob, job, ...later) {
   calls = callsPerJob;
-  try { console.log(job(1)); } catch (thrown) { console.log("threw", thrown.id ?? thrown); }
+  if (later.length > 0) openGate?.();
+  ({ promise: gate, resolve: openGate } = Promise.withResolvers());
+  try { console.log(job(1)); } catch (thrown) { report(thrown); }
   setTimeout(() => {
     gc();
     console.log("alive", ...items.flatMap((item, index) => item.deref() ? [index + 1] : []));

@@ -36,17 +36,19 @@ impl<'a> Printer<'a> {
     }
 
     fn program(self) -> Vec<String> {
-        let Program { globals, jobs, variables, .. } = self.program;
+        let Program { globals, jobs, variables, is_module, .. } = self.program;
         let prelude = self.choose(include_str!("prelude.js"), include_str!("prelude.lox"));
         let mut parts = vec![prelude.to_owned()];
         parts.extend(globals.iter().map(|&id| {
-            self.statement(&Statement::Declare(id, Expression::Blank(variables[id].kind)))
+            let declaration = Statement::Declare(id, Expression::Blank(variables[id].kind));
+            format!("{}{}", if *is_module { "export " } else { "" }, self.statement(&declaration))
         }));
         let mut names: Vec<_> = (1..=jobs.len()).map(|number| format!("job{number}")).collect();
         parts.extend(names.iter().zip(jobs).map(|(name, job)| self.declaration(name, job)));
 
         let roots: String = globals.iter().map(|&id| format!("{} = ", self.name(id))).collect();
-        let (function, nothing) = self.choose(("function", "null"), ("fun", "nil"));
+        let (function, nothing) =
+            self.choose(("function", "gate = openGate = null"), ("fun", "nil"));
         parts.push(format!("{function} dropRoots(n) {{ {roots}{nothing}; return 0; }}"));
         names.push("dropRoots".to_owned());
         if self.is_lox {
@@ -56,22 +58,50 @@ impl<'a> Printer<'a> {
             );
         } else {
             let jobs = names.join(", ");
+            parts.extend(is_module.then(|| "await null;".to_owned()));
             parts.push(format!("setTimeout(() => runJobs({CALLS_PER_JOB}, {jobs}));"));
         }
         parts
     }
 
     fn declaration(self, name: &str, function: &Function) -> String {
-        let star = if function.kind == Type::Producer { "*" } else { "" };
-        let (keyword, parameter) = (self.choose("function", "fun"), self.name(function.parameter));
-        format!("{keyword}{star} {name}({parameter}) {}", self.function_body(function))
+        let keyword = match function.kind {
+            Type::Class => return self.class(name, function),
+            Type::Producer => "function*",
+            Type::Task => "async function",
+            Type::Stream => "async function*",
+            _ => self.choose("function", "fun"),
+        };
+        format!("{keyword} {name}({}) {}", self.parameters(function), self.function_body(function))
     }
 
     fn closure(self, function: &Function) -> String {
-        if function.kind == Type::Producer {
+        if function.kind.can_yield() || function.kind == Type::Class {
             return self.declaration("", function);
         }
-        format!("({}) => {}", self.name(function.parameter), self.function_body(function))
+        let prefix = if function.kind.is_async() { "async " } else { "" };
+        format!("{prefix}({}) => {}", self.parameters(function), self.function_body(function))
+    }
+
+    fn parameters(self, function: &Function) -> String {
+        let first = self.name(function.parameter);
+        match &function.optional {
+            Some((id, value)) => {
+                format!("{first}, {} = {}", self.name(*id), self.expression(value))
+            }
+            None => first.to_owned(),
+        }
+    }
+
+    fn class(self, name: &str, class: &Function) -> String {
+        let mut text = format!("class {name} extends Item {{ #isLive = !spent();");
+        for statement in &class.body {
+            if let Statement::Evaluate(Expression::Set(_, field, value)) = statement {
+                let (field, value) = (field.name(), self.expression(value));
+                text += &format!(" {field} = !this.#isLive ? this.{field} : {value};");
+            }
+        }
+        text + " }"
     }
 
     fn function_body(self, function: &Function) -> String {
@@ -100,6 +130,19 @@ impl<'a> Printer<'a> {
         let declare = |id, value| format!("{} {} = {value};", self.keyword(id), self.name(id));
         match statement {
             Statement::Declare(id, value) => declare(*id, self.expression(value)),
+            Statement::Unpack(id, value, pattern) => {
+                let (keyword, name) = (self.keyword(*id), self.name(*id));
+                let value = self.expression(value);
+                match pattern {
+                    Pattern::Element => format!("{keyword} [{name}] = [{value}];"),
+                    Pattern::Property => format!("{keyword} {{ it: {name} }} = {{ it: {value} }};"),
+                    Pattern::Default => format!("{keyword} [{name} = {value}] = [];"),
+                }
+            }
+            Statement::Destructure(parts, item) => {
+                let [link, run] = parts.map(|id| self.name(id));
+                format!("let {{ link: {link}, run: {run} }} = {};", self.expression(item))
+            }
             Statement::Define(id, function, Style::Expression) => {
                 declare(*id, self.closure(function))
             }
@@ -132,6 +175,12 @@ impl<'a> Printer<'a> {
                 text
             }
             Statement::Yield(value) => format!("yield {};", self.expression(value)),
+            Statement::Await(Wait::Microtask) => "await null;".to_owned(),
+            Statement::Await(Wait::NextJob) => "await gate;".to_owned(),
+            Statement::Spawn(kind, callee, item) => {
+                let consumer = if *kind == Type::Task { "settle" } else { "drain" };
+                format!("{consumer}({}({}));", self.operand(callee), self.expression(item))
+            }
             Statement::Return(value) => format!("return {};", self.expression(value)),
             Statement::Throw(value) => format!("throw {};", self.expression(value)),
             Statement::Break => "break;".to_owned(),
@@ -151,12 +200,7 @@ impl<'a> Printer<'a> {
     }
 
     fn member(self, item: &Expression, field: Field) -> String {
-        let field = match field {
-            Field::Id => "id",
-            Field::Link => "link",
-            Field::Run => "run",
-        };
-        format!("{}.{field}", self.operand(item))
+        format!("{}.{}", self.operand(item), field.name())
     }
 
     fn expression(self, expression: &Expression) -> String {
@@ -177,6 +221,7 @@ impl<'a> Printer<'a> {
                 if self.is_lox { format!("wrap{sum}") } else { format!("{sum} % {MODULUS}") }
             }
             Expression::NewItem(action) => format!("newItem({})", self.expression(action)),
+            Expression::Construct(class) => format!("new {}()", self.operand(class)),
             Expression::Get(item, field) => self.member(item, *field),
             Expression::Set(item, field, value) => {
                 format!("{} = {}", self.member(item, *field), self.expression(value))

@@ -13,7 +13,7 @@ pub(super) const MODULUS: u32 = 997;
 pub enum Language {
     /// Uses everything that the generator has.
     JavaScript,
-    /// Has no exceptions, generators, function expressions or `break`.
+    /// Has functions, blocks and loops, but no function expressions or `break`.
     Lox,
 }
 
@@ -24,6 +24,8 @@ pub enum Language {
 #[derive(Debug)]
 pub struct Program {
     pub(super) language: Language,
+    /// Whether it is printed as a module, whose globals are its exports.
+    pub(super) is_module: bool,
     pub(super) variables: Vec<Variable>,
     pub(super) globals: Vec<VariableId>,
     pub(super) jobs: Vec<Function>,
@@ -42,6 +44,13 @@ pub(super) enum Type {
     Producer,
     /// A generator of integers.
     Generator,
+    /// An async function from an item to an integer, which is printed.
+    Task,
+    /// An async generator function from an item. Its integers are printed.
+    Stream,
+    /// A class of items. It is held as a function whose parameter is `this`, which nothing names,
+    /// and whose body sets the fields.
+    Class,
 }
 
 pub(super) type VariableId = usize;
@@ -69,6 +78,8 @@ pub(super) struct Variable {
 pub(super) struct Function {
     pub kind: Type,
     pub parameter: VariableId,
+    /// A second parameter, which no call passes, and its default. That makes no call.
+    pub optional: Option<(VariableId, Expression)>,
     /// Ends with a `return`.
     pub body: Vec<Statement>,
     /// The variables of enclosing functions that it, or a function inside it, names.
@@ -87,6 +98,10 @@ pub(super) enum Style {
 #[derive(Debug)]
 pub(super) enum Statement {
     Declare(VariableId, Expression),
+    /// A declaration that takes its value through a pattern.
+    Unpack(VariableId, Expression, Pattern),
+    /// Declares variables for the link and the action of an item.
+    Destructure([VariableId; 2], Expression),
     /// The function can name itself.
     Define(VariableId, Function, Style),
     Evaluate(Expression),
@@ -97,11 +112,30 @@ pub(super) enum Statement {
     Loop(Loop),
     Try(Try),
     Yield(Expression),
+    Await(Wait),
+    /// Calls a task or a stream with an item, and prints what comes of it.
+    Spawn(Type, Expression, Expression),
     Return(Expression),
     /// Throws an item.
     Throw(Expression),
     Break,
     Continue,
+}
+
+/// Ways to bind one value that all mean the same.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Pattern {
+    Element,
+    Property,
+    Default,
+}
+
+/// What an `await` waits for.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Wait {
+    Microtask,
+    /// The frame stays suspended through the collection after this job.
+    NextJob,
 }
 
 /// Counts up from zero. The body may increment the counter, and never assigns it.
@@ -143,12 +177,24 @@ pub(super) enum Expression {
     Sum(Box<Expression>, Box<Expression>),
     /// A new item with this action, linked to itself.
     NewItem(Box<Expression>),
+    /// A new item of this class.
+    Construct(Box<Expression>),
     Get(Box<Expression>, Field),
     Set(Box<Expression>, Field, Box<Expression>),
     Closure(Box<Function>),
     Call(Box<Expression>, Box<Expression>),
     /// Gives 0 if the generator has finished or is running.
     Resume(Box<Expression>, Resumption),
+}
+
+impl Field {
+    pub fn name(self) -> &'static str {
+        match self {
+            Field::Id => "id",
+            Field::Link => "link",
+            Field::Run => "run",
+        }
+    }
 }
 
 impl Function {
@@ -159,6 +205,14 @@ impl Function {
 }
 
 impl Type {
+    pub fn can_yield(self) -> bool {
+        matches!(self, Type::Producer | Type::Stream)
+    }
+
+    pub fn is_async(self) -> bool {
+        matches!(self, Type::Task | Type::Stream)
+    }
+
     /// What a function of this type takes.
     pub fn parameter(self) -> Type {
         if self == Type::Action { Type::Int } else { Type::Item }

@@ -11,8 +11,8 @@ use std::panic::catch_unwind;
 use std::path::Path;
 use upvale::Stream;
 use upvale::testing::{
-    self, Case, JsonCase, Mismatch, RegExpCase, SourceCase, SyntaxCase, Verdict, WarmCase, bytes_from_seed,
-    shrink,
+    self, Case, JsonCase, Mismatch, RegExpCase, SourceCase, SyntaxCase, Verdict, WarmCase,
+    bytes_from_seed, shrink,
 };
 
 /// The fuzz targets.

@@ -1,7 +1,9 @@
 //! Expressions of a given type.
 
 use super::Generator;
-use crate::testing::tree::{Binding, Expression, Field, Resumption, Type, VariableId};
+use crate::testing::tree::{
+    Binding, Expression, Field, Function, Resumption, Statement, Type, VariableId,
+};
 
 const MAX_DEPTH: usize = 2;
 
@@ -48,6 +50,17 @@ impl Generator<'_, '_> {
         self.use_one_of(choices)
     }
 
+    /// A function over an integer that changes once the function is made, and is then read by it.
+    pub(super) fn watcher(&mut self, watched: VariableId) -> Function {
+        self.function_with(Type::Action, |this| {
+            // Its parameter may hide the variable.
+            if this.scopes.visible(Type::Int).contains(&watched) {
+                this.scopes.note_use(watched);
+                this.block.push(Statement::Print(Expression::Read(watched)));
+            }
+        })
+    }
+
     /// Changes an integer variable.
     pub(super) fn update(&mut self) -> Expression {
         if self.one_in(3) {
@@ -90,6 +103,9 @@ impl Generator<'_, '_> {
                 let how = if self.one_in(5) { Resumption::Return } else { Resumption::Next };
                 Expression::Resume(part(self, Type::Generator), how)
             }
+            (Type::Item, 3) if self.is_javascript() && self.can_nest() => {
+                Expression::Construct(self.callee(Type::Class).into())
+            }
             (Type::Item, 4..=9) => Expression::NewItem(part(self, Type::Action)),
             (Type::Item, 10 | 11) => Expression::Get(part(self, Type::Item), Field::Link),
             (Type::Action, 4 | 5) => Expression::Get(part(self, Type::Item), Field::Run),
@@ -104,7 +120,7 @@ impl Generator<'_, '_> {
         }
     }
 
-    fn callee(&mut self, kind: Type) -> Expression {
+    pub(super) fn callee(&mut self, kind: Type) -> Expression {
         let choices = self.scopes.visible(kind);
         if choices.is_empty() || self.one_in(4) {
             return self.closure(kind);
@@ -113,8 +129,8 @@ impl Generator<'_, '_> {
     }
 
     /// Lox has no function expressions, so there it is declared before the current statement.
-    fn closure(&mut self, kind: Type) -> Expression {
-        self.statements_left -= 1;
+    pub(super) fn closure(&mut self, kind: Type) -> Expression {
+        self.statements_left = self.statements_left.saturating_sub(1);
         if self.is_javascript() {
             return Expression::Closure(self.function(kind).into());
         }

@@ -6,7 +6,9 @@ mod hazards;
 mod scopes;
 mod statements;
 
-use super::tree::{Binding, Function, Language, Program, Statement, Type, VariableId};
+use super::tree::{
+    Binding, Expression, Field, Function, Language, Program, Statement, Type, VariableId,
+};
 use arbitrary::Unstructured;
 use scopes::Scopes;
 
@@ -28,6 +30,7 @@ impl Program {
             defining: Vec::new(),
             statements_left: MAX_STATEMENTS,
         };
+        let is_module = generator.is_javascript() && generator.one_in(5);
         let mut kinds = vec![Type::Int, Type::Item, Type::Action, Type::Action];
         kinds.extend(generator.is_javascript().then_some(Type::Generator));
         let declare = |kind| generator.scopes.declare(kind, Binding::Global, None);
@@ -36,7 +39,7 @@ impl Program {
         while jobs.is_empty() || jobs.len() < MAX_JOBS && generator.has_more() {
             jobs.push(generator.function(Type::Action));
         }
-        Program { language, variables: generator.scopes.into_variables(), globals, jobs }
+        Program { language, is_module, variables: generator.scopes.into_variables(), globals, jobs }
     }
 }
 
@@ -96,7 +99,31 @@ impl Generator<'_, '_> {
     }
 
     fn function(&mut self, kind: Type) -> Function {
-        self.function_with(kind, |_| {})
+        if kind == Type::Class { self.class() } else { self.function_with(kind, |_| {}) }
+    }
+
+    fn class(&mut self) -> Function {
+        self.scopes.open_function();
+        let (parameter, ..) =
+            self.scoped(|this| this.scopes.declare(Type::Item, Binding::Let, None));
+        let (fields, _) = self.scoped(|this| {
+            [(Field::Link, Type::Item), (Field::Run, Type::Action)].map(|(field, kind)| {
+                let (instance, value) = (Expression::Read(parameter), this.operand(kind));
+                Statement::Evaluate(Expression::Set(instance.into(), field, value.into()))
+            })
+        });
+        let body = fields.into_iter().chain([Statement::Return(Expression::Int(0))]).collect();
+        let free = self.scopes.close_function();
+        Function { kind: Type::Class, parameter, optional: None, body, free }
+    }
+
+    /// A parameter whose default is a variable, or a closure over the first parameter and beyond.
+    fn optional_parameter(&mut self) -> (VariableId, Expression) {
+        let (kind, default) = match self.can_nest() && self.one_in(2) {
+            true => (Type::Action, self.closure(Type::Action)),
+            false => (Type::Item, self.leaf(Type::Item)),
+        };
+        (self.scopes.declare(kind, Binding::Let, None), default)
     }
 
     /// A function whose body starts with what `opening` adds.
@@ -104,15 +131,17 @@ impl Generator<'_, '_> {
         let inner = Context { function: kind, in_loop: false, will_catch: false };
         let outer = std::mem::replace(&mut self.context, inner);
         self.scopes.open_function();
-        let (parameter, body) = self.scoped(|this| {
+        let ((parameter, optional), body) = self.scoped(|this| {
             let parameter = this.declare(kind.parameter(), Binding::Let);
+            let has_optional = this.is_javascript() && this.one_in(8);
+            let optional = has_optional.then(|| this.optional_parameter());
             opening(this);
             this.statements();
             let result = this.result(kind.result());
             this.block.push(Statement::Return(result));
-            parameter
+            (parameter, optional)
         });
         self.context = outer;
-        Function { kind, parameter, body, free: self.scopes.close_function() }
+        Function { kind, parameter, optional, body, free: self.scopes.close_function() }
     }
 }

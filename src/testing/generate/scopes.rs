@@ -72,6 +72,9 @@ impl Scopes {
             Type::Maker => "make",
             Type::Producer => "produce",
             Type::Generator => "source",
+            Type::Task => "task",
+            Type::Stream => "stream",
+            Type::Class => "Kind",
         };
         let name =
             hides.map_or_else(|| format!("{stem}{id}"), |it| self.variables[it].name.clone());

@@ -2,7 +2,7 @@
 
 use super::Generator;
 use crate::testing::tree::{
-    Binding, Expression, Field, Loop, Statement, Style, Try, Type, VariableId,
+    Binding, Expression, Field, Loop, Pattern, Statement, Style, Try, Type, VariableId, Wait,
 };
 
 impl Generator<'_, '_> {
@@ -28,7 +28,8 @@ impl Generator<'_, '_> {
     /// Adds a named function to the current block.
     pub(super) fn define(&mut self, kind: Type) -> VariableId {
         let styles = [Style::Declaration, Style::Expression, Style::Hoisted];
-        let style = if self.is_javascript() { self.pick(&styles) } else { Style::Declaration };
+        let styles = &styles[..styles.len() - usize::from(kind == Type::Class)];
+        let style = if self.is_javascript() { self.pick(styles) } else { Style::Declaration };
         let is_constant = style == Style::Expression && !self.one_in(3);
         let name = self.declare(kind, if is_constant { Binding::Const } else { Binding::Let });
         self.defining.push(name);
@@ -40,7 +41,7 @@ impl Generator<'_, '_> {
 
     fn statement(&mut self) {
         let nests = self.can_nest();
-        let statement = match self.below(24) {
+        let statement = match self.below(30) {
             1..=4 => self.declaration(),
             5..=7 => Statement::Evaluate(self.update()),
             8..=10 => Statement::Evaluate(self.store()),
@@ -50,9 +51,16 @@ impl Generator<'_, '_> {
             19 if nests => Statement::Block(self.body(false)),
             20 | 21 if nests && self.is_javascript() => self.attempt(),
             22 if nests && self.is_javascript() => self.hazard(),
-            0 | 19.. if self.context.function == Type::Producer => {
+            24 if nests => self.change_after_capture(),
+            25 if nests && self.is_javascript() => self.class_and_instance(),
+            26 | 27 if nests && self.is_javascript() => self.spawn(),
+            23 | 28 | 29 if self.context.function.is_async() => {
+                Statement::Await(self.pick(&[Wait::Microtask, Wait::NextJob]))
+            }
+            0 | 16.. if self.context.function.can_yield() => {
                 Statement::Yield(self.operand(Type::Int))
             }
+            28 if self.is_javascript() => self.destructuring(),
             _ => Statement::Print(self.operand(Type::Int)),
         };
         self.block.push(statement);
@@ -69,7 +77,64 @@ impl Generator<'_, '_> {
         let value = self.operand(kind);
         let bindings = [Binding::Let, Binding::Const, Binding::Let, Binding::Var];
         let binding = if self.is_javascript() { self.pick(&bindings) } else { Binding::Let };
-        Statement::Declare(self.declare(kind, binding), value)
+        let variable = self.declare(kind, binding);
+        if self.is_javascript() && self.one_in(4) {
+            let pattern = self.pick(&[Pattern::Element, Pattern::Property, Pattern::Default]);
+            return Statement::Unpack(variable, value, pattern);
+        }
+        Statement::Declare(variable, value)
+    }
+
+    fn destructuring(&mut self) -> Statement {
+        let item = self.operand(Type::Item);
+        let parts = [Type::Item, Type::Action].map(|kind| self.declare(kind, Binding::Let));
+        Statement::Destructure(parts, item)
+    }
+
+    /// A closure is made, a variable that it reads is changed, and the closure is called.
+    fn change_after_capture(&mut self) -> Statement {
+        let start = self.leaf(Type::Int);
+        let watched = self.declare(Type::Int, Binding::Let);
+        let watcher = self.watcher(watched);
+        let name = self.scopes.declare(Type::Action, Binding::Let, None);
+        self.scopes.note_use(watched);
+        self.block.extend([
+            Statement::Declare(watched, start),
+            Statement::Define(name, watcher, Style::Declaration),
+            Statement::Evaluate(Expression::Increment(watched)),
+        ]);
+        Statement::Print(Expression::Call(
+            Expression::Read(name).into(),
+            self.leaf(Type::Int).into(),
+        ))
+    }
+
+    fn class_and_instance(&mut self) -> Statement {
+        let class = self.define(Type::Class);
+        self.scopes.note_use(class);
+        let instance = Expression::Construct(Expression::Read(class).into());
+        Statement::Evaluate(self.store_value(Type::Item, Some(Field::Link), instance))
+    }
+
+    /// Starts a task or a stream.
+    fn spawn(&mut self) -> Statement {
+        let kind = self.pick(&[Type::Task, Type::Stream]);
+        let callee = match self.below(3) {
+            0 => self.callee(kind),
+            1 => {
+                let name = self.define(kind);
+                self.scopes.note_use(name);
+                Expression::Read(name)
+            }
+            _ => Expression::Closure(self.function_with(kind, Self::statements_then_wait).into()),
+        };
+        Statement::Spawn(kind, callee, self.leaf(Type::Item))
+    }
+
+    fn statements_then_wait(&mut self) {
+        self.statements();
+        let wait = self.pick(&[Wait::NextJob, Wait::Microtask]);
+        self.block.push(Statement::Await(wait));
     }
 
     /// Lets a value escape through a variable or an item, or drops the one that was there.

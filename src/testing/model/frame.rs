@@ -2,7 +2,10 @@
 //! put it aside.
 
 use super::{Capture, EnvironmentId, Evaluated, Model, Value};
-use crate::testing::tree::{Binding, Function, Language, Loop, Statement, VariableId};
+use crate::native_stack;
+use crate::testing::tree::{
+    Binding, Field, Function, Language, Loop, Statement, Type, VariableId, Wait,
+};
 
 /// A jump out of the statements under way.
 #[derive(Clone, Copy)]
@@ -30,7 +33,9 @@ pub(super) struct Frame<'a> {
     pub function: &'a Function,
     /// The environment of its closure.
     pub around: EnvironmentId,
-    /// The environment of its parameter and its `var`s.
+    /// Set when it has stopped at an `await`.
+    pub awaits: Option<Wait>,
+    /// The environment of its `var`s.
     base: EnvironmentId,
     /// The next is the last.
     tasks: Vec<(Task<'a>, EnvironmentId)>,
@@ -39,7 +44,7 @@ pub(super) struct Frame<'a> {
 impl<'a> Frame<'a> {
     pub fn new(function: &'a Function, around: EnvironmentId, base: EnvironmentId) -> Self {
         let tasks = vec![(Task::Run(&function.body), base), (Task::Begin, base)];
-        Frame { function, around, base, tasks }
+        Frame { function, around, awaits: None, base, tasks }
     }
 
     pub fn is_suspended(&self) -> bool {
@@ -64,11 +69,12 @@ impl<'a> Frame<'a> {
 enum Step<'a> {
     Next,
     Yield(Value<'a>),
+    Await(Wait),
     Exit(Exit<'a>),
 }
 
 impl<'a> Model<'a> {
-    /// Runs until the frame returns, yields or throws. It starts by taking `exit`, if given.
+    /// Runs until the frame returns, yields, awaits or throws. It starts by taking `exit`, if given.
     pub(super) fn run(
         &mut self,
         frame: &mut Frame<'a>,
@@ -82,6 +88,10 @@ impl<'a> Model<'a> {
             match self.perform(frame, task, scope) {
                 Ok(Step::Next) => {}
                 Ok(Step::Yield(value)) => return Ok(value),
+                Ok(Step::Await(wait)) => {
+                    frame.awaits = Some(wait);
+                    return Ok(Value::Int(0));
+                }
                 Ok(Step::Exit(jump)) => exit = Some(jump),
                 Err(thrown) => exit = Some(Exit::Throw(thrown)),
             }
@@ -188,9 +198,16 @@ impl<'a> Model<'a> {
         scope: EnvironmentId,
     ) -> Result<Step<'a>, Value<'a>> {
         match statement {
-            Statement::Declare(variable, value) => {
+            Statement::Declare(variable, value) | Statement::Unpack(variable, value, _) => {
                 let value = self.evaluate(value, scope)?;
                 self.declare(frame, scope, *variable, value);
+            }
+            Statement::Destructure(parts, item) => {
+                let item = self.evaluate(item, scope)?;
+                for (&part, field) in parts.iter().zip([Field::Link, Field::Run]) {
+                    let value = self.get(item, field);
+                    self.bind(scope, part, value);
+                }
             }
             Statement::Define(name, function, _) => {
                 let around = self.enclose(function, scope);
@@ -222,8 +239,19 @@ impl<'a> Model<'a> {
                 self.enter(frame, &it.body, scope);
             }
             Statement::Yield(value) => return self.evaluate(value, scope).map(Step::Yield),
+            Statement::Await(wait) => return Ok(Step::Await(*wait)),
+            Statement::Spawn(_, callee, item) => {
+                let (callee, item) = (self.evaluate(callee, scope)?, self.evaluate(item, scope)?);
+                native_stack::ensure(|| self.call(callee, item))?;
+            }
             Statement::Return(value) => {
-                return Ok(Step::Exit(Exit::Return(self.evaluate(value, scope)?)));
+                let exit = Exit::Return(self.evaluate(value, scope)?);
+                if frame.function.kind != Type::Stream {
+                    return Ok(Step::Exit(exit));
+                }
+                // An async generator awaits what it returns, before any `finally` runs.
+                frame.tasks.push((Task::Exit(exit), scope));
+                return Ok(Step::Await(Wait::Microtask));
             }
             Statement::Throw(value) => return Err(self.evaluate(value, scope)?),
             Statement::Break => return Ok(Step::Exit(Exit::Break)),

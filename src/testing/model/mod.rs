@@ -2,6 +2,7 @@
 //! it was made. It frees nothing, and shares no code with the compiler or the VM.
 
 mod frame;
+mod jobs;
 mod reach;
 
 pub use reach::{Alive, Bounds};
@@ -9,6 +10,8 @@ pub use reach::{Alive, Bounds};
 use super::tree::*;
 use crate::native_stack;
 use frame::{Exit, Frame};
+use jobs::Microtask;
+use std::collections::VecDeque;
 
 /// What a closure takes from the scopes around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +86,8 @@ struct Environment<'a> {
 struct Item<'a> {
     link: Value<'a>,
     run: Value<'a>,
+    /// An instance holds its class, through its prototype.
+    class: Value<'a>,
     /// The last job that used one of its fields.
     last_job: usize,
 }
@@ -94,6 +99,9 @@ struct Model<'a> {
     items: Vec<Item<'a>>,
     /// The frame of each generator that is suspended.
     generators: Vec<Option<Frame<'a>>>,
+    microtasks: VecDeque<Microtask<'a>>,
+    /// The frames that await the next job.
+    waiting: Vec<Frame<'a>>,
     job: usize,
     calls_left: u32,
     output: Vec<String>,
@@ -107,6 +115,8 @@ impl<'a> Model<'a> {
             environments: vec![Environment { parent: None, values: Vec::new() }],
             items: Vec::new(),
             generators: Vec::new(),
+            microtasks: VecDeque::new(),
+            waiting: Vec::new(),
             job: 0,
             calls_left: 0,
             output: Vec::new(),
@@ -120,12 +130,20 @@ impl<'a> Model<'a> {
 
     fn run_job(&mut self, job: &'a Function) {
         self.calls_left = CALLS_PER_JOB;
-        let line = match self.call(Value::Closure(job, GLOBAL), Value::Int(1)) {
+        self.wake_waiting();
+        let ending = self.call(Value::Closure(job, GLOBAL), Value::Int(1));
+        let line = self.describe(ending);
+        self.output.push(line);
+        self.run_microtasks();
+        self.job += 1;
+    }
+
+    /// The line that is printed for the end of a job or a task.
+    fn describe(&mut self, ending: Evaluated<'a>) -> String {
+        match ending {
             Ok(result) => result.int().to_string(),
             Err(thrown) => format!("threw {}", self.get(thrown, Field::Id).int()),
-        };
-        self.output.push(line);
-        self.job += 1;
+        }
     }
 
     fn new_environment(&mut self, parent: EnvironmentId) -> EnvironmentId {
@@ -194,13 +212,13 @@ impl<'a> Model<'a> {
             Type::Int => Value::Int(0),
             Type::Item => self.new_item(Value::Zero),
             Type::Generator => self.new_generator(None),
-            Type::Action | Type::Maker | Type::Producer => Value::Zero,
+            _ => Value::Zero,
         }
     }
 
     fn new_item(&mut self, run: Value<'a>) -> Value<'a> {
         let item = Value::Item(self.items.len());
-        self.items.push(Item { link: item, run, last_job: self.job });
+        self.items.push(Item { link: item, run, class: Value::Zero, last_job: self.job });
         item
     }
 
@@ -242,6 +260,13 @@ impl<'a> Model<'a> {
                 let run = part(run)?;
                 self.new_item(run)
             }
+            Expression::Construct(class) => {
+                let class = part(class)?;
+                let instance = self.new_item(Value::Zero);
+                self.touch(instance).1.class = class;
+                native_stack::ensure(|| self.call(class, instance))?;
+                instance
+            }
             Expression::Get(item, field) => {
                 let item = part(item)?;
                 self.get(item, *field)
@@ -268,11 +293,21 @@ impl<'a> Model<'a> {
 
     fn call(&mut self, callee: Value<'a>, argument: Value<'a>) -> Evaluated<'a> {
         let Value::Closure(function, around) = callee else { return Ok(Value::Int(0)) };
-        let scope = self.new_environment(around);
+        let mut scope = self.new_environment(around);
         self.bind(scope, function.parameter, argument);
+        if let Some((parameter, default)) = &function.optional {
+            let value = self.evaluate(default, scope)?;
+            self.bind(scope, *parameter, value);
+            // A closure in a default cannot see the variables of the body.
+            scope = self.new_environment(scope);
+        }
         let mut frame = Frame::new(function, around, scope);
         if function.kind == Type::Producer {
             return Ok(self.new_generator(Some(frame)));
+        }
+        if function.kind.is_async() {
+            self.advance(frame);
+            return Ok(Value::Int(0));
         }
         self.run(&mut frame, None)
     }

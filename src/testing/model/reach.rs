@@ -1,11 +1,12 @@
 //! Which items a full collection must keep, and which it may.
 
+use super::frame::Frame;
 use super::{EnvironmentId, GLOBAL, Model, Value};
 use crate::testing::tree::Function;
 use foldhash::HashSet;
 use std::collections::BTreeSet;
 
-/// The ids of the items that outlive a job. The two sets are equal unless a suspended generator
+/// The ids of the items that outlive a job. The two sets are equal unless a suspended frame
 /// holds an item.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bounds {
@@ -52,16 +53,19 @@ struct Walk<'a, 'program> {
     pending: Vec<Value<'program>>,
 }
 
-impl Walk<'_, '_> {
+impl<'program> Walk<'_, 'program> {
     fn items(mut self) -> BTreeSet<usize> {
         let (mut items, mut closures, mut generators) =
             (BTreeSet::new(), HashSet::default(), HashSet::default());
         self.hold_scope(GLOBAL);
+        if self.into_frames {
+            self.model.waiting.iter().for_each(|frame| self.hold_frame(frame));
+        }
         while let Some(value) = self.pending.pop() {
             match value {
                 Value::Item(id) if items.insert(id + 1) => {
                     let item = &self.model.items[id];
-                    self.pending.extend([item.link, item.run]);
+                    self.pending.extend([item.link, item.run, item.class]);
                 }
                 // Only one function has this parameter.
                 Value::Closure(function, around)
@@ -70,15 +74,21 @@ impl Walk<'_, '_> {
                     self.hold_captures(function, around);
                 }
                 Value::Generator(id) if self.into_frames && generators.insert(id) => {
-                    let Some(frame) = &self.model.generators[id] else { continue };
-                    self.hold_captures(frame.function, frame.around);
-                    frame.scopes().for_each(|scope| self.hold_scope(scope));
-                    self.pending.extend(frame.pending_values());
+                    self.model.generators[id].iter().for_each(|frame| self.hold_frame(frame));
                 }
                 _ => {}
             }
         }
         items
+    }
+
+    fn hold_frame(&mut self, frame: &Frame<'program>) {
+        self.hold_captures(frame.function, frame.around);
+        // Its parameters may have a scope of their own, around the others.
+        let model = self.model;
+        let own = |scope| model.chain(scope).take_while(|&it| it != frame.around);
+        frame.scopes().flat_map(own).for_each(|scope| self.hold_scope(scope));
+        self.pending.extend(frame.pending_values());
     }
 
     fn hold_scope(&mut self, scope: EnvironmentId) {

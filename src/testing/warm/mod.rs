@@ -8,7 +8,7 @@ mod write;
 
 use super::Mismatch;
 use crate::stress::Setting;
-use crate::{Builder, Deferral, Limit, Policy, Schedule};
+use crate::{Builder, Limit, Policy, Schedule};
 use arbitrary::{Arbitrary, Unstructured};
 use std::fmt;
 use std::sync::mpsc;
@@ -29,12 +29,14 @@ pub struct Configuration {
 impl Configuration {
     /// What users get.
     pub const DEFAULT: Self = Configuration { flags: "the defaults", apply: |builder| builder };
-    /// Every function compiled on its first call.
-    pub const DEFERRED: Self =
-        Configuration { flags: "--defer all", apply: |builder| builder.defer(Deferral::All) };
+    /// A step of the collector at every unit of fuel.
+    pub const COLLECTING: Self = Configuration {
+        flags: "--gc-schedule 1",
+        apply: |builder| builder.gc_schedule(Schedule::Random(1)),
+    };
 
     /// The pairs that [`WarmCase::check`] compares. The first of each is the oracle.
-    pub const PAIRS: &[[Self; 2]] = &[[Self::DEFERRED, Self::DEFAULT]];
+    pub const PAIRS: &[[Self; 2]] = &[[Self::DEFAULT, Self::DEFAULT]];
 }
 
 /// A warm program, with its settings. `Display` gives a file that repeats the run.
@@ -106,7 +108,8 @@ impl WarmCase {
         for phase in 0..self.phases {
             vm.set_fuel(self.fuel);
             let call = format!("phase{phase}()");
-            let ending = vm.batch(|vm| vm.run("phase.js", &call).and_then(|()| vm.run_event_loop()));
+            let ending =
+                vm.batch(|vm| vm.run("phase.js", &call).and_then(|()| vm.run_event_loop()));
             if ending.as_ref().is_err_and(|error| error.limit() == Some(Limit::Memory)) {
                 return Ok(None);
             }
