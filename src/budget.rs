@@ -12,6 +12,7 @@
 
 use crate::clock::Instant;
 use std::cell::{Cell, RefCell};
+use std::mem::ManuallyDrop;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -53,7 +54,12 @@ thread_local! {
     static STEPS: Cell<i64> = const { Cell::new(ENDLESS) };
     /// Whether the work has left the native stack that it began on.
     static HAS_MOVED: Cell<bool> = const { Cell::new(false) };
-    static CURRENT: RefCell<Option<Budget>> = const { RefCell::new(None) };
+    /// It has no destructor, so that it works in those of other thread-locals.
+    static CURRENT: ManuallyDrop<RefCell<Option<Budget>>> = const { ManuallyDrop::new(RefCell::new(None)) };
+}
+
+fn replace_current(budget: Option<Budget>) -> Option<Budget> {
+    CURRENT.with(|current| current.replace(budget))
 }
 
 /// Ends a budget, even if its work panics.
@@ -61,7 +67,7 @@ struct Scope;
 
 impl Drop for Scope {
     fn drop(&mut self) {
-        CURRENT.set(None);
+        replace_current(None);
         LACK.set(None);
         STEPS.set(ENDLESS);
         BYTES.set(ENDLESS);
@@ -78,12 +84,12 @@ pub fn within<T>(
     STEPS.set(0);
     HAS_MOVED.set(false);
     budget.take_slice();
-    CURRENT.set(Some(budget));
+    replace_current(Some(budget));
     let result = work();
     if let Some(lack) = LACK.get() {
         return Err(lack);
     }
-    let later = CURRENT.take().map_or(0, |budget| budget.steps);
+    let later = replace_current(None).map_or(0, |budget| budget.steps);
     Ok((result, (granted - later).saturating_add_signed(-STEPS.get())))
 }
 
@@ -260,7 +266,7 @@ pub fn on_next_stack(bytes: usize, work: impl FnOnce()) {
 #[cold]
 fn check() -> Result {
     proceed()?;
-    LACK.set(CURRENT.with_borrow_mut(|budget| budget.as_mut()?.lack()));
+    LACK.set(CURRENT.with(|current| current.borrow_mut().as_mut()?.lack()));
     proceed().inspect_err(|_| STEPS.set(-1))
 }
 

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 #[cfg(target_family = "wasm")]
-pub use hosted::{Instant, set_clock, since_1970, sleep};
+pub use hosted::{Instant, set_clock, since_1970, sleep, sleep as park};
 #[cfg(not(target_family = "wasm"))]
-pub use std::{thread::sleep, time::Instant};
+pub use std::{thread::park_timeout as park, thread::sleep, time::Instant};
 
 #[cfg(not(target_family = "wasm"))]
 pub fn since_1970() -> Duration {

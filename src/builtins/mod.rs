@@ -33,6 +33,7 @@ mod weak;
 pub use binary::{new_uint8_array, viewed};
 pub use console::{Style, inspect, next_entry};
 pub use host::{SHELL_GLOBALS, TEST_HOOKS};
+pub use iterator::ASYNC_ITERATOR_PROTOTYPE;
 pub use timers::{clear_timers, next_timer, run_timer};
 pub use weak::run_cleanups;
 

@@ -1,6 +1,7 @@
 //! Configuring a VM before it is made.
 
-use super::Vm;
+use super::rejections::{RejectionHandler, Rejections};
+use super::{Exception, Vm};
 use crate::builtins::{BUILTINS, SHELL_GLOBALS, TEST_HOOKS};
 use crate::compile::Settings;
 use crate::heap::{Attrs, Core, CreditScope, Footprint, Native, Object, Schedule};
@@ -32,6 +33,7 @@ pub struct Builder {
     pause_target: Option<Duration>,
     globals: Vec<&'static Native>,
     observer: Observer,
+    on_rejection: Option<RejectionHandler>,
 }
 
 impl Default for Builder {
@@ -49,6 +51,7 @@ impl Default for Builder {
             pause_target: Some(Duration::from_millis(1)),
             globals: Vec::new(),
             observer: watch::blame,
+            on_rejection: None,
         }
     }
 }
@@ -139,6 +142,16 @@ impl Builder {
         self
     }
 
+    /// Takes the reason of each promise that is rejected, and has no handler when the jobs run out.
+    /// No call then gives [`Error::UnhandledRejection`](super::Error::UnhandledRejection).
+    pub fn on_unhandled_rejection(
+        mut self,
+        handler: impl FnMut(Exception) + Send + 'static,
+    ) -> Self {
+        self.on_rejection = Some(Box::new(handler));
+        self
+    }
+
     /// Lets scripts import the modules that `loader` finds. By default they can import none.
     pub fn loader(mut self, loader: impl Loader) -> Self {
         self.loader = Some(Box::new(loader));
@@ -183,6 +196,9 @@ impl Builder {
                 }
             }
         });
+        if self.on_rejection.is_some() {
+            rt.data::<Rejections>().handler = self.on_rejection;
+        }
         rt.set_max_memory(self.max_memory);
         Vm::owning(rt)
     }

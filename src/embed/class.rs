@@ -1,7 +1,8 @@
 //! Rust types as script classes.
 
+use super::body::Body;
 use super::entry::lift;
-use super::function::{Body, CONSTRUCTOR, FUNCTION, body, new_function, throwing};
+use super::function::{CONSTRUCTOR, FUNCTION, body, new_function};
 use super::signature::{Fallible, Plain};
 use super::{Context, Error, HostFunction, Reply, Result, Value, convert};
 use crate::heap::{self, Anchor, Attrs, Opaque, OpaqueData};
@@ -84,7 +85,7 @@ impl<T: Send + 'static> Class<T> {
     where
         F: HostFunction<S, Output: Made<T, R>>,
     {
-        self.constructor = Some(throwing(move |rt, call| {
+        self.constructor = Some(Body::new(make, |make, rt, call| {
             if !call.is_new() {
                 return Err(Error::conversion("a class cannot be called without 'new'"));
             }
@@ -127,7 +128,7 @@ impl<T: Send + 'static> Class<T> {
     }
 
     fn install(self, rt: &mut Runtime) -> runtime::Result<()> {
-        let refuse: Body = throwing(|_, _| Err(Error::conversion("Illegal constructor")));
+        let refuse = body(|| Err::<(), _>(Error::conversion("Illegal constructor")));
         let class = new_function(rt, &CONSTRUCTOR, &self.name, self.constructor.unwrap_or(refuse))?;
         let prototype = rt.new_object();
         rt.define(class, Key::PROTOTYPE, Descriptor::data(prototype, Attrs::NONE))?;

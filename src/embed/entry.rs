@@ -1,6 +1,7 @@
 //! Calls from the host: how each begins and ends.
 
-use super::{Context, Error, Result, future};
+use super::asynchronous::InFlight;
+use super::{Context, Error, Result};
 use crate::builtins::clear_timers;
 use crate::heap::CreditScope;
 use crate::native_stack;
@@ -98,7 +99,7 @@ pub(crate) fn lift<T>(
 #[cold]
 pub(super) fn abandon_pending(rt: &mut Runtime) {
     clear_timers(rt);
-    future::clear(rt);
+    InFlight::clear(rt);
     rt.enter(|cx| cx.jobs.borrow_mut().clear());
     while rt.scope(|rt| Ok(rt.take_unhandled_rejection().is_some())).unwrap_or(false) {}
 }

@@ -1,11 +1,11 @@
 //! The one error type, and its way back into a script.
 
 use super::{Exception, Frame};
-use crate::heap::Core;
+use crate::heap::{Core, Field};
 use crate::inspect::heap::Retainer;
 use crate::inspect::heap::watch::Watch;
 pub use crate::runtime::Stop as Limit;
-use crate::runtime::{Abort, Runtime};
+use crate::runtime::{Abort, Handle, Runtime};
 use std::any::Any;
 use std::fmt::Display;
 
@@ -61,6 +61,18 @@ pub enum Error {
     /// A promise was awaited, and nothing is left that could settle it.
     #[error("the promise will never settle")]
     Unsettled,
+    /// A call that blocks was left waiting for the future of the host function with this name.
+    #[error(
+        "the script is waiting for the asynchronous host function `{0}`, whose future only \
+         `Vm::resolve` and `Vm::run_async` can poll"
+    )]
+    NeedsAsync(String),
+    /// The VM dropped its pending work, or was itself dropped, before it could do this.
+    #[error("the VM has dropped its pending work")]
+    Cancelled,
+    /// The system gave a [`Task`](super::Task) no native stack, for this reason.
+    #[error("there is no room for the stack of another task: {0}")]
+    NoStack(String),
     /// Host code other than a host function panicked inside the VM, which now refuses every call.
     #[error("the VM was left unusable by a panic")]
     Poisoned,
@@ -114,6 +126,12 @@ impl Error {
     /// Throws it to the script. What a script threw goes on as the same value.
     #[cold]
     pub(super) fn throw(self, rt: &mut Runtime) -> Abort {
+        self.throw_with(rt, None)
+    }
+
+    /// As [`throw`](Self::throw). A new error gets `trace`, if given, in place of the present frames.
+    #[cold]
+    pub(super) fn throw_with(self, rt: &mut Runtime, trace: Option<Handle>) -> Abort {
         if rt.limits.stop.is_some() {
             return Abort;
         }
@@ -123,10 +141,13 @@ impl Error {
             rt.throw_site = thrown.site.clone().map(|site| site.0);
             return rt.rethrow(value);
         }
-        if matches!(self, Error::Conversion { .. }) {
-            return rt.type_error(self);
+        let error = match self {
+            Error::Conversion { .. } => rt.new_error(Core::TypeErrorPrototype, self),
+            _ => rt.new_error(Core::ErrorPrototype, self),
+        };
+        if let Some(trace) = trace {
+            rt.set_field(error, Field::TRACE, trace);
         }
-        let error = rt.new_error(Core::ErrorPrototype, self);
         rt.throw(error)
     }
 

@@ -1,11 +1,17 @@
 //! Jobs and timers: what runs after a script has returned.
 
+use super::asynchronous::InFlight;
 use super::entry::{abandon_pending, lift};
+use super::rejections::Rejections;
 use super::{Context, Error, Exception, Result, Value};
 use crate::builtins::{next_timer, run_cleanups, run_timer};
+use crate::clock;
 use crate::heap::Class;
-use crate::runtime::PromiseState;
+use crate::runtime::{PromiseState, Runtime};
 use serde::de::DeserializeOwned;
+use std::sync::Arc;
+use std::task::Wake;
+use std::thread::{self, Thread};
 use std::time::Duration;
 
 /// How long a wait goes without a look at the limits.
@@ -18,22 +24,72 @@ pub(super) enum Turn {
     Idle(Option<Duration>),
 }
 
+struct Unpark(Thread);
+
+impl Wake for Unpark {
+    fn wake(self: Arc<Self>) {
+        self.0.unpark();
+    }
+}
+
+pub(super) fn drain_jobs(rt: &mut Runtime) -> Result<()> {
+    while lift(rt, |rt| rt.run_jobs().and_then(|()| run_cleanups(rt)))? {}
+    Ok(())
+}
+
 impl Context {
     /// Runs promise jobs and `FinalizationRegistry` callbacks until none is left. A promise that is
-    /// then rejected with no handler is an error.
+    /// then rejected with no handler is an error, unless the host has
+    /// [a handler of its own](super::Builder::on_unhandled_rejection).
     pub fn run_jobs(&mut self) -> Result<()> {
         self.enter(|rt| {
-            while lift(rt, |rt| rt.run_jobs().and_then(|()| run_cleanups(rt)))? {}
-            let Some(reason) = rt.take_unhandled_rejection() else { return Ok(()) };
-            Err(Error::UnhandledRejection(lift(rt, |rt| Exception::new(rt, reason, None))?))
+            drain_jobs(rt)?;
+            Rejections::next(rt)?.map_or(Ok(()), |reason| Err(Error::UnhandledRejection(reason)))
         })
     }
 
-    /// Runs the next timer if it is due.
+    /// Runs the next timer if it is due, or a message from another thread.
     pub(super) fn turn(&mut self) -> Result<Turn> {
-        self.attempt(|rt| match next_timer(rt).map(|due| due.saturating_sub(rt.host.elapsed())) {
-            Some(Duration::ZERO) => run_timer(rt).map(|()| Turn::Worked),
-            wait => Ok(Turn::Idle(wait)),
+        self.enter(|rt| {
+            let wait = next_timer(rt).map(|due| due.saturating_sub(rt.host.elapsed()));
+            let (is_due, host) = (wait == Some(Duration::ZERO), rt.data::<InFlight>());
+            host.had_message = host.has_message() && !(is_due && host.had_message);
+            match host.had_message {
+                true => InFlight::deliver(rt).map(|()| Turn::Worked),
+                false if is_due => lift(rt, run_timer).map(|()| Turn::Worked),
+                false => Ok(Turn::Idle(wait)),
+            }
+        })
+    }
+
+    /// Blocks until there may be more to do, and says if there can ever be. `wait` is the time until
+    /// the next timer.
+    fn block(&mut self, wait: Option<Duration>) -> Result<bool> {
+        let rt = self.runtime_mut();
+        if wait.is_none() {
+            if let Some(function) = InFlight::unfinished_call(rt) {
+                return Err(Error::NeedsAsync(function));
+            }
+            if !rt.data::<InFlight>().has_promises() {
+                return Ok(false);
+            }
+        }
+        let may_hear = rt.data::<InFlight>().is_reachable() && !rt.host.is_simulated();
+        match wait {
+            Some(wait) if !may_hear => self.sleep(wait)?,
+            _ => self.park(wait.map_or(LONGEST_SLEEP, |wait| wait.min(LONGEST_SLEEP)))?,
+        }
+        Ok(true)
+    }
+
+    /// Waits in real time, or until a message comes.
+    fn park(&mut self, time: Duration) -> Result<()> {
+        self.interrupt_handle().waker.register(&Arc::new(Unpark(thread::current())).into());
+        self.attempt(|rt| {
+            if !rt.data::<InFlight>().has_message() {
+                clock::park(time);
+            }
+            rt.check_clock()
         })
     }
 
@@ -73,7 +129,8 @@ impl Context {
         })
     }
 
-    /// Runs jobs and timers, blocking where it must, until none is left.
+    /// Runs jobs and timers, blocking where it must, until none is left and every
+    /// [`Resolver`](super::Resolver) has been used. A host future is [`Error::NeedsAsync`].
     ///
     /// ```
     /// let mut vm = upvale::Vm::new();
@@ -84,15 +141,14 @@ impl Context {
     /// ```
     pub fn run_event_loop(&mut self) -> Result<()> {
         self.batch(|vm| {
-            while let Some(wait) = vm.run_ready()? {
-                vm.sleep(wait)?;
-            }
+            while vm.run_ready().and_then(|wait| vm.block(wait))? {}
             Ok(())
         })
     }
 
     /// Runs jobs and timers until a promise settles, and converts its value. Any other value is
     /// converted at once. For asynchronous host functions, use [`Vm::resolve`](super::Vm::resolve).
+    /// The rejection of another promise does not end the wait.
     ///
     /// ```
     /// let mut vm = upvale::Vm::new();
@@ -106,8 +162,10 @@ impl Context {
                 if let Some(value) = vm.settled(promise)? {
                     return Ok(value);
                 }
-                if let Turn::Idle(wait) = vm.turn()? {
-                    vm.sleep(wait.ok_or(Error::Unsettled)?)?;
+                if let Turn::Idle(wait) = vm.turn()?
+                    && !vm.block(wait)?
+                {
+                    return Err(Error::Unsettled);
                 }
             }
         })
@@ -119,7 +177,8 @@ impl Context {
             let mut value = promise.handle(rt)?;
             if rt.is_instance(value, Class::Promise) {
                 lift(rt, |rt| rt.take_charge_of(value))?;
-                Context::of(rt).run_jobs()?;
+                drain_jobs(rt)?;
+                Rejections::set_aside(rt)?;
                 value = match rt.promise_state(value) {
                     (PromiseState::Pending, _) => return Ok(None),
                     (PromiseState::Fulfilled, value) => value,

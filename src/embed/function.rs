@@ -1,13 +1,12 @@
 //! Rust closures as script functions.
 
+use super::body::Body;
 use super::entry::lift;
 use super::vm::Local;
 use super::{Context, Function, HostFunction, Limit, Reply, Result, Value};
 use crate::heap::{Attrs, Native, OpaqueData, constructor, function};
 use crate::runtime::{self, Abort, Call, Descriptor, Handle, Key, Runtime};
 use std::panic::{self, AssertUnwindSafe};
-
-pub(super) type Body = Box<dyn Fn(&mut Runtime, &Call) -> runtime::Result<Handle> + Send>;
 
 /// The first slot of each holds its [`Body`].
 pub(super) static FUNCTION: Native = function("", 0, call_body);
@@ -19,7 +18,7 @@ fn call_body(rt: &mut Runtime, call: Call) -> runtime::Result<Handle> {
         data.borrow().downcast_ref().map(Local::<Body>::share)
     });
     let body = body.expect("a host function holds its body");
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| body(rt, &call)));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| body.run(rt, &call)));
     if rt.limits.is_poisoned {
         panic::resume_unwind(outcome.err().unwrap_or_else(|| Box::new("the VM is poisoned")));
     }
@@ -35,16 +34,7 @@ fn call_body(rt: &mut Runtime, call: Call) -> runtime::Result<Handle> {
 }
 
 pub(super) fn body<F: HostFunction<S, Output: Reply<R>>, S, R>(function: F) -> Body {
-    throwing(move |rt, call| function.invoke(rt, call)?.reply(rt))
-}
-
-/// A body that throws the errors of `work` to the script.
-pub(super) fn throwing(
-    work: impl Fn(&mut Runtime, Call) -> Result<Handle> + Send + 'static,
-) -> Body {
-    Box::new(move |rt, call| {
-        work(rt, *call).map_err(|error| if rt.limits.is_poisoned { Abort } else { error.throw(rt) })
-    })
+    Body::new(function, |function, rt, call| function.invoke(rt, call)?.reply(rt))
 }
 
 pub(super) fn new_function(
@@ -53,7 +43,7 @@ pub(super) fn new_function(
     name: &str,
     body: Body,
 ) -> runtime::Result<Handle> {
-    let bytes = size_of_val(&*body) + 4 * size_of::<usize>();
+    let bytes = body.bytes();
     let function = rt.new_function(kind, &[rt.new_opaque(Local::new(body), bytes)]);
     rt.define(function, Key::NAME, Descriptor::data(rt.string(name), Attrs::CONFIGURABLE))?;
     Ok(function)

@@ -1,5 +1,7 @@
 //! The public API. Nothing here shows a `'gc` lifetime or a handle that could go stale.
 
+mod asynchronous;
+mod body;
 mod builder;
 mod class;
 mod control;
@@ -10,11 +12,11 @@ mod event_loop;
 mod exception;
 mod explain;
 mod function;
-mod future;
 mod heap;
 mod lox;
 mod module;
 mod object;
+mod rejections;
 mod script;
 mod signature;
 mod stats;
@@ -23,6 +25,8 @@ mod task;
 mod value;
 mod vm;
 
+pub use asynchronous::{AsyncContext, Resolver};
+pub use body::{Shared, shared};
 pub use builder::Builder;
 pub use class::{Class, Instance};
 pub use control::InterruptHandle;

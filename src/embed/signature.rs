@@ -1,7 +1,7 @@
 //! The Rust types that can stand as functions, parameters, arguments and results.
 
-use super::convert::{read, write, write_reply};
-use super::entry::lift;
+use super::body::ProofOfSync;
+use super::convert::{read, read_all, write, write_reply};
 use super::{Context, Error, Result, class};
 use crate::runtime::{Call, Handle, Runtime};
 use serde::Serialize;
@@ -11,15 +11,22 @@ use std::marker::PhantomData;
 
 /// A Rust closure that a script can call, with up to eight parameters.
 ///
-/// Each parameter is deserializable, or is [`This`] or [`Rest`]. A missing argument is `undefined`,
+/// Each parameter is deserializable, or is [`This`], [`Rest`] or an [`AsyncContext`](super::AsyncContext).
+/// A missing argument is `undefined`,
 /// which suits an `Option`. Before them may come either `&mut Context`, to call back into the VM,
 /// or `&T` or `&mut T` for the data of the [`Class`](super::Class) instance that it is called on.
 ///
 /// It may be entered again while it runs, so it is an `Fn`. State can live in a `Cell`.
 /// `Shape` is inferred, and only tells these forms apart.
-pub trait HostFunction<Shape>: Send + 'static {
+pub trait HostFunction<Shape>: Sized + Send + 'static {
     /// What the closure returns.
     type Output;
+
+    /// Whether it is known to be `Sync`.
+    #[doc(hidden)]
+    fn proof_of_sync() -> Option<ProofOfSync<Self>> {
+        None
+    }
 
     #[doc(hidden)]
     fn invoke(&self, rt: &mut Runtime, call: Call) -> Result<Self::Output>;
@@ -99,10 +106,8 @@ impl<T: DeserializeOwned> Parameter for This<T> {
 
 impl<T: DeserializeOwned> Parameter for Rest<T> {
     fn take(rt: &mut Runtime, call: Call, next: &mut usize) -> Result<Self> {
-        // As one array, so that the limit on a copy covers them all together.
-        let rest = lift(rt, |rt| rt.new_array(call.rest(*next)))?;
-        *next = call.args.len();
-        read(rt, rest).map(Rest).map_err(|error| error.within("rest"))
+        let rest = call.rest(std::mem::replace(next, call.args.len()));
+        read_all(rt, rest).map(Rest).map_err(|error| error.within("rest"))
     }
 }
 

@@ -4,13 +4,13 @@
 //! and is then reachable only from that body, as a `Context`, which cannot change threads.
 #![allow(unsafe_code)]
 
-use super::{Context, Error, Limit, Result, Vm};
+use super::{Context, Error, Result, Vm};
 use crate::heap::CreditScope;
 use crate::native_stack::FiberStack;
 use crate::runtime::Pause;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
-use std::fmt;
 use std::task::Poll;
+use std::{fmt, mem};
 
 /// The next slice of fuel, or `None` to stop.
 type Slice = Option<u64>;
@@ -30,45 +30,48 @@ type Slice = Option<u64>;
 /// assert_eq!(task.into_vm().eval::<f64>("sum")?, 50_005_000.0);
 /// # Ok::<(), upvale::Error>(())
 /// ```
-pub struct Task<T: 'static> {
-    fiber: Coroutine<Slice, (), (Vm, Result<T>)>,
-    stack: FiberStack,
-    finished: Option<Vm>,
+pub struct Task<T: 'static>(State<T>);
+
+type Work<T> = Box<dyn FnOnce(&mut Context) -> Result<T>>;
+type Fiber<T> = Coroutine<Slice, (), (Vm, Result<T>)>;
+
+/// Only a task that has begun and not ended has a stack.
+enum State<T: 'static> {
+    Waiting(Vm, Work<T>),
+    Running(Fiber<T>, FiberStack),
+    Ended(Vm),
+    Panicked,
 }
 
 impl Vm {
     /// Makes `work` a [`Task`]. Nothing runs until it is first resumed.
     pub fn start<T: 'static>(
-        mut self,
+        self,
         work: impl FnOnce(&mut Context) -> Result<T> + 'static,
     ) -> Task<T> {
-        let (stack, segment) = FiberStack::new();
-        let fiber = Coroutine::with_stack(segment, move |yielder: &Yielder<Slice, ()>, first| {
-            let Some(slice) = first else {
-                return (
-                    self,
-                    Err(Error::Stopped {
-                        limit: Limit::Interrupt,
-                        site: None,
-                        retainers: Vec::new(),
-                    }),
-                );
-            };
-            let yielder = std::ptr::from_ref(yielder);
-            let result = self.enter(|rt| {
-                let suspend = Box::new(move || unsafe { &*yielder }.suspend(()));
-                rt.set_pause(Pause { after: slice, suspend });
-                work(Context::of(rt))
-            });
-            self.runtime_mut().limits.pause = None;
-            (self, result)
+        Task(State::Waiting(self, Box::new(work)))
+    }
+
+    fn run_on_fiber<T>(
+        mut self,
+        yielder: &Yielder<Slice, ()>,
+        first: Slice,
+        work: Work<T>,
+    ) -> (Vm, Result<T>) {
+        let yielder = std::ptr::from_ref(yielder);
+        let result = self.enter(|rt| {
+            let suspend = Box::new(move || unsafe { &*yielder }.suspend(()));
+            rt.set_pause(Pause { after: first.unwrap_or(0), suspend });
+            work(Context::of(rt))
         });
-        Task { fiber, stack, finished: None }
+        self.runtime_mut().limits.pause = None;
+        (self, result)
     }
 }
 
 impl<T> Task<T> {
-    /// Runs until about `fuel` more is spent, or the work ends.
+    /// Runs until about `fuel` more is spent, or the work ends. If the system has no room for one
+    /// more stack, the first call ends it with [`Error::NoStack`].
     ///
     /// # Panics
     /// If the work has already ended.
@@ -82,22 +85,46 @@ impl<T> Task<T> {
     /// If the work panicked, which drops the VM.
     pub fn into_vm(mut self) -> Vm {
         self.stop();
-        self.finished.take().expect("the task panicked")
-    }
-
-    fn switch(&mut self, slice: Slice) -> Poll<Result<T>> {
-        let _credits = CreditScope::open();
-        match self.stack.run(|| self.fiber.resume(slice)) {
-            CoroutineResult::Yield(()) => Poll::Pending,
-            CoroutineResult::Return((vm, result)) => {
-                self.finished = Some(vm);
-                Poll::Ready(result)
-            }
+        match mem::replace(&mut self.0, State::Panicked) {
+            State::Waiting(vm, _) | State::Ended(vm) => vm,
+            State::Running(..) | State::Panicked => panic!("the task panicked"),
         }
     }
 
+    fn switch(&mut self, slice: Slice) -> Poll<Result<T>> {
+        assert!(!self.has_ended(), "the task has already ended");
+        let _credits = CreditScope::open();
+        let (mut fiber, mut stack) = match mem::replace(&mut self.0, State::Panicked) {
+            State::Running(fiber, stack) => (fiber, stack),
+            State::Waiting(vm, work) => match FiberStack::new() {
+                Ok((stack, segment)) => {
+                    let body = |yielder: &_, first| vm.run_on_fiber(yielder, first, work);
+                    (Fiber::with_stack(segment, body), stack)
+                }
+                Err(cause) => return self.end(vm, Err(Error::NoStack(cause.to_string()))),
+            },
+            State::Ended(_) | State::Panicked => unreachable!("it has not ended"),
+        };
+        match stack.run(|| fiber.resume(slice)) {
+            CoroutineResult::Yield(()) => {
+                self.0 = State::Running(fiber, stack);
+                Poll::Pending
+            }
+            CoroutineResult::Return((vm, result)) => self.end(vm, result),
+        }
+    }
+
+    fn end(&mut self, vm: Vm, result: Result<T>) -> Poll<Result<T>> {
+        self.0 = State::Ended(vm);
+        Poll::Ready(result)
+    }
+
+    fn has_ended(&self) -> bool {
+        matches!(self.0, State::Ended(_) | State::Panicked)
+    }
+
     fn stop(&mut self) {
-        while !self.fiber.done() {
+        while matches!(self.0, State::Running(..)) {
             _ = self.switch(None);
         }
     }
@@ -111,6 +138,6 @@ impl<T> Drop for Task<T> {
 
 impl<T> fmt::Debug for Task<T> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Task").field("is_finished", &self.fiber.done()).finish()
+        out.debug_struct("Task").field("is_finished", &self.has_ended()).finish()
     }
 }

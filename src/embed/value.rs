@@ -55,12 +55,17 @@ impl Value {
     }
 
     pub(crate) fn new(rt: &mut Runtime, handle: Handle) -> Self {
+        Self::held_as(rt, "host handle", handle)
+    }
+
+    /// The inspector shows `reason` as its holder.
+    pub(super) fn held_as(rt: &mut Runtime, reason: &'static str, handle: Handle) -> Self {
         if !handle.is_pointer() {
             return Value(Held::Immediate(handle));
         }
         rt.release_dropped();
         let dropped = rt.host.dropped.get_or_insert_default().clone();
-        Value(Held::Anchored(Arc::new(Root { anchor: rt.anchor("host handle", handle), dropped })))
+        Value(Held::Anchored(Arc::new(Root { anchor: rt.anchor(reason, handle), dropped })))
     }
 
     #[inline]

@@ -67,8 +67,16 @@ impl Vm {
 }
 
 impl Context {
+    /// The VM in a call, for code that may call into it again.
     #[inline(always)]
     pub(crate) fn of(runtime: &mut Runtime) -> &mut Context {
+        // The inner call will set aside the thread's count of freed bytes, as if another VM's.
+        runtime.enter(|cx| cx.meter.settle());
+        Self::cast(runtime)
+    }
+
+    #[inline(always)]
+    fn cast(runtime: &mut Runtime) -> &mut Context {
         unsafe { &mut *(ptr::from_mut(slice::from_mut(runtime)) as *mut Context) }
     }
 
@@ -95,7 +103,7 @@ impl Deref for Vm {
 impl DerefMut for Vm {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Context {
-        Context::of(&mut self.0)
+        Context::cast(&mut self.0)
     }
 }
 

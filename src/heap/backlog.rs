@@ -10,7 +10,7 @@
 
 use super::*;
 use std::cell::RefCell;
-use std::mem::transmute;
+use std::mem::{ManuallyDrop, transmute};
 use std::ops::Range;
 
 /// The longest list that is traced whole, and the length of a slice. It is short in a debug build,
@@ -49,14 +49,14 @@ impl<'gc> List<'_, 'gc> {
 }
 
 thread_local! {
-    /// `trace` can reach no VM.
-    static NOTED: RefCell<Vec<List<'static, 'static>>> = const { RefCell::new(Vec::new()) };
+    /// `trace` can reach no VM. It has no destructor, so that it works in those of others.
+    static NOTED: ManuallyDrop<RefCell<Vec<List<'static, 'static>>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
 }
 
 #[cold]
 pub(super) fn note(list: List<'_, '_>) {
     let list = unsafe { transmute::<List<'_, '_>, List<'static, 'static>>(list) };
-    NOTED.with_borrow_mut(|noted| noted.push(list));
+    NOTED.with(|noted| noted.borrow_mut().push(list));
 }
 
 /// Each list, with how much of its start is still to be marked.
@@ -77,7 +77,7 @@ impl<'gc> Visitor<'gc> for Barrier<'gc> {
 impl<'gc> Ctx<'gc> {
     /// Follows every call that traces.
     pub(super) fn take_noted_lists(self) {
-        let noted = NOTED.take().into_iter();
+        let noted = NOTED.with(|noted| noted.take()).into_iter();
         let noted = noted.map(|list| unsafe { transmute::<List<'_, '_>, List<'gc, 'gc>>(list) });
         self.backlog.0.borrow_mut().extend(noted.map(|list| (list, list.len())));
     }

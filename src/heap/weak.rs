@@ -8,15 +8,17 @@ use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::mem::ManuallyDrop;
 
 thread_local! {
     /// The addresses of the awaited things that have been traced. `trace` can reach no VM.
-    static MARKED: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) };
+    /// It has no destructor, so that it works in those of other thread-locals.
+    static MARKED: ManuallyDrop<RefCell<Vec<usize>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
 }
 
 #[cold]
 pub(super) fn report_marked(address: usize) {
-    MARKED.with_borrow_mut(|marked| marked.push(address));
+    MARKED.with(|marked| marked.borrow_mut().push(address));
 }
 
 impl Value<'_> {
@@ -178,7 +180,8 @@ impl<'gc> WeakState<'gc> {
         let mut ready: Vec<_> = if is_first {
             self.tables.borrow().iter().copied().map(Waiter::Table).collect()
         } else {
-            MARKED.take().iter().filter_map(|address| waiting.remove(address)).flatten().collect()
+            let marked = MARKED.with(|marked| marked.take());
+            marked.iter().filter_map(|address| waiting.remove(address)).flatten().collect()
         };
         let mut wait =
             |on: Value<'gc>, waiter| waiting.entry(on.await_marking()).or_default().push(waiter);
@@ -199,7 +202,7 @@ impl<'gc> WeakState<'gc> {
 
     /// Whether a key has been marked since the last round.
     pub(super) fn has_news(&self) -> bool {
-        MARKED.with_borrow(|marked| !marked.is_empty())
+        MARKED.with(|marked| !marked.borrow().is_empty())
     }
 
     /// Forgets whatever the coming sweep will free.

@@ -5,6 +5,7 @@ mod deferral;
 mod fuel;
 mod functions;
 mod futures;
+mod json_rule;
 mod limits;
 mod memory;
 mod modules;

@@ -1,7 +1,7 @@
 //! The VM's count of its bytes, beside the allocator's.
 
 use allocation_counter::measure;
-use upvale::{Limit, Vm};
+use upvale::{Context, Function, Limit, Vm};
 
 const LIMIT: usize = 2 << 20;
 
@@ -154,4 +154,13 @@ fn a_long_array_is_marked_over_many_steps() {
     let mut vm = Vm::new();
     vm.eval::<()>("globalThis.all = Array(1e6).fill(0)").and_then(|()| vm.collect()).unwrap();
     assert!((1..).find(|_| vm.collect_step(5_000).unwrap()) > Some(20));
+}
+
+#[test]
+fn a_nested_call_sees_what_was_just_freed() {
+    let mut vm = Vm::builder().max_memory(16 << 20).build();
+    vm.define("host", |vm: &mut Context, inner: Function| vm.call::<()>(&inner, ())).unwrap();
+    let source =
+        "b = new ArrayBuffer(10 << 20); b.transfer(0); host(() => new ArrayBuffer(12 << 20))";
+    vm.eval::<()>(source).unwrap();
 }

@@ -1,8 +1,10 @@
 //! Pausing and resuming.
 
 use crate::stressed;
+use std::cell::Cell;
+use std::sync::mpsc;
 use std::task::Poll;
-use upvale::{Context, Function, Limit, Result, Task, Vm};
+use upvale::{Context, Error, Function, Limit, Result, Task, Vm};
 
 const SORT: &str = "Array.from({ length: 200 }, (_, i) => i * 7 % 200)
     .sort((a, b) => via(() => [a - b][0])).every((n, i) => n === i)";
@@ -75,4 +77,47 @@ fn a_task_pauses_deep_in_spare_stacks() {
     while task.resume(100).map(|depth| assert_eq!(depth.unwrap(), 1500)).is_pending() {
         assert_eq!(Vm::new().eval::<u32>("[1].map(n => n + 1)[0]").unwrap(), 2);
     }
+}
+
+#[test]
+fn a_task_may_capture_much() {
+    let table = [7_u8; 4096];
+    let mut task = Vm::new().start(move |_| Ok(table));
+    assert_eq!(finish(&mut task, 1).0.unwrap(), table);
+}
+
+/// Linux allows 65,000 mappings, and before 6.13 each stack takes two.
+#[test]
+fn tasks_past_what_the_system_allows_are_an_error() {
+    let tasks = (0..33_000).map(|_| {
+        let mut task = Vm::new().start(|vm| vm.spend(100));
+        let outcome = task.resume(1);
+        assert!(matches!(outcome, Poll::Pending | Poll::Ready(Err(Error::NoStack(_)))));
+        task
+    });
+    assert!(tasks.collect::<Vec<_>>()[0].resume(1_000).is_ready());
+}
+
+#[test]
+fn a_vm_works_in_the_destructor_of_a_thread_local() {
+    struct Last(mpsc::Sender<u32>);
+    impl Drop for Last {
+        fn drop(&mut self) {
+            self.0.send(use_every_thread_local().unwrap()).unwrap();
+        }
+    }
+    fn use_every_thread_local() -> Result<u32> {
+        let mut vm = Vm::new();
+        let count: Function = vm.eval(
+            "var long = Array(5000).fill({}), key = {}, weak = new WeakMap([[key, {}]]), next = {};
+            weak.set(next, {}).set(key, next); next = null; new Date().toString(); it => it.name.length + long.length",
+        )?;
+        vm.collect()?;
+        finish(&mut vm.start(move |vm| vm.call(&count, (&count,))), 10).0
+    }
+    thread_local!(static LAST: Cell<Option<Last>> = const { Cell::new(None) });
+    let (sender, receiver) = mpsc::channel();
+    // Destructors run newest first, so the VM's own thread-locals are gone before this one.
+    std::thread::spawn(|| (LAST.set(Some(Last(sender))), use_every_thread_local().unwrap()));
+    assert_eq!(receiver.recv(), Ok(5000));
 }

@@ -1,6 +1,6 @@
 //! Rust data to script values, in the shapes that `serde_json` uses.
 
-use super::{HANDLE, IN_TRANSIT};
+use super::{HANDLE, in_transit};
 use crate::builtins::new_uint8_array;
 use crate::embed::entry::lift;
 use crate::embed::{Error, Result};
@@ -11,18 +11,35 @@ use serde::ser::{self, Serialize};
 
 #[inline]
 pub fn write(rt: &mut Runtime, value: &(impl Serialize + ?Sized)) -> Result<Handle> {
-    value.serialize(Writer { rt, is_reply: false })
+    value.serialize(Writer { rt, role: Role::whole(value) })
 }
 
 /// As [`write`], but a `Result` is unwrapped or thrown.
 #[inline]
 pub fn write_reply(rt: &mut Runtime, value: &impl Serialize) -> Result<Handle> {
-    value.serialize(Writer { rt, is_reply: true })
+    let role = if Role::whole(value) == Role::Nothing { Role::Nothing } else { Role::Reply };
+    value.serialize(Writer { rt, role })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Data,
+    /// What a host function returned.
+    Reply,
+    /// A whole value such as `()`, which is `undefined`. Any other unit is JSON's `null`.
+    Nothing,
+}
+
+impl Role {
+    #[inline(always)]
+    fn whole(value: &(impl Serialize + ?Sized)) -> Role {
+        if size_of_val(value) == 0 { Role::Nothing } else { Role::Data }
+    }
 }
 
 struct Writer<'a> {
     rt: &'a mut Runtime,
-    is_reply: bool,
+    role: Role,
 }
 
 /// An array or object that is being filled.
@@ -48,7 +65,8 @@ fn tagged(rt: &mut Runtime, variant: &str, content: Handle) -> Result<Handle> {
 
 #[inline]
 fn write_inner(rt: &mut Runtime, value: &(impl Serialize + ?Sized)) -> Result<Handle> {
-    lift(rt, |rt| rt.spend(1).and_then(|()| rt.nested(|rt| Ok(write(rt, value)))))?
+    let write = |rt: &mut Runtime| Ok(value.serialize(Writer { rt, role: Role::Data }));
+    lift(rt, |rt| rt.spend(1).and_then(|()| rt.nested(write)))?
 }
 
 impl<'a> Writer<'a> {
@@ -161,16 +179,19 @@ impl<'a> ser::Serializer for Writer<'a> {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Handle> {
-        value.serialize(self)
+        match Role::whole(value) {
+            Role::Nothing if self.role == Role::Reply => write(self.rt, value),
+            _ => value.serialize(self),
+        }
     }
 
     #[inline]
     fn serialize_unit(self) -> Result<Handle> {
-        Ok(Handle::UNDEFINED)
+        Ok(if self.role == Role::Nothing { Handle::UNDEFINED } else { Handle::NULL })
     }
 
     fn serialize_unit_struct(self, _: Name) -> Result<Handle> {
-        Ok(Handle::UNDEFINED)
+        self.serialize_unit()
     }
 
     fn serialize_unit_variant(self, _: Name, _: u32, variant: Name) -> Result<Handle> {
@@ -182,7 +203,7 @@ impl<'a> ser::Serializer for Writer<'a> {
         name: Name,
         value: &T,
     ) -> Result<Handle> {
-        match (name == HANDLE).then(|| IN_TRANSIT.take()).flatten() {
+        match (name == HANDLE).then(|| in_transit(None)).flatten() {
             Some(held) => held.handle(self.rt),
             None => write_inner(self.rt, value),
         }
@@ -195,10 +216,13 @@ impl<'a> ser::Serializer for Writer<'a> {
         variant: Name,
         value: &T,
     ) -> Result<Handle> {
+        let is_outcome = self.role == Role::Reply && name == "Result";
+        if is_outcome && variant == "Ok" {
+            return write(self.rt, value);
+        }
         let content = write_inner(self.rt, value).map_err(|error| error.within(variant))?;
-        match (self.is_reply, name, variant) {
-            (true, "Result", "Ok") => Ok(content),
-            (true, "Result", "Err") => lift(self.rt, |rt| {
+        match variant {
+            "Err" if is_outcome => lift(self.rt, |rt| {
                 let message =
                     content.is_string().then(|| rt.with_units(content, |text| text.to_string()));
                 let thrown =
@@ -270,8 +294,10 @@ impl ser::SerializeMap for Filling<'_> {
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
         let key = write_inner(self.rt, key)?;
-        if key.is_object() {
-            return Err(Error::conversion("the key of a map must be a string or a number"));
+        if key.is_object() || key.is_nullish() || key.as_number().is_some_and(|it| !it.is_finite())
+        {
+            let wanted = "the key of a map must be a string, a finite number or a boolean";
+            return Err(Error::conversion(wanted));
         }
         self.key = lift(self.rt, |rt| rt.to_key(key))?;
         Ok(())

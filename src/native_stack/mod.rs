@@ -8,10 +8,15 @@
 //! only counts levels, and whatever can refuse its input does so before [`levels_left`] runs out.
 
 #[cfg(not(target_family = "wasm"))]
-pub use segments::FiberStack;
+mod fiber;
+#[cfg(not(target_family = "wasm"))]
+pub use fiber::FiberStack;
 
 #[cfg(target_family = "wasm")]
 pub use levels::{levels_left, set_stack_bytes};
+
+/// What a caller may use between two checks. Host functions run in it too.
+const RESERVE: usize = 512 << 10;
 
 /// How many more calls of [`ensure`] can lie within one another.
 #[cfg(not(target_family = "wasm"))]
@@ -23,8 +28,19 @@ pub const fn levels_left() -> u32 {
 /// Runs `work` with room for any non-recursive routine. Call it once in every recursive cycle.
 #[inline(always)]
 pub fn ensure<R>(work: impl FnOnce() -> R) -> R {
+    with_room(RESERVE, work)
+}
+
+/// As [`ensure`], for work that may recurse a little in code that makes no checks.
+#[inline(always)]
+pub fn ensure_plenty<R>(work: impl FnOnce() -> R) -> R {
+    with_room(3 * RESERVE, work)
+}
+
+#[inline(always)]
+fn with_room<R>(_bytes: usize, work: impl FnOnce() -> R) -> R {
     #[cfg(not(target_family = "wasm"))]
-    if !segments::has_room() {
+    if !segments::has_room(_bytes) {
         std::hint::cold_path();
         // One copy of the switch serves every caller.
         let (mut work, mut result) = (Some(work), None);
@@ -40,7 +56,7 @@ pub fn ensure<R>(work: impl FnOnce() -> R) -> R {
 #[inline(always)]
 pub fn enter<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(not(target_family = "wasm"))]
-    return if segments::has_room() { work() } else { segments::on_spare(work) };
+    return if segments::has_room(RESERVE) { work() } else { segments::on_spare(work) };
     #[cfg(target_family = "wasm")]
     ensure(work)
 }
@@ -94,28 +110,27 @@ mod levels {
 
 #[cfg(not(target_family = "wasm"))]
 mod segments {
+    use super::RESERVE;
     use corosensei::stack::{DefaultStack, Stack};
     use std::cell::Cell;
 
-    const SEGMENT: usize = 2 << 20;
-    /// What a caller may use between two checks. Host functions run in it too.
-    const RESERVE: usize = 512 << 10;
+    pub const SEGMENT: usize = 2 << 20;
     const POOLED: usize = 2;
 
     thread_local! {
         /// The highest address of the segment in use, or 0 on the host's stack.
-        static BASE: Cell<usize> = const { Cell::new(0) };
+        pub static BASE: Cell<usize> = const { Cell::new(0) };
         static POOL: [Cell<Option<Segment>>; POOLED] = const { [const { Cell::new(None) }; POOLED] };
     }
 
     #[inline(always)]
-    pub fn has_room() -> bool {
+    pub fn has_room(bytes: usize) -> bool {
         // A fuzzer's AddressSanitizer moves every local that has a size off the stack.
         let marker = [0u8; !cfg!(fuzzing) as usize];
-        BASE.get().wrapping_sub((&raw const marker).addr()) < SEGMENT - RESERVE
+        BASE.get().wrapping_sub((&raw const marker).addr()) < SEGMENT - bytes
     }
 
-    struct Restore(usize);
+    pub struct Restore(pub usize);
 
     impl Drop for Restore {
         fn drop(&mut self) {
@@ -126,33 +141,16 @@ mod segments {
     /// Boxed, so that taking one from the pool moves a single word.
     type Segment = Box<DefaultStack>;
 
+    /// There is no pool in the destructors of a thread's last thread-locals.
     #[inline(always)]
     fn take_segment() -> Segment {
-        POOL.with(|pool| pool.iter().find_map(Cell::take)).unwrap_or_else(new_segment)
+        let pooled = POOL.try_with(|pool| pool.iter().find_map(Cell::take));
+        pooled.ok().flatten().unwrap_or_else(new_segment)
     }
 
     #[cold]
     fn new_segment() -> Segment {
         Box::new(DefaultStack::new(SEGMENT).expect("room for a native stack"))
-    }
-
-    /// The segment that a suspended fiber was last on.
-    pub struct FiberStack(usize);
-
-    impl FiberStack {
-        /// With the segment for the fiber to start on.
-        pub fn new() -> (Self, DefaultStack) {
-            let segment = take_segment();
-            (FiberStack(segment.base().get()), *segment)
-        }
-
-        /// Calls `resume`, which switches to the fiber and returns when that is suspended again.
-        pub fn run<R>(&mut self, resume: impl FnOnce() -> R) -> R {
-            let _restore = Restore(BASE.replace(self.0));
-            let result = resume();
-            self.0 = BASE.get();
-            result
-        }
     }
 
     #[inline(never)]
@@ -166,7 +164,9 @@ mod segments {
         let _restore = Restore(BASE.replace(segment.base().get()));
         let result = corosensei::on_stack(&mut *segment, work);
         // It goes first, and pushes the others along until one finds an empty place.
-        POOL.with(|pool| pool.iter().try_fold(segment, |moved, place| place.replace(Some(moved))));
+        _ = POOL.try_with(|pool| {
+            pool.iter().try_fold(segment, |moved, place| place.replace(Some(moved)))
+        });
         result
     }
 }

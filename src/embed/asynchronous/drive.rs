@@ -1,97 +1,19 @@
-//! Rust futures as promises, on any executor.
+//! The event loop as a future, which polls the futures of host functions too.
 
-use super::entry::lift;
-use super::event_loop::Turn;
-use super::function::{Body, throwing};
-use super::{Context, Error, Function, HostFunction, Reply, Result, Value, Vm};
+use super::InFlight;
 use crate::clock::Instant;
-use crate::heap::Charge;
-use crate::runtime::{Handle, Runtime};
+use crate::embed::entry::lift;
+use crate::embed::event_loop::Turn;
+use crate::embed::{Context, Error, Result, Value, Vm};
 use futures_timer::Delay;
 use futures_util::StreamExt;
-use futures_util::stream::FuturesUnordered;
 use serde::de::DeserializeOwned;
 use std::pin::Pin;
 use std::task::{self, Poll};
 use std::time::Duration;
 
-/// What a call in flight takes besides its future.
-const CALL_BYTES: usize = 256;
 /// The timers and finished calls that are served before other tasks get the thread.
 const TURNS_IN_A_POLL: usize = 128;
-
-/// Settles the promise of a call that has finished.
-type Finish = Box<dyn FnOnce(&mut Runtime) -> Result<()> + Send>;
-
-#[derive(Default)]
-struct InFlight {
-    calls: FuturesUnordered<Pin<Box<dyn Future<Output = Finish> + Send>>>,
-    charge: Charge,
-}
-
-pub(super) fn clear(rt: &mut Runtime) {
-    *rt.data() = InFlight::default();
-}
-
-fn recount(rt: &mut Runtime, change: isize) {
-    let charge = std::mem::take(&mut rt.data::<InFlight>().charge);
-    rt.enter(|cx| charge.set(&cx.meter, charge.bytes().saturating_add_signed(change)));
-    rt.data::<InFlight>().charge = charge;
-}
-
-fn body<F, S, R>(function: F) -> Body
-where
-    F: HostFunction<S, Output: Future<Output: Reply<R> + Send> + Send + 'static>,
-{
-    throwing(move |rt, call| {
-        let future = function.invoke(rt, call)?;
-        let (promise, bytes) = (rt.new_promise(), (CALL_BYTES + size_of_val(&future)) as isize);
-        let held = Value::new(rt, promise);
-        recount(rt, bytes);
-        rt.data::<InFlight>().calls.push(Box::pin(async move {
-            let output = future.await;
-            Box::new(move |rt: &mut Runtime| {
-                recount(rt, -bytes);
-                let reply = output.reply(rt);
-                settle(rt, &held, reply)
-            }) as Finish
-        }));
-        Ok(promise)
-    })
-}
-
-fn settle(rt: &mut Runtime, promise: &Value, reply: Result<Handle>) -> Result<()> {
-    let (promise, reply) = (promise.handle(rt)?, reply.map_err(|error| error.throw(rt)));
-    lift(rt, |rt| rt.complete_promise(promise, reply))
-}
-
-impl Context {
-    /// Makes a closure that returns a future a global function that returns a promise. The future
-    /// is polled by [`Vm::resolve`] and [`Vm::run_async`], and its output is a [`Reply`].
-    ///
-    /// ```
-    /// # tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
-    /// let mut vm = upvale::Vm::new();
-    /// vm.define_async("lookUp", |id: u32| async move { format!("user {id}") })?;
-    /// let promise: upvale::Value = vm.eval("lookUp(7).then(name => name + '!')")?;
-    /// assert_eq!(vm.resolve::<String>(&promise).await?, "user 7!");
-    /// # Ok::<(), upvale::Error>(()) }).unwrap();
-    /// ```
-    pub fn define_async<F, S, R>(&mut self, name: &str, function: F) -> Result<()>
-    where
-        F: HostFunction<S, Output: Future<Output: Reply<R> + Send> + Send + 'static>,
-    {
-        self.define_body(name, body(function))
-    }
-
-    /// As [`define_async`](Self::define_async), without making it a global.
-    pub fn async_function<F, S, R>(&mut self, name: &str, function: F) -> Result<Function>
-    where
-        F: HostFunction<S, Output: Future<Output: Reply<R> + Send> + Send + 'static>,
-    {
-        self.function_of(name, body(function))
-    }
-}
 
 impl Vm {
     /// Runs jobs, timers and asynchronous host calls until a promise settles, and converts its value.
@@ -106,7 +28,7 @@ impl Vm {
     }
 
     /// Turns the loop until `check` gives something, or nothing is left.
-    async fn drive<T>(
+    pub(super) async fn drive<T>(
         &mut self,
         mut check: impl FnMut(&mut Context) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
@@ -132,6 +54,7 @@ impl Vm {
                     Ok((found, if is_busy { Turn::Worked } else { Context::of(rt).turn()? }))
                 })?;
                 spent = self.fuel_spent();
+                let is_waiting = is_waiting || self.runtime_mut().data::<InFlight>().has_promises();
                 match turn {
                     _ if found.is_some() => return Poll::Ready(Ok(found)),
                     Turn::Idle(None) if !is_waiting => return Poll::Ready(Ok(None)),
