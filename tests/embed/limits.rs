@@ -176,7 +176,7 @@ fn a_long_pass_that_is_stopped_leaves_nothing_half_done() -> Result<()> {
     assert_eq!(vm.eval::<()>(&long).unwrap_err().limit(), Some(Limit::Timeout));
     vm.set_timeout(None);
     let intact =
-        "map.size + Object.keys(object).length == 0 && key.length == 8e6 && key[7e6] == 'λ'";
+        "map.size + Object.keys(object).length == 0 && key.length == 4e7 && key[3e7] == 'λ'";
     assert!(vm.eval::<bool>(intact)?);
     Ok(())
 }
