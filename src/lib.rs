@@ -36,6 +36,8 @@ mod embed;
 pub mod repl;
 pub mod stress;
 
+pub mod debug;
+
 #[cfg(feature = "testing")]
 pub mod testing;
 

@@ -48,6 +48,14 @@ fn programs_match_the_model(language: Language) {
 }
 
 #[test]
+fn stepping_through_a_program_changes_nothing() {
+    holds_for_all(|bytes| {
+        let language = if bytes.len() % 4 == 0 { Language::Lox } else { Language::JavaScript };
+        report(Case::from_bytes(bytes, language), Case::check_stepping)
+    });
+}
+
+#[test]
 fn warm_programs_agree_in_every_configuration() {
     holds_for_all(|bytes| report(WarmCase::from_bytes(bytes), WarmCase::check));
 }

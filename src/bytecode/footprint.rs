@@ -25,12 +25,13 @@ impl Unit {
 fn function_bytes(function: &Function) -> usize {
     let captures: usize = function.captures.iter().map(|list| size_of_val(&**list)).sum();
     let targets: usize = function.jump_tables.iter().map(|table| vec_bytes(&table.targets)).sum();
-    let Variables { captures: declarations, environments, locals } = &function.variables;
+    let Variables { captures: declarations, environments, locals, stepping } = &function.variables;
     let slots: usize = environments.iter().map(|(_, slots)| size_of_val(&**slots)).sum();
     let variables = vec_bytes(declarations) + vec_bytes(environments) + slots + vec_bytes(locals);
     let deferred = function.deferred.as_deref();
     size_of_val(&*function.capture_names)
         + variables
+        + stepping.as_ref().map_or(0, |it| it.allocated_bytes())
         + size_of_val(&*function.code)
         + size_of_val(&*function.spans)
         + size_of_val(&*function.handlers)

@@ -5,6 +5,7 @@
 //! Stores and deletions follow the strictness of their function. Every call and every jump
 //! backwards costs a unit of fuel, and may collect.
 
+use super::StepKind;
 use super::operand::*;
 
 macro_rules! operand {
@@ -92,6 +93,8 @@ instructions! {
 
     /// Spends `fuel` for the instructions around it, where calls and loops do not pay enough.
     Checkpoint { fuel: u16 }
+    /// Lets a debugger pause. Only code that is compiled for one has it.
+    Step { kind: StepKind }
     /// `goto target`
     Jump { target: Label }
     /// `if test(a) == expect goto target`

@@ -66,7 +66,8 @@ pub struct Liveness {
 impl Liveness {
     pub(super) fn new(function: &Function, flow: &Flow) -> Self {
         let mut solver = Solver { function, flow, sets: vec![Sets::default(); flow.blocks.len()] };
-        let effects = effects(function);
+        // An exhausted budget throws the whole result away.
+        let effects = effects(function, &shown_to_debugger(function).unwrap_or_default());
         let groups =
             budget::paced(&effects).enumerate().map(|(group, list)| solver.solve(group, list));
         let mut handlers = Runs::default();
@@ -138,11 +139,14 @@ struct Effect {
 }
 
 /// For each group, the instructions that touch it, in order.
-fn effects(function: &Function) -> SmallVec<[Vec<Effect>; 1]> {
+fn effects(function: &Function, shown: &[Vec<Bits>]) -> SmallVec<[Vec<Effect>; 1]> {
     let count = usize::from(function.registers).div_ceil(GROUP);
     let mut groups: SmallVec<[Vec<Effect>; 1]> =
         (0..count).map(|_| Vec::with_capacity(function.code.len() / count)).collect();
     for (index, &instr) in (0..).zip(&function.code) {
+        for (list, reads) in groups.iter_mut().zip(shown) {
+            list.push(Effect { index, reads: reads[index as usize], writes: 0 });
+        }
         accesses(function, instr, |reg, access| {
             let (list, bit) = (&mut groups[group_of(reg)], bit_in(group_of(reg), reg));
             let reads = if access == Access::Write { 0 } else { bit };
@@ -157,6 +161,24 @@ fn effects(function: &Function) -> SmallVec<[Vec<Effect>; 1]> {
         });
     }
     groups
+}
+
+/// For each group and instruction, the registers that a debugger may read there. It is empty for
+/// ordinary code.
+fn shown_to_debugger(function: &Function) -> budget::Result<Vec<Vec<Bits>>> {
+    let Some(stepping) = &function.variables.stepping else { return Ok(Vec::new()) };
+    let (groups, length) = (usize::from(function.registers).div_ceil(GROUP), function.code.len());
+    budget::allocate(groups * length * (size_of::<Bits>() + size_of::<Effect>()))?;
+    let mut shown = vec![vec![0; length]; groups];
+    for scope in &stepping.scopes {
+        let code = (scope.code.start as usize).min(length)..(scope.code.end as usize).min(length);
+        for (group, reads) in shown.iter_mut().enumerate() {
+            let bits = scope.registers().fold(0, |bits, reg| bits | bit_in(group, reg));
+            budget::steps(code.len())?;
+            reads[code.clone()].iter_mut().for_each(|reads| *reads |= bits);
+        }
+    }
+    Ok(shown)
 }
 
 /// One block's share of the group being solved.

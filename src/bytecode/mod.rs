@@ -8,6 +8,7 @@ mod interface;
 mod liveness;
 mod operand;
 pub mod price;
+mod stepping;
 #[cfg(test)]
 mod tests;
 mod unit;
@@ -20,6 +21,7 @@ pub use instruction::Instr;
 pub use interface::*;
 pub use liveness::Liveness;
 pub use operand::*;
+pub use stepping::*;
 pub use unit::*;
 pub use variables::{LocalVariable, Variables};
 pub use verify::verify;

@@ -38,7 +38,7 @@ impl Prices<'_> {
         use Instr::*;
         let each = |list: Regs, effort| usize::from(list.len) * effort;
         match instr {
-            Checkpoint { .. } => 0,
+            Checkpoint { .. } | Step { .. } => 0,
             Move { .. } | Jump { .. } | JumpIf { .. } | Switch { .. } | Return { .. } => TRIVIAL,
             CheckInit { .. } | GetCapture { .. } | GetCallee { .. } | GetNewTarget { .. } => {
                 TRIVIAL

@@ -111,6 +111,16 @@ pub struct Deferred {
     pub environments: u32,
 }
 
+impl Unit {
+    /// The text of a name.
+    pub fn name(&self, name: Name) -> String {
+        match &self.constants[name as usize] {
+            Constant::String(text) => text.to_string(),
+            other => unreachable!("the emitter makes {other:?} no name"),
+        }
+    }
+}
+
 impl Function {
     pub fn list(&self, regs: Regs) -> &[Reg] {
         &self.lists[regs.start as usize..][..regs.len as usize]

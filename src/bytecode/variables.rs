@@ -1,6 +1,6 @@
-//! Where a function's variables are declared, for inspection. Running code never reads it.
+//! Where a function's variables are declared, for inspection.
 
-use super::{ConstId, Label, Reg};
+use super::{ConstId, Label, Reg, Stepping};
 use crate::syntax::Span;
 
 #[derive(Debug, Default)]
@@ -10,6 +10,8 @@ pub struct Variables {
     /// The same for the slots of each environment, by the constant that names them.
     pub environments: Vec<(ConstId, Box<[u32]>)>,
     pub locals: Vec<LocalVariable>,
+    /// Set in code that is compiled for a debugger.
+    pub stepping: Option<Box<Stepping>>,
 }
 
 /// A variable that a register holds, or holds the cell of, for instructions `start..end`.

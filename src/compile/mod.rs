@@ -20,6 +20,9 @@ pub struct Settings {
     pub deferral: crate::syntax::js::Deferral,
     /// Whether deferred functions get their code at once all the same, under the same plan.
     pub is_whole: bool,
+    /// Whether a debugger is attached. Code is then compiled to be stepped, with nothing deferred,
+    /// and none runs as native code.
+    pub is_debugged: bool,
 }
 
 impl Settings {

@@ -7,7 +7,7 @@ use super::{Context, Error, Exception, Result, Value};
 use crate::builtins::{next_timer, run_cleanups, run_timer};
 use crate::clock;
 use crate::heap::Class;
-use crate::runtime::{PromiseState, Runtime};
+use crate::runtime::{DebugEvent, PromiseState, Runtime};
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use std::task::Wake;
@@ -123,6 +123,7 @@ impl Context {
             let until = rt.host.elapsed().saturating_add(time);
             while rt.host.elapsed() < until {
                 rt.host.wait(until, LONGEST_SLEEP);
+                rt.tell_debugger(DebugEvent::Idle)?;
                 rt.check_clock()?;
             }
             Ok(())

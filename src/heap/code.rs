@@ -253,7 +253,7 @@ impl<'gc> Code<'gc> {
     }
 
     /// Lists the registers that a frame at `place` may read again.
-    pub(super) fn live_registers(self, place: FramePosition, visit: impl FnMut(u16)) {
+    pub fn live_registers(self, place: FramePosition, visit: impl FnMut(u16)) {
         let liveness = || &self.linked().liveness;
         match place {
             FramePosition::Before(index) => liveness().live_before(self.function(), index, visit),

@@ -50,7 +50,7 @@ impl<'gc> Stack<'gc> {
         self.top.get() == self.base.get()
     }
 
-    pub(super) fn words_below_top(&self) -> usize {
+    pub fn words_below_top(&self) -> usize {
         (self.top.get().addr() - self.base.get().addr()) / size_of::<Value>()
     }
 

@@ -160,6 +160,11 @@ impl<'gc> Ctx<'gc> {
         upvalue
     }
 
+    pub fn has_open_upvalue(self, frame: Frame<'gc>, register: u16) -> bool {
+        let location = frame.address(register).cast_const().cast::<Slot>();
+        self.open_upvalues.borrow().binary_search_by_key(&location, |it| it.location.get()).is_ok()
+    }
+
     pub fn close_upvalues(self, frame: Frame<'gc>, from: u16) {
         let first = frame.address(from).cast_const().cast::<Slot>();
         let mut open = self.open_upvalues.borrow_mut();

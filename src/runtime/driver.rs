@@ -69,6 +69,7 @@ impl Runtime {
                     Err(abort) => Err(abort),
                 },
             };
+            let flow = flow.map_err(|abort| self.report_throw(abort));
             exit = self.follow(flow, height)?;
         }
     }

@@ -3,7 +3,8 @@
 use super::{Handle, Key, Runtime};
 use crate::bytecode::ErrorKind;
 use crate::heap::{
-    Attrs, Class, Core, Object, PropertyKey, Str, ToIntrinsic, Unpacked, Value, with_number_text,
+    Attrs, Class, Core, Ctx, Object, PropertyKey, Str, ToIntrinsic, Unpacked, Value,
+    with_number_text,
 };
 use std::fmt::Display;
 
@@ -17,6 +18,7 @@ impl Runtime {
     pub fn throw(&mut self, exception: Handle) -> Abort {
         if self.limits.stop.is_none() {
             self.throw_site = self.current_site();
+            self.debugging.has_thrown = true;
         }
         self.rethrow(exception)
     }
@@ -30,6 +32,7 @@ impl Runtime {
     /// Takes the exception that an abort stands for. A limit cannot be caught.
     pub fn caught(&mut self, abort: Abort) -> Result<Handle> {
         let exception = self.enter(|cx| cx.root(cx.exception.replace(Value::HOLE)));
+        self.debugging.has_thrown = false;
         debug_assert!(self.limits.stop.is_some() || !exception.is_hole());
         if self.limits.stop.is_some() { Err(abort) } else { Ok(exception) }
     }
@@ -109,34 +112,39 @@ impl Runtime {
 
     /// A short description for a message. It runs no script.
     pub fn describe(&self, value: Handle) -> String {
-        self.enter(|cx| match cx.value(value).unpack() {
-            Unpacked::Undefined => "undefined".to_owned(),
-            Unpacked::Null => "null".to_owned(),
-            Unpacked::Bool(value) => value.to_string(),
-            Unpacked::Number(number) => with_number_text(number, str::to_owned),
-            Unpacked::String(string) => format!("{:?}", string.excerpt(cx)),
-            Unpacked::Symbol(symbol) => PropertyKey::from(symbol).describe(cx),
-            Unpacked::BigInt(big) if big.value().bits() <= 256 => format!("{}n", big.value()),
-            Unpacked::BigInt(_) => "a BigInt".to_owned(),
-            Unpacked::Object(object) => {
-                let named = match object.is_callable() {
-                    true => Some(object),
-                    false => object
-                        .get_without_script(cx, cx.key(Key::CONSTRUCTOR))
-                        .and_then(Value::as_object),
-                };
-                let name = named
-                    .and_then(|named| named.get_without_script(cx, cx.key(Key::NAME))?.as_string());
-                let name = name.map(|name| name.excerpt(cx)).filter(|name| !name.is_empty());
-                match object.is_callable() {
-                    true => format!("function {}", name.as_deref().unwrap_or("(anonymous)")),
-                    false => format!("#<{}>", name.as_deref().unwrap_or("Object")),
-                }
-            }
-        })
+        self.enter(|cx| describe(cx, cx.value(value)))
     }
 
     pub fn describe_key(&self, key: Key) -> String {
         self.enter(|cx| cx.key(key).describe(cx))
+    }
+}
+
+/// As [`Runtime::describe`].
+pub fn describe<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> String {
+    match value.unpack() {
+        Unpacked::Undefined => "undefined".to_owned(),
+        Unpacked::Null => "null".to_owned(),
+        Unpacked::Bool(value) => value.to_string(),
+        Unpacked::Number(number) => with_number_text(number, str::to_owned),
+        Unpacked::String(string) => format!("{:?}", string.excerpt(cx)),
+        Unpacked::Symbol(symbol) => PropertyKey::from(symbol).describe(cx),
+        Unpacked::BigInt(big) if big.value().bits() <= 256 => format!("{}n", big.value()),
+        Unpacked::BigInt(_) => "a BigInt".to_owned(),
+        Unpacked::Object(object) => {
+            let named = match object.is_callable() {
+                true => Some(object),
+                false => object
+                    .get_without_script(cx, cx.key(Key::CONSTRUCTOR))
+                    .and_then(Value::as_object),
+            };
+            let name = named
+                .and_then(|named| named.get_without_script(cx, cx.key(Key::NAME))?.as_string());
+            let name = name.map(|name| name.excerpt(cx)).filter(|name| !name.is_empty());
+            match object.is_callable() {
+                true => format!("function {}", name.as_deref().unwrap_or("(anonymous)")),
+                false => format!("#<{}>", name.as_deref().unwrap_or("Object")),
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ mod call;
 mod compare;
 mod convert;
 mod coroutine;
+mod debugging;
 mod descriptor;
 mod dispose;
 mod driver;
@@ -36,14 +37,16 @@ pub use crate::heap::{Handle, Key};
 pub use anchors::Dropped;
 pub use call::{Call, Callee};
 pub use convert::{Hint, MAX_SAFE_INTEGER};
+pub use debugging::DebugEvent;
 pub use descriptor::Descriptor;
-pub use error::{Abort, Result};
+pub use error::{Abort, Result, describe};
 pub use event::{Event, Observer};
+pub use execute::show_lox;
 pub use host::{Host, Stream};
 pub use iterate::Iterator;
 #[cfg(not(target_family = "wasm"))]
 pub use limits::Pause;
-pub use limits::{Limits, Stop};
+pub use limits::{Allowance, Limits, Stop};
 pub use module::{LoadError, Loader, ModuleId, ModuleKind};
 pub use numerals::{
     is_whitespace, leading_float, leading_integer, parse_bigint, parse_number, show_number,
@@ -73,6 +76,7 @@ pub struct Runtime {
     pub host: Host,
     pub settings: Settings,
     pub observer: Observer,
+    pub debugging: debugging::Debugging,
     pub modules: module::Modules,
     builtins: &'static Builtins,
     /// Where the exception in flight was thrown, or where a limit was hit.
@@ -89,6 +93,7 @@ impl Runtime {
             settings: Settings::default(),
             modules: module::Modules::default(),
             observer: |_, _| {},
+            debugging: debugging::Debugging::default(),
             builtins,
             throw_site: None,
             data: Vec::new(),

@@ -318,6 +318,11 @@ impl Builder {
         self.plan[binding].is_used = true;
     }
 
+    /// Gives storage to each variable that is `wanted`.
+    pub fn keep_all(&mut self, wanted: impl Fn(&Binding) -> bool) {
+        self.plan.bindings.iter_mut().for_each(|binding| binding.is_used |= wanted(binding));
+    }
+
     /// Puts `binding` on the heap, where something other than a closure can read and write it.
     pub fn alias(&mut self, binding: BindingId) {
         self.keep(binding);

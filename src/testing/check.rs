@@ -1,8 +1,9 @@
 //! Running a generated program in the VM, and holding it to the model.
 
 use super::{Capture, Language, Prediction, Program};
+use crate::debug::{Pause, PauseOnExceptions, Resume};
 use crate::stress::Setting;
-use crate::{Deferral, Policy, Schedule, Stats, Vm};
+use crate::{Context, Deferral, Policy, Schedule, Stats, Vm};
 use arbitrary::{Arbitrary, Unstructured};
 use std::collections::BTreeSet;
 use std::fmt;
@@ -11,6 +12,7 @@ use std::sync::mpsc;
 /// Far more than any generated program needs, so that a fault cannot hang a campaign.
 const FUEL: u64 = 50_000_000;
 const RUNS_TO_SETTLE: usize = 12;
+const STEPS_PER_EVALUATION: u64 = 16;
 
 /// A program, with the closure policy and collection schedule to run it under.
 ///
@@ -125,6 +127,20 @@ impl Case {
     /// Checks that the output is the model's, that the items alive after each job are those that
     /// the model can reach, and that the heap returns to its size once the roots are dropped.
     pub fn check(&self) -> Result<(), Mismatch> {
+        self.check_in(|_| {})
+    }
+
+    /// As [`check`](Self::check), with a debugger that pauses at every statement and every throw, and
+    /// there reads each scope and register of each frame.
+    pub fn check_stepping(&self) -> Result<(), Mismatch> {
+        self.check_in(|vm| {
+            vm.attach_debugger(read_everything);
+            vm.pause_on_exceptions(PauseOnExceptions { caught: true, uncaught: true });
+            vm.pause();
+        })
+    }
+
+    fn check_in(&self, prepare: impl FnOnce(&mut Vm)) -> Result<(), Mismatch> {
         let (source, prediction) =
             (self.program.to_string(), self.program.predict(Capture::ByReference));
         let (sender, printed) = mpsc::channel();
@@ -133,13 +149,15 @@ impl Case {
         let mut vm = builder
             .console(move |_, line| sender.send(line.to_owned()).map_err(std::io::Error::other))
             .build();
+        prepare(&mut vm);
+        let is_debugged = vm.runtime_mut().settings.is_debugged;
         let mut run = || -> Result<Stats, Mismatch> {
             self.execute(&mut vm, &source)?;
             self.compare(&prediction, record(printed.try_iter()))?;
             Ok(vm.stats())
         };
-        // A module stays loaded, so each run of one rightly adds to the heap.
-        if self.program.is_module {
+        // A module stays loaded, so each run of one rightly adds to the heap. Stepping is too slow to repeat.
+        if self.program.is_module || is_debugged {
             return run().map(drop);
         }
         // The first run makes the builtins and globals that it uses, which rightly stay. Tables may
@@ -188,6 +206,20 @@ impl Case {
         }
         Ok(())
     }
+}
+
+fn read_everything(vm: &mut Context, pause: &Pause) -> Resume {
+    for frame in 0..vm.call_frames(usize::MAX).len() {
+        vm.registers(frame).and_then(|_| vm.scopes(frame)).expect("the frame is there");
+    }
+    if pause.step.is_multiple_of(STEPS_PER_EVALUATION) {
+        let scopes = vm.scopes(0).expect("the frame is there");
+        let mut variables = scopes.iter().flat_map(|scope| &scope.variables);
+        if let Some(variable) = variables.next().filter(|it| it.value.is_some()) {
+            vm.evaluate_in_frame(0, &variable.name).expect("the variable is in scope");
+        }
+    }
+    Resume::Step
 }
 
 pub(super) fn flags(setting: Setting, deferral: Deferral) -> String {

@@ -1,6 +1,7 @@
 //! The library, used as a host would use it.
 
 mod classes;
+mod debugging;
 mod deferral;
 mod fuel;
 mod functions;

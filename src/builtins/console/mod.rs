@@ -13,7 +13,7 @@ pub use inspect::{Style, inspect};
 
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::{Intrinsic, Table, Value, method, to_string_tag};
-use crate::runtime::{Call, Handle, Result, Runtime, Stream};
+use crate::runtime::{Call, DebugEvent, Handle, Result, Runtime, Stream};
 use format::format;
 
 pub static CONSOLE: Intrinsic = Intrinsic::object(
@@ -63,9 +63,8 @@ fn print(rt: &mut Runtime, stream: Stream, text: &str) -> Result<Handle> {
         rt.reserve(size.saturating_mul(2))?;
         (rt.host.console)(stream, &(" ".repeat(indent) + &layout::indented(text, indent)))
     };
-    written
-        .map(|()| Handle::UNDEFINED)
-        .map_err(|error| rt.type_error(format_args!("Cannot write to the console: {error}")))
+    written.map_err(|error| rt.type_error(format_args!("Cannot write to the console: {error}")))?;
+    rt.tell_debugger(DebugEvent::Printed(stream, text)).map(|()| Handle::UNDEFINED)
 }
 
 pub fn log(rt: &mut Runtime, call: Call) -> Result<Handle> {

@@ -2,7 +2,7 @@
 
 use super::{Emitter, Frame, LINE_BYTES, checkpoints, tidy};
 use crate::budget;
-use crate::bytecode::{self, Deferred, Function, FunctionKind, Instr, Reg};
+use crate::bytecode::{self, Deferred, Extent, Function, FunctionKind, Instr, Reg};
 use crate::scope::{BindingId, FunctionId};
 use crate::syntax::js::Bookmark;
 use crate::syntax::{Atom, Span};
@@ -29,10 +29,10 @@ impl Emitter<'_> {
         self.suspended.push(std::mem::replace(&mut self.frame, frame));
         self.span = function.span;
         self.reserve();
-        for &binding in &function.captures[..extra] {
-            let register = self.reserve();
-            self.name_register(binding, register);
-        }
+        let passed: Vec<_> =
+            function.captures[..extra].iter().map(|&it| (it, self.reserve())).collect();
+        passed.iter().for_each(|&(binding, register)| self.name_register(binding, register));
+        self.show_scope(Extent::Passed, &passed, None);
         (0..parameters).map(|_| self.reserve()).collect()
     }
 
@@ -83,6 +83,11 @@ impl Emitter<'_> {
         let start = environment.map(|_| signature.span.start);
         frame.variables.captures = start.into_iter().chain(declarations).collect();
         frame.variables.locals.shrink_to_fit();
+        if let Some(stepping) = &mut frame.variables.stepping {
+            let writable = captures.iter().map(|&it| self.is_writable(it));
+            stepping.writable_captures =
+                environment.map(|_| false).into_iter().chain(writable).collect();
+        }
         self.span = signature.span;
         self.functions[id.index()] = Some(Function {
             name: self.name(signature.name),

@@ -9,10 +9,12 @@ mod constants;
 mod functions;
 mod registers;
 mod scopes;
+mod stepping;
 mod tidy;
 mod variables;
 
 pub use functions::Signature;
+pub use stepping::is_shown;
 
 use crate::budget;
 use crate::bytecode::{
@@ -36,6 +38,8 @@ pub struct Emitter<'p> {
     pub span: Span,
     /// See [`Unit::strict_spans`].
     pub strict_spans: Vec<Span>,
+    /// Whether to emit code that can be stepped.
+    pub is_debugged: bool,
     constants: Constants,
     functions: Vec<Option<Function>>,
     surroundings: Vec<(Name, Settled)>,
@@ -101,6 +105,7 @@ impl<'p> Emitter<'p> {
             atoms,
             span: Span::default(),
             strict_spans: Vec::new(),
+            is_debugged: false,
             constants: Constants::default(),
             functions: plan.functions.iter().map(|_| None).collect(),
             surroundings: Vec::new(),

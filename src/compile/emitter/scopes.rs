@@ -1,7 +1,8 @@
 //! Entering and leaving scopes: registers, cells, environments and open upvalues.
 
+use super::stepping::is_spelled;
 use super::{Emitter, Local, Role};
-use crate::bytecode::{Instr, Label, LocalVariable, Reg, Src};
+use crate::bytecode::{Extent, Instr, Label, LocalVariable, Reg, Src};
 use crate::scope::{Binding, BindingId, BindingKind, Hoisted, ScopeId, Storage};
 use std::ops::Range;
 
@@ -14,6 +15,8 @@ pub struct OpenScope {
     first_upvalue: Option<Reg>,
     /// Its entries among the function's named registers.
     named: Range<usize>,
+    /// Its entry among the scopes that a debugger sees.
+    shown: Option<usize>,
 }
 
 /// The state at the start of a `try`, for closing what a throw leaves open.
@@ -60,8 +63,15 @@ impl<'p> Emitter<'p> {
         }
         let (mark, environment) = (self.mark(), self.environment());
         let first = self.frame.variables.locals.len();
-        let mut scope =
-            OpenScope { id, mark, environment, first_upvalue: None, named: first..first };
+        let mut scope = OpenScope {
+            id,
+            mark,
+            environment,
+            first_upvalue: None,
+            named: first..first,
+            shown: None,
+        };
+        let mut in_registers = Vec::new();
         if !plan[id].slots.is_empty() {
             let dst = self.reserve();
             let names = self.names(plan[id].slots.iter().map(|&slot| plan[slot].name));
@@ -78,6 +88,7 @@ impl<'p> Emitter<'p> {
             if matches!(plan[binding].storage, Storage::Register | Storage::Cell | Storage::Upvalue)
             {
                 self.name_register(binding, register);
+                in_registers.extend(self.is_debugged.then_some((binding, register)));
             }
             if plan[binding].storage == Storage::Upvalue {
                 scope.first_upvalue = Some(scope.first_upvalue.unwrap_or(register).min(register));
@@ -85,14 +96,15 @@ impl<'p> Emitter<'p> {
         }
         self.frame.upvalue_scopes += usize::from(scope.first_upvalue.is_some());
         scope.named.end = self.frame.variables.locals.len();
+        let own_environment = scope.environment.filter(|_| !plan[id].slots.is_empty());
+        scope.shown = self.show_scope(Extent::Function, &in_registers, own_environment);
         self.frame.scopes.push(scope);
     }
 
     /// Tells the inspector that `register` holds a variable from here on, if the source spells it.
     pub(super) fn name_register(&mut self, binding: BindingId, register: Reg) {
-        let Binding { name, span, .. } = self.plan[binding];
-        let letters = char::decode_utf16(self.atoms.get(name).iter()).flatten();
-        if letters.map(char::len_utf8).sum::<usize>() == (span.end - span.start) as usize {
+        let span = self.plan[binding].span;
+        if is_spelled(&self.plan[binding], self.atoms) {
             let (start, end) = (self.frame.lines.len() as Label, Label::MAX);
             self.frame.variables.locals.push(LocalVariable { name: span, register, start, end });
         }
@@ -102,12 +114,14 @@ impl<'p> Emitter<'p> {
     fn make_room(&mut self, id: BindingId, arrival: Option<Reg>, scope: &OpenScope) -> Reg {
         let binding = &self.plan[id];
         let is_late = starts_at_declaration(binding);
+        // A debugger may look before the first write.
+        let is_used_early = binding.is_used_early || self.is_debugged;
         let value = if binding.kind.has_dead_zone() { Src::Hole } else { Src::Undefined };
         let role = match binding.storage {
             Storage::Lifted(_) => return 0,
             Storage::Environment(slot) => {
                 let env = scope.environment.expect("the scope has slots");
-                if !is_late && binding.is_used_early && value != Src::Hole {
+                if !is_late && is_used_early && value != Src::Hole {
                     self.emit(Instr::SetEnv { env, depth: 0, slot, value });
                 }
                 return env;
@@ -119,8 +133,10 @@ impl<'p> Emitter<'p> {
         self.frame.roles[usize::from(dst)] = role;
         if !is_late && binding.storage == Storage::Cell {
             self.emit(Instr::NewCell { dst, value });
-        } else if !is_late && binding.is_used_early {
+        } else if !is_late && is_used_early {
             self.copy(dst, value);
+        } else if self.is_debugged && arrival != Some(dst) {
+            self.copy(dst, Src::Hole);
         }
         dst
     }
@@ -130,6 +146,7 @@ impl<'p> Emitter<'p> {
         let scope = self.frame.scopes.pop().expect("a scope is open");
         let end = self.frame.lines.len() as Label;
         self.frame.variables.locals[scope.named].iter_mut().for_each(|local| local.end = end);
+        scope.shown.into_iter().for_each(|index| self.hide_scope(index));
         self.release(scope.mark);
     }
 

@@ -131,8 +131,11 @@ fn retain(frame: &mut Frame, keep: &[bool]) -> budget::Result {
 /// Follows lines that have moved. `places` has the new place of each, and last that of the end.
 pub fn renumber(frame: &mut Frame, places: &[Label]) -> budget::Result {
     each_label(frame, |label| *label = places[*label as usize])?;
+    let moved = |line: Label| places[(line as usize).min(places.len() - 1)];
+    for scope in frame.variables.stepping.iter_mut().flat_map(|it| &mut it.scopes) {
+        scope.code = moved(scope.code.start)..moved(scope.code.end);
+    }
     for local in &mut frame.variables.locals {
-        let moved = |line: Label| places[(line as usize).min(places.len() - 1)];
         (local.start, local.end) = (moved(local.start), moved(local.end));
     }
     Ok(())

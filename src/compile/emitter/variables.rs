@@ -72,9 +72,10 @@ impl Emitter<'_> {
 
     /// Reads a variable, in place if it can, and else into `spare` or a new register.
     pub fn load(&mut self, binding: BindingId, spare: Option<Reg>) -> Reg {
-        // Any call could change an open upvalue that another function writes.
+        // Any call could change an open upvalue that another function writes, or pause in a debugger.
         if let Some(register) = self.value_register(binding)
             && self.plan[binding].foreign_write.is_none()
+            && !self.is_debugged
         {
             self.check_register(binding, register);
             return register;
@@ -142,8 +143,10 @@ impl Emitter<'_> {
 
     /// The register in which a new value may be put directly, before [`Self::store`] is told.
     pub fn destination(&self, binding: BindingId) -> Option<Reg> {
-        self.value_register(binding)
-            .filter(|_| self.is_local(binding) && !self.may_be_in_dead_zone(binding))
+        // A debugger shows the old value while a call computes the new one.
+        self.value_register(binding).filter(|_| {
+            !self.is_debugged && self.is_local(binding) && !self.may_be_in_dead_zone(binding)
+        })
     }
 
     /// Assigns a variable, which must be out of its dead zone.

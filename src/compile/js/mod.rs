@@ -11,7 +11,7 @@ mod tests;
 pub use deferred::deferred;
 
 use crate::bytecode::{EvalSite, FunctionKind, Language, Unit};
-use crate::compile::emitter::Emitter;
+use crate::compile::emitter::{Emitter, is_shown};
 use crate::compile::{Compiled, Settings};
 use crate::scope::Builder;
 use crate::syntax::js::{self, Goal, Options};
@@ -114,7 +114,7 @@ fn compile_with_plan(
     let options = Options {
         goal,
         start: 0,
-        deferral: settings.deferral,
+        deferral: if settings.is_debugged { js::Deferral::None } else { settings.deferral },
         is_strict: site.strict,
         allows_new_target: caller_has(hidden.new_target),
         allows_super_property: caller_has(Atom::SUPER),
@@ -132,8 +132,12 @@ fn compile_with_plan(
 
     let facts =
         analysis::analyse(&program, goal, module.as_ref(), &mut builder, &mut atoms, hidden)?;
+    if settings.is_debugged {
+        builder.keep_all(|binding| is_shown(binding, &atoms));
+    }
     let plan = builder.finish(settings.policy)?;
     let mut emitter = Emitter::new(&plan, &mut atoms);
+    emitter.is_debugged = settings.is_debugged;
     let eval_sites = lower::lower(&program, &options, &facts, &mut emitter);
     let mut unit = emitter.finish(source, Language::JavaScript, eval_sites)?;
     unit.interface = module.map(|it| Arc::new(it.into_interface(&plan, &atoms)));

@@ -1,8 +1,7 @@
 //! Tells the scope analysis what a Lox program does, in the order in which it runs.
 
 use crate::bytecode::MAX_LIST;
-use crate::scope::{BindingId, BindingKind, Builder, FunctionId, Plan, Policy, ScopeKind, Use};
-use crate::syntax::SyntaxError;
+use crate::scope::{BindingId, BindingKind, Builder, FunctionId, ScopeKind, Use};
 use crate::syntax::lox::ast::*;
 use crate::{budget, native_stack};
 use foldhash::HashMap;
@@ -12,13 +11,12 @@ use foldhash::HashMap;
 /// A name sees only the declarations before it, so the finished plan cannot tell.
 pub type Resolution = HashMap<Name, BindingId>;
 
-pub fn analyse(script: &Function, policy: Policy) -> Result<(Plan, Resolution), SyntaxError> {
-    let mut analyser = Analyser::default();
+pub fn analyse(script: &Function, builder: Builder) -> (Builder, Resolution) {
+    let mut analyser = Analyser { builder, resolution: Resolution::default() };
     analyser.function(script);
-    Ok((analyser.builder.finish(policy)?, analyser.resolution))
+    (analyser.builder, analyser.resolution)
 }
 
-#[derive(Default)]
 struct Analyser {
     builder: Builder,
     resolution: Resolution,

@@ -1,9 +1,10 @@
 //! Statements, functions and classes.
 
 use super::Compiler;
-use crate::bytecode::{FunctionKind, GlobalKind, Instr, Reg, Src};
+use crate::bytecode::{FunctionKind, GlobalKind, Instr, Reg, Src, StepKind};
 use crate::compile::emitter::Signature;
 use crate::scope::{FunctionId, ScopeId, Storage};
+use crate::syntax::Span;
 use crate::syntax::lox::ast::*;
 use crate::{budget, native_stack};
 
@@ -26,7 +27,13 @@ impl Compiler<'_> {
         let this = function.this().map(|this| (this, 0));
         let parameters = function.parameters.iter().copied().zip(registers);
         self.enter_scope(&this.into_iter().chain(parameters).collect::<Vec<_>>());
+        if function.role == Role::Script {
+            self.out.mark_step(StepKind::Load, function.span);
+        }
         self.statements(function.body);
+        if function.role != Role::Script {
+            self.out.step_at_end(function.span);
+        }
         self.statement(&Stmt::Return(None));
         self.out.end_function(Signature {
             name: function.name.atom,
@@ -46,6 +53,7 @@ impl Compiler<'_> {
     fn statement(&mut self, statement: &Stmt) {
         let Ok(()) = budget::proceed() else { return };
         let mark = self.out.mark();
+        place_to_pause(statement).inspect(|&span| self.out.step(span));
         native_stack::ensure(|| match *statement {
             Stmt::Expression(expression) => _ = self.value(expression, None),
             Stmt::Print(expression) => {
@@ -121,6 +129,7 @@ impl Compiler<'_> {
         let end = self.out.label();
         for (condition, body) in arms {
             let next = self.out.label();
+            self.out.step(condition.span);
             self.jump_if(condition, false, next);
             self.statement(body);
             self.out.jump(end);
@@ -138,6 +147,19 @@ impl Compiler<'_> {
         self.statement(body);
         increment.inspect(|increment| self.statement(&Stmt::Expression(increment)));
         self.out.bind(test);
+        self.out.step(condition.span);
         self.jump_if(condition, true, top);
+    }
+}
+
+/// Conditions have places of their own.
+fn place_to_pause(statement: &Stmt) -> Option<Span> {
+    match *statement {
+        Stmt::Expression(value) | Stmt::Print(value) | Stmt::Return(Some(value)) => {
+            Some(value.span)
+        }
+        Stmt::Var(name, _) => Some(name.span),
+        Stmt::Class(class) => Some(class.name.span),
+        _ => None,
     }
 }

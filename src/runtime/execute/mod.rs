@@ -9,8 +9,10 @@ mod lox;
 mod objects;
 mod variables;
 
+pub use lox::show_lox;
+
 use super::driver::Flow;
-use super::{Abort, Handle, Key, Result, Runtime};
+use super::{Abort, DebugEvent, Handle, Key, Result, Runtime};
 use crate::bytecode::{Instr, JumpTableId, Label, Name, Regs, Src, Test};
 use crate::heap::{Symbol, SymbolKind};
 use variables::Holder;
@@ -74,6 +76,7 @@ impl Runtime {
                 self.jump_if(holds == expect, target)
             }
             Instr::Return { value } => self.execute_return(self.source(value)),
+            Instr::Step { kind } => next(self.tell_debugger(DebugEvent::Step(kind))),
             Instr::Throw { value } => Err(self.throw(self.register(value))),
             Instr::Rethrow { value } => Err(self.rethrow(self.register(value))),
             Instr::ThrowError { kind, message } => Err(self.error(kind, &self.name_text(message))),

@@ -1,7 +1,10 @@
 //! Fuel, time, memory and nesting. A stop is not an exception: no script runs after it.
 
+mod aside;
 mod bounded;
 mod memory;
+
+pub use aside::Allowance;
 
 use super::{Abort, Event, Result, Runtime};
 use crate::clock::Instant;

@@ -6,7 +6,7 @@
 use super::Lowering;
 use super::patterns::Mode;
 use crate::budget;
-use crate::bytecode::{ErrorKind, FunctionKind, Instr, Label, Reg, Src, Test};
+use crate::bytecode::{ErrorKind, FunctionKind, Instr, Label, Reg, Src, StepKind, Test};
 use crate::compile::emitter::Catcher;
 use crate::syntax::js::ast::{Block, Catch, Try};
 use crate::syntax::{Atom, Span};
@@ -213,6 +213,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let thrown = self.guarded(exception, |this| this.block(block));
         self.out.jump(end);
         self.out.bind(thrown);
+        self.out.mark_step(StepKind::Catch, self.out.span);
         self.out.close_since(checkpoint);
         self.reset_completion();
         let arrival = catch.parameter.and_then(|parameter| self.arrival(parameter, exception));

@@ -117,6 +117,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 this.out.emit(Instr::Start {});
             }
             this.statements(function.body);
+            this.out.step_at_end(function.span);
         });
         id
     }

@@ -42,7 +42,7 @@ impl<'a> Lowering<'a, '_, '_> {
         self.breakable(None, |this, end| {
             let check = this.out.label();
             match test {
-                Some(test) if can_repeat(test, 3) => this.branch(test, false, end),
+                Some(test) if can_repeat(test, 3) => this.loop_test(test, false, end),
                 Some(_) => this.out.jump(check),
                 None => {}
             }
@@ -51,17 +51,25 @@ impl<'a> Lowering<'a, '_, '_> {
             advance(this);
             this.out.bind(check);
             match test {
-                Some(test) => this.branch(test, true, top),
-                None => this.out.jump(top),
+                Some(test) => this.loop_test(test, true, top),
+                None => {
+                    this.out.step(body.span);
+                    this.out.jump(top);
+                }
             }
         });
+    }
+
+    fn loop_test(&mut self, test: &'a Expr<'a>, expect: bool, target: Label) {
+        self.out.step(test.span);
+        self.branch(test, expect, target);
     }
 
     pub(super) fn do_while_loop(&mut self, body: &'a Stmt<'a>, test: &'a Expr<'a>) {
         self.breakable(None, |this, _| {
             let top = this.out.here();
             this.continuable(|this| this.statement(body));
-            this.branch(test, true, top);
+            this.loop_test(test, true, top);
         });
     }
 
@@ -73,6 +81,7 @@ impl<'a> Lowering<'a, '_, '_> {
 
     fn run_for_loop(&mut self, it: &'a For<'a>) {
         let mut is_renewed = false;
+        it.init.inspect(|init| self.out.step(init.span));
         match it.init.map(|init| init.kind) {
             Some(StmtKind::Variables(variables)) => {
                 self.variables(variables);
@@ -89,7 +98,10 @@ impl<'a> Lowering<'a, '_, '_> {
         renew(self);
         self.while_loop(it.test, it.body, |this| {
             renew(this);
-            it.update.inspect(|update| this.effect(update));
+            if let Some(update) = it.update {
+                this.out.step(update.span);
+                this.effect(update);
+            }
         });
     }
 
@@ -146,6 +158,7 @@ impl<'a> Lowering<'a, '_, '_> {
             this.with_resources(each.declaration, |this| {
                 this.add_resource(each.declaration, item);
                 this.bind(each.target, mode, item);
+                this.out.step(each.subject.span);
                 this.statement(each.body);
             });
             this.out.leave_scope();

@@ -6,7 +6,7 @@ use super::Lowering;
 use super::functions::Naming;
 use super::patterns::Mode;
 use super::references::Reference;
-use crate::bytecode::{GlobalKind, Instr, Label, Reg, Src, UnaryOp};
+use crate::bytecode::{GlobalKind, Instr, Label, Reg, Src, StepKind, UnaryOp};
 use crate::compile::js::analysis::disposal_of;
 use crate::syntax::js::ast::{
     Block, Class, Expr, ExprKind, Function, Stmt, StmtKind, Switch, Variables,
@@ -40,6 +40,7 @@ impl<'a> Lowering<'a, '_, '_> {
 
     pub(super) fn statement(&mut self, statement: &'a Stmt<'a>) {
         self.out.span = statement.span;
+        step_kind(statement).inspect(|&kind| self.out.mark_step(kind, statement.span));
         if always_has_value(statement) {
             self.reset_completion();
         }
@@ -200,6 +201,22 @@ impl<'a> Lowering<'a, '_, '_> {
         }
         self.out.switch(subject, first, targets);
         Some(())
+    }
+}
+
+/// A debugger pauses before each statement that does something itself. Loops pause in their heads.
+fn step_kind(statement: &Stmt<'_>) -> Option<StepKind> {
+    match statement.kind {
+        StmtKind::Debugger => Some(StepKind::Debugger),
+        StmtKind::Empty
+        | StmtKind::Block(_)
+        | StmtKind::Function(_)
+        | StmtKind::Labeled { .. }
+        | StmtKind::Try(_)
+        | StmtKind::While { .. }
+        | StmtKind::DoWhile { .. }
+        | StmtKind::For(_) => None,
+        _ => Some(StepKind::Statement),
     }
 }
 

@@ -5,7 +5,7 @@
 use super::Lowering;
 use super::functions::Naming;
 use super::statements::always_has_value;
-use crate::bytecode::{FunctionKind, GlobalKind, Instr, Reg, Src};
+use crate::bytecode::{FunctionKind, GlobalKind, Instr, Reg, Src, StepKind};
 use crate::compile::emitter::Signature;
 use crate::scope::{BindingId, BindingKind, FunctionId};
 use crate::syntax::Atom;
@@ -51,6 +51,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let this = self.plan.declared_in(scope, Atom::THIS);
         self.out.enter_scope_with(scope, this.map(|this| (this, 0)).as_slice());
         this.inspect(|&this| self.out.initialise(this, Src::Reg(0)));
+        self.out.mark_step(StepKind::Load, program.span);
     }
 
     /// Emits the statements, and leaves their completion value in `result`.

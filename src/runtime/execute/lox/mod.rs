@@ -3,6 +3,8 @@
 mod calls;
 mod print;
 
+pub use print::show as show_lox;
+
 use crate::bytecode::{BinaryOp, Instr, Language, Relation, Test, UnaryOp};
 use crate::heap::{Class, Core, Lookup, LoxClass, Object};
 use crate::runtime::driver::Flow;

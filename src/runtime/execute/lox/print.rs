@@ -1,7 +1,7 @@
 //! How Lox shows a value.
 
 use crate::heap::{Ctx, LoxClass, Object, Unpacked, Value};
-use crate::runtime::{Handle, Result, Runtime, Stream, show_number};
+use crate::runtime::{DebugEvent, Handle, Result, Runtime, Stream, show_number};
 
 /// The most bytes of UTF-8 that one unit of a string becomes.
 const BYTES_PER_UNIT: usize = 3;
@@ -9,7 +9,8 @@ const BYTES_PER_UNIT: usize = 3;
 impl Runtime {
     pub(in crate::runtime) fn print(&mut self, value: Handle) -> Result<()> {
         let line = self.lox_text(value)?;
-        (self.host.console)(Stream::Output, &line).map_err(|error| self.type_error(error))
+        (self.host.console)(Stream::Output, &line).map_err(|error| self.type_error(error))?;
+        self.tell_debugger(DebugEvent::Printed(Stream::Output, &line))
     }
 
     pub fn lox_text(&mut self, value: Handle) -> Result<String> {
@@ -21,7 +22,7 @@ impl Runtime {
     }
 }
 
-fn show<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> String {
+pub fn show<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> String {
     match value.unpack() {
         Unpacked::Bool(flag) => flag.to_string(),
         Unpacked::Number(number) => show_number(number),

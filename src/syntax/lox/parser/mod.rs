@@ -29,6 +29,8 @@ pub enum Goal {
     /// What is typed at a prompt. Its last semicolon may be left out, and if that is an
     /// expression's, the program returns the value.
     Entry,
+    /// An entry that a debugger evaluates in a frame, which may be a method's.
+    InFrame,
 }
 
 /// The program as a function. An error's message has a line for each mistake.
@@ -53,7 +55,7 @@ pub fn parse<'a>(
         depth: 0,
         locals: Locals::default(),
         role: Role::Script,
-        has_superclass: None,
+        has_superclass: (goal == Goal::InFrame).then_some(false),
     };
     parser.advance();
     let body = parser.declarations_until(Kind::End);
@@ -111,7 +113,7 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn is_at_end_of_entry(&self) -> bool {
-        self.goal == Goal::Entry && self.next.kind == Kind::End
+        self.goal != Goal::Program && self.next.kind == Kind::End
     }
 
     /// `place` completes the message, such as "after value".
