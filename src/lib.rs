@@ -6,6 +6,7 @@ mod clock;
 mod budget;
 mod native_stack;
 mod text;
+mod time_zone;
 
 mod integer;
 
@@ -48,6 +49,7 @@ pub use inspect::heap as memory;
 pub use runtime::{LoadError, Loader, ModuleKind, Stream};
 pub use scope::Policy;
 pub use syntax::js::Deferral;
+pub use time_zone::{TimeZone, UnknownTimeZone};
 
 /// What a WebAssembly host tells the library before it makes a VM.
 #[cfg(target_family = "wasm")]

@@ -35,6 +35,10 @@ const POLICIES: &[(&str, &[&str])] = &[
     ("tests/scripts/lifetimes", FLAT),
 ];
 
+/// The folders that need a feature, and whether it is on.
+const FEATURES: &[(&str, bool)] =
+    &[("tests/scripts/intl", cfg!(feature = "intl")), ("tests/scripts/web", cfg!(feature = "web"))];
+
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Default)]
@@ -160,6 +164,9 @@ fn main() -> Result<ExitCode, walkdir::Error> {
     for folder in ["tests/scripts", "examples"] {
         for entry in WalkDir::new(folder).sort_by_file_name() {
             let path = entry?.into_path();
+            if FEATURES.iter().any(|&(folder, is_on)| !is_on && path.starts_with(folder)) {
+                continue;
+            }
             if path.extension().is_some_and(|end| end == "js" || end == "mjs" || end == "lox") {
                 all.extend(trials(&path));
             }

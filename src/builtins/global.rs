@@ -71,5 +71,7 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(
         method("setInterval", 1, timers::set_interval),
         method("clearTimeout", 0, timers::clear),
         method("clearInterval", 0, timers::clear),
+        #[cfg(feature = "web")]
+        include(web::GLOBALS),
     ],
 );

@@ -29,6 +29,8 @@ mod symbol;
 mod timers;
 mod uri;
 mod weak;
+#[cfg(feature = "web")]
+mod web;
 
 pub use binary::{new_uint8_array, viewed};
 pub use console::{Style, inspect, next_entry};
@@ -39,6 +41,10 @@ pub use weak::run_cleanups;
 
 use crate::heap::{Core, Intrinsic, Library, Row, getter};
 use crate::runtime::{Builtins, Call, Handle, Result, Runtime};
+#[cfg(not(feature = "web"))]
+use error::named_error;
+#[cfg(feature = "web")]
+use web::named_error;
 
 pub static BUILTINS: Builtins = Builtins {
     library: Library { core },

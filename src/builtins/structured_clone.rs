@@ -1,9 +1,8 @@
 //! `structuredClone`: <https://html.spec.whatwg.org/multipage/structured-data.html>
 
-use super::binary::{clone_buffer, clone_view, detach_buffer, is_attached_buffer};
+use super::binary::{clone_buffer, clone_view, empty_like, is_attached_buffer, move_content};
 use super::collection::{self, MAP_PROTOTYPE, SET_PROTOTYPE, all_entries, new_collection};
-use super::error::{self, named_error};
-use super::{date, regexp};
+use super::{date, error, named_error, regexp};
 use crate::heap::{Class, Field, Intrinsic, Key};
 use crate::runtime::{Abort, Call, Handle, Result, Runtime};
 
@@ -21,11 +20,27 @@ pub fn structured_clone(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let Some(&value) = call.args.first() else {
         return Err(rt.type_error("structuredClone needs a value"));
     };
-    let transferred = transfer_list(rt, call.arg(1))?;
+    let options = Some(call.arg(1)).filter(|options| !options.is_nullish());
+    let list = options.map(|it| rt.require_object(it).and_then(|it| rt.get(it, "transfer")));
+    let transfers = transfer_list(rt, list.transpose()?.filter(|list| !list.is_undefined()))?;
+    clone_with_transfer(rt, value, transfers)
+}
+
+/// Copies `value`, and only then empties each of the `transfers` into its heir. So a getter that
+/// runs meanwhile can still use them, a failed copy leaves them alone, and no byte is copied.
+pub fn clone_with_transfer(rt: &mut Runtime, value: Handle, transfers: Handle) -> Result<Handle> {
     let cloner = Cloner { copies: new_collection(rt, Class::Map, Handle::NULL) };
+    all_entries(rt, transfers, &mut |rt, given, heir| {
+        collection::insert(rt, cloner.copies, given, heir).map(|()| true)
+    })?;
     let copy = cloner.copy(rt, value)?;
-    all_entries(rt, transferred, &mut |rt, buffer, _| {
-        detach_buffer(rt, buffer);
+    all_entries(rt, transfers, &mut |rt, given, _| require_transferable(rt, given).map(|()| true))?;
+    all_entries(rt, transfers, &mut |rt, given, heir| {
+        match rt.class_of(given) {
+            #[cfg(feature = "web")]
+            Some(Class::Payload) => super::web::transfer_port(rt, given, heir),
+            _ => move_content(rt, given, heir),
+        }
         Ok(true)
     })?;
     Ok(copy)
@@ -35,22 +50,31 @@ fn cannot(rt: &mut Runtime, value: Handle, verb: &str) -> Abort {
     named_error(rt, "DataCloneError", &format!("{} could not be {verb}", rt.describe(value)))
 }
 
-/// The set of the buffers that the options give up.
-fn transfer_list(rt: &mut Runtime, options: Handle) -> Result<Handle> {
-    let buffers = new_collection(rt, Class::Set, Handle::NULL);
-    if options.is_nullish() {
-        return Ok(buffers);
+fn require_transferable(rt: &mut Runtime, value: Handle) -> Result<()> {
+    #[cfg(feature = "web")]
+    if super::web::is_transferable_port(rt, value) {
+        return Ok(());
     }
-    let list = rt.require_object(options).and_then(|options| rt.get(options, "transfer"))?;
-    if !list.is_undefined() {
-        rt.iterate(list, |rt, buffer| {
-            if !is_attached_buffer(rt, buffer) || collection::find(rt, buffers, buffer)?.is_some() {
-                return Err(cannot(rt, buffer, "transferred"));
-            }
-            collection::insert(rt, buffers, buffer, Handle::UNDEFINED)
-        })?;
-    }
-    Ok(buffers)
+    if is_attached_buffer(rt, value) { Ok(()) } else { Err(cannot(rt, value, "transferred")) }
+}
+
+/// A map from each buffer or port that `list` gives up to its heir, which is still empty.
+pub fn transfer_list(rt: &mut Runtime, list: Option<Handle>) -> Result<Handle> {
+    let transfers = new_collection(rt, Class::Map, Handle::NULL);
+    let Some(list) = list else { return Ok(transfers) };
+    rt.iterate(list, |rt, given| {
+        require_transferable(rt, given)?;
+        if collection::find(rt, transfers, given)?.is_some() {
+            return Err(cannot(rt, given, "transferred twice"));
+        }
+        let heir = match rt.class_of(given) {
+            #[cfg(feature = "web")]
+            Some(Class::Payload) => super::web::new_port(rt),
+            _ => empty_like(rt, given),
+        };
+        collection::insert(rt, transfers, given, heir)
+    })?;
+    Ok(transfers)
 }
 
 #[derive(Clone, Copy)]
@@ -101,6 +125,8 @@ impl Cloner {
             }
             Class::Map => new_collection(rt, class, rt.intrinsic(&MAP_PROTOTYPE)),
             Class::Set => new_collection(rt, class, rt.intrinsic(&SET_PROTOTYPE)),
+            #[cfg(feature = "web")]
+            Class::Error if let Some(copy) = super::web::clone_exception(rt, value)? => copy,
             Class::Error => {
                 let prototype = error_prototype(rt, value)?;
                 rt.new_instance(class, rt.intrinsic(prototype), &[rt.field(value, Field::TRACE)])

@@ -14,12 +14,22 @@ const TIMER_BYTES: usize = 168;
 /// How far the logical clock may fall behind the host's.
 const MAX_LAG: Duration = Duration::from_millis(100);
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Timeout,
+    Interval,
+    /// The VM's own, which no script can clear.
+    Internal,
+}
+
 struct Timer {
     /// A record of the callback and its arguments.
     task: Anchor,
     delay: Duration,
     earliest: Duration,
-    repeats: bool,
+    kind: Kind,
+    /// Whether the event loop waits for it.
+    is_awaited: bool,
 }
 
 #[derive(Default)]
@@ -29,24 +39,28 @@ struct Timers {
     times: HashMap<u64, Duration>,
     logical_time: Duration,
     last_id: u64,
+    /// How many of the timers are not awaited.
+    unawaited: usize,
     charge: Charge,
 }
 
 pub fn set_timeout(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    start(rt, call, false)
+    start(rt, call, Kind::Timeout)
 }
 
 pub fn set_interval(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    start(rt, call, true)
+    start(rt, call, Kind::Interval)
 }
 
 pub fn clear(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let id = rt.to_number(call.arg(0))?;
     let timers = rt.data::<Timers>();
-    if id.fract() == 0.0
-        && let Some(time) = timers.times.remove(&(id as u64))
-        && let Some(timer) = timers.queue.remove(&(time, id as u64))
+    let time = timers.times.get(&(id as u64)).filter(|_| id.fract() == 0.0);
+    if let Some(key) = time.map(|&time| (time, id as u64))
+        && timers.queue.get(&key).is_some_and(|timer| timer.kind != Kind::Internal)
+        && let Some(timer) = timers.queue.remove(&key)
     {
+        timers.times.remove(&key.1);
         rt.release(timer.task);
         recount(rt);
     }
@@ -58,27 +72,50 @@ pub fn queue_microtask(rt: &mut Runtime, call: Call) -> Result<Handle> {
     rt.enqueue_callback(callback).map(|()| Handle::UNDEFINED)
 }
 
-fn start(rt: &mut Runtime, call: Call, repeats: bool) -> Result<Handle> {
+fn start(rt: &mut Runtime, call: Call, kind: Kind) -> Result<Handle> {
     let callback = rt.require_callable(call.arg(0))?;
     let millis = rt.to_number(call.arg(1))?;
     let millis = if (0.0..=i32::MAX.into()).contains(&millis) { millis as u64 } else { 0 };
     let args = if call.args.len() > 2 { rt.new_array(call.rest(2))? } else { Handle::UNDEFINED };
-    let task = rt.anchor("timer", rt.new_record(&[callback, args]));
+    Ok(Handle::index(add(rt, [callback, args], Duration::from_millis(millis), kind)))
+}
+
+fn add(rt: &mut Runtime, task: [Handle; 2], delay: Duration, kind: Kind) -> u64 {
+    let task = rt.anchor("timer", rt.new_record(&task));
     let timers = rt.data::<Timers>();
     timers.last_id += 1;
     let id = timers.last_id;
-    schedule(rt, id, task, Duration::from_millis(millis), repeats);
-    Ok(Handle::index(id))
+    schedule(rt, id, task, delay, kind);
+    id
 }
 
-fn schedule(rt: &mut Runtime, id: u64, task: Anchor, delay: Duration, repeats: bool) {
+/// Starts a timer for a builtin, and gives its id.
+#[cfg(feature = "web")]
+pub fn call_after(rt: &mut Runtime, delay: Duration, callback: Handle) -> u64 {
+    add(rt, [callback, Handle::UNDEFINED], delay, Kind::Internal)
+}
+
+/// A timer that is not awaited still runs when it is due, but the event loop may end before that.
+#[cfg(feature = "web")]
+pub fn set_awaited(rt: &mut Runtime, id: u64, is_awaited: bool) {
+    let timers = rt.data::<Timers>();
+    if let Some(timer) = timers.times.get(&id).and_then(|&time| timers.queue.get_mut(&(time, id))) {
+        timers.unawaited =
+            timers.unawaited + usize::from(!is_awaited) - usize::from(!timer.is_awaited);
+        timer.is_awaited = is_awaited;
+    }
+}
+
+fn schedule(rt: &mut Runtime, id: u64, task: Anchor, delay: Duration, kind: Kind) {
     // Time spent on forced collections must not change what a program prints.
     let lag = if rt.heap.schedule == Schedule::Paced { MAX_LAG } else { Duration::MAX };
     let now = rt.host.elapsed();
     let timers = rt.data::<Timers>();
     timers.logical_time = timers.logical_time.max(now.saturating_sub(lag));
     let time = timers.logical_time + delay.max(Duration::from_millis(1));
-    timers.queue.insert((time, id), Timer { task, delay, earliest: now + delay, repeats });
+    timers
+        .queue
+        .insert((time, id), Timer { task, delay, earliest: now + delay, kind, is_awaited: true });
     timers.times.insert(id, time);
     recount(rt);
 }
@@ -95,7 +132,9 @@ fn recount(rt: &mut Runtime) {
 
 /// When the next timer may run, on the host's clock.
 pub fn next_timer(rt: &mut Runtime) -> Option<Duration> {
-    rt.data::<Timers>().queue.first_key_value().map(|(_, timer)| timer.earliest)
+    let timers = rt.data::<Timers>();
+    let earliest = timers.queue.first_key_value()?.1.earliest;
+    (timers.queue.len() > timers.unawaited || earliest <= rt.host.elapsed()).then_some(earliest)
 }
 
 /// Runs the next timer, due or not.
@@ -104,10 +143,11 @@ pub fn run_timer(rt: &mut Runtime) -> Result<()> {
         let timers = rt.data::<Timers>();
         let Some(((time, id), timer)) = timers.queue.pop_first() else { return Ok(()) };
         timers.times.remove(&id);
+        timers.unawaited -= usize::from(!timer.is_awaited);
         timers.logical_time = timers.logical_time.max(time);
         let [callback, args] = rt.internals(rt.anchored(timer.task));
-        if timer.repeats {
-            schedule(rt, id, timer.task, timer.delay, true);
+        if timer.kind == Kind::Interval {
+            schedule(rt, id, timer.task, timer.delay, timer.kind);
         } else {
             rt.scope(|rt| Ok(_ = rt.release(timer.task)))?;
             recount(rt);

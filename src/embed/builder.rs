@@ -132,6 +132,12 @@ impl Builder {
         self
     }
 
+    /// The time zone of `Date`, `Temporal.Now` and `Intl`. The default is the system's.
+    pub fn time_zone(mut self, zone: crate::TimeZone) -> Self {
+        self.host.set_time_zone(zone);
+        self
+    }
+
     /// Takes each line that `console` prints, without its line break. By default lines go to the
     /// process's standard streams. An error is thrown to the script.
     pub fn console(

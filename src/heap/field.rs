@@ -48,6 +48,14 @@ pub struct Field<T = Value<'static>> {
     holds: PhantomData<fn() -> T>,
 }
 
+impl<T> Clone for Field<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Field<T> {}
+
 impl<T> Field<T> {
     /// One of the [`FIELDS`](Payload::FIELDS) of `P`.
     pub const fn of<P: Payload>(name: &'static str) -> Self {

@@ -23,6 +23,21 @@ pub trait Payload: Any + Send + Sync {
     fn owned_bytes(&self) -> usize {
         0
     }
+
+    fn shown(&self) -> Shown<'_> {
+        Shown::Getters("")
+    }
+}
+
+/// What the console shows of an object, before its own properties.
+#[cfg_attr(not(all(feature = "web", feature = "intl")), allow(dead_code))]
+pub enum Shown<'a> {
+    /// The values of these getters, whose names are set apart by spaces.
+    Getters(&'static str),
+    /// Names and values, in the manner of a map.
+    Pairs(&'a [(Box<str>, Box<str>)]),
+    /// The value that it stands for.
+    Text(String),
 }
 
 /// A [`Payload`] of any type.
@@ -30,6 +45,7 @@ pub trait AnyPayload: Any + Send + Sync {
     fn name(&self) -> &'static str;
     fn field_names(&self) -> &'static [&'static str];
     fn bytes(&self) -> usize;
+    fn show(&self) -> Shown<'_>;
 }
 
 impl<T: Payload> AnyPayload for T {
@@ -44,6 +60,10 @@ impl<T: Payload> AnyPayload for T {
     fn bytes(&self) -> usize {
         const REFERENCE_COUNTS: usize = 2 * size_of::<usize>();
         REFERENCE_COUNTS + size_of::<T>() + self.owned_bytes()
+    }
+
+    fn show(&self) -> Shown<'_> {
+        self.shown()
     }
 }
 

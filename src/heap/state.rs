@@ -5,10 +5,11 @@
 #![allow(unsafe_code)]
 
 use super::*;
+use crate::time_zone::TimeZone;
 use gc_arena::collect::Trace;
 use gc_arena::{Collect, Mutation};
 use hashbrown::HashTable;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::ops::Deref;
@@ -42,6 +43,8 @@ pub struct State<'gc> {
     pub anchors: RefCell<Anchors<'gc>>,
     /// The state of `Math.random`, once it has been called.
     pub random: Cell<Option<u64>>,
+    /// The host's time zone, once `Date` has needed it.
+    pub time_zone: OnceCell<TimeZone>,
     pub(super) single_characters: [Slot<'gc>; 256],
     pub(super) hasher: foldhash::fast::RandomState,
     /// The first instruction of every function that is not linked yet.
@@ -82,6 +85,7 @@ impl<'gc> State<'gc> {
             jobs: RefCell::default(),
             anchors: RefCell::default(),
             random: Cell::new(None),
+            time_zone: OnceCell::new(),
             single_characters: std::array::from_fn(|_| Slot::new(Value::HOLE)),
             hasher: foldhash::fast::RandomState::default(),
             unlinked_entry,

@@ -5,6 +5,7 @@ use crate::budget;
 use crate::heap::{MAX_BIGINT_BITS, Object, PropertyKey, Str, Unpacked, Value, wrap_to_i32};
 use crate::integer::Integer;
 use crate::text::Units;
+use std::fmt::Write;
 
 pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
@@ -172,6 +173,18 @@ impl Runtime {
         let string = self.to_rope(value)?;
         self.flatten(string)?;
         Ok(string)
+    }
+
+    /// The text of a value, paid for. A lone surrogate becomes U+FFFD.
+    pub fn to_utf8(&mut self, value: Handle) -> Result<String> {
+        let string = self.to_string(value)?;
+        let size = |units: Units<'_>| {
+            units.len() + 2 * (units.len() - units.count_while(|unit| unit < 0x80))
+        };
+        let size = self.pass_over(string, size)?;
+        self.count_in_scope(size)?;
+        let mut text = String::with_capacity(size);
+        self.pass_over(string, |units| _ = write!(text, "{units}")).map(|()| text)
     }
 
     /// A string that may still be a rope, which is all that concatenation needs.

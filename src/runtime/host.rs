@@ -2,10 +2,11 @@
 
 use super::Dropped;
 use crate::clock::{self, Instant};
+use crate::time_zone::TimeZone;
 use std::any::Any;
 use std::hash::BuildHasher;
 use std::io::{self, Write};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 /// Where `console` sends a line.
@@ -37,6 +38,7 @@ pub struct Host {
     /// Under a seed, time passes only by waiting and by being read.
     simulated: Option<Duration>,
     random: u64,
+    time_zone: OnceLock<TimeZone>,
 }
 
 impl Default for Host {
@@ -51,6 +53,7 @@ impl Default for Host {
             clock: None,
             started: Instant::now(),
             simulated: None,
+            time_zone: OnceLock::new(),
             // On WebAssembly the hasher is the same in every run.
             random: std::hash::RandomState::new().hash_one(clock::since_1970()),
         }
@@ -69,9 +72,23 @@ impl Host {
         self.clock = Some((clock, first));
     }
 
+    pub fn set_time_zone(&mut self, zone: TimeZone) {
+        self.time_zone = zone.into();
+    }
+
+    /// The zone that the host set, or else the system's.
+    pub fn time_zone(&self) -> &TimeZone {
+        self.time_zone.get_or_init(TimeZone::system)
+    }
+
     /// Whether waiting takes no real time.
     pub fn is_simulated(&self) -> bool {
         self.simulated.is_some() && self.clock.is_none()
+    }
+
+    #[cfg(feature = "web")]
+    pub fn is_seeded(&self) -> bool {
+        self.simulated.is_some()
     }
 
     /// What `Math.random` starts from.

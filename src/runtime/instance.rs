@@ -16,6 +16,13 @@ impl Runtime {
         self.enter(|cx| cx.root(Str::from_utf8(cx, text)))
     }
 
+    /// A string whose length a script chooses.
+    #[inline]
+    pub fn copy_str(&mut self, text: &str) -> Result<Handle> {
+        self.spend(text.len() / 64)?;
+        self.reserve(2 * text.len()).map(|()| self.string(text))
+    }
+
     /// A string that takes over `text`, if it is within the limits.
     pub fn text(&mut self, text: Text) -> Result<Handle> {
         if text.len() > MAX_STRING_LENGTH {

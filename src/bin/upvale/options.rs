@@ -105,6 +105,9 @@ pub struct VmOptions {
     /// Fix Math.random and the clock
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// The local time zone, such as Europe/Paris or +05:30 [default: the system's]
+    #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
+    pub time_zone: Option<upvale::TimeZone>,
     #[arg(long, hide = true)]
     pub test_hooks: bool,
 }
@@ -155,6 +158,7 @@ impl Default for VmOptions {
             gc_stress: false,
             gc_schedule: None,
             seed: None,
+            time_zone: None,
             test_hooks: false,
         }
     }
@@ -178,6 +182,9 @@ impl VmOptions {
             .shell_globals();
         if let Some(seed) = self.seed {
             builder = builder.seed(seed);
+        }
+        if let Some(zone) = &self.time_zone {
+            builder = builder.time_zone(zone.clone());
         }
         if self.test_hooks { builder.test_hooks() } else { builder }
     }

@@ -5,7 +5,7 @@
 //! full target need rules that it does not have.
 
 use super::codec::{self, Decoder, End, Output};
-use crate::builtins::error::named_error;
+use crate::builtins::named_error;
 use crate::heap::*;
 use crate::runtime::{Abort, Call, Result, Runtime};
 use crate::text::{Text, Units};

@@ -157,7 +157,7 @@ fn zeros(rt: &mut Runtime, size: u64) -> Result<Vec<u8>> {
     rt.reserve(size).map(|()| vec![0; size])
 }
 
-fn wrap(rt: &Runtime, prototype: Handle, content: Vec<u8>, maximum: Option<usize>) -> Handle {
+pub fn wrap(rt: &Runtime, prototype: Handle, content: Vec<u8>, maximum: Option<usize>) -> Handle {
     let bytes = rt.enter(|cx| cx.root(Bytes::new(cx, content)));
     let maximum = maximum.map_or(Handle::UNDEFINED, |maximum| Handle::index(maximum as u64));
     rt.new_instance(Class::ArrayBuffer, prototype, &[bytes, maximum])

@@ -1,10 +1,10 @@
 //! Buffers and views, as `structuredClone` copies them.
 
-use super::buffer::{ARRAY_BUFFER, Buffer, Region, bytes_of};
+use super::buffer::{ARRAY_BUFFER_PROTOTYPE, Buffer, Region, bytes_of, wrap};
 use super::codec::viewed;
-use super::data_view::{self, DATA_VIEW};
-use super::typed::{constructor_of, element_of};
-use crate::heap::{Class, Intrinsic};
+use super::data_view::{self, DATA_VIEW_PROTOTYPE};
+use super::typed::{self, element_of};
+use crate::heap::{Class, Field};
 use crate::runtime::{Handle, Result, Runtime};
 
 pub fn is_attached_buffer(rt: &Runtime, value: Handle) -> bool {
@@ -18,36 +18,49 @@ pub fn detach_buffer(rt: &Runtime, buffer: Handle) {
     rt.enter(|cx| drop(bytes_of(cx.object(buffer)).detach(cx)));
 }
 
-fn make(rt: &mut Runtime, class: &'static Intrinsic, args: &[Handle]) -> Result<Handle> {
-    let class = rt.intrinsic(class);
-    rt.construct(class, args, class)
+/// A new buffer with no bytes yet, which may grow as far as this one.
+pub fn empty_like(rt: &Runtime, buffer: Handle) -> Handle {
+    let maximum = rt.field(buffer, Field::MAXIMUM).as_number().map(|maximum| maximum as usize);
+    wrap(rt, rt.intrinsic(&ARRAY_BUFFER_PROTOTYPE), Vec::new(), maximum)
+}
+
+/// Detaches `buffer`, and gives its bytes to what [`empty_like`] made.
+pub fn move_content(rt: &Runtime, buffer: Handle, heir: Handle) {
+    rt.enter(|cx| bytes_of(cx.object(heir)).replace(cx, bytes_of(cx.object(buffer)).detach(cx)));
 }
 
 pub fn clone_buffer(rt: &mut Runtime, buffer: Handle) -> Result<Handle> {
-    let Buffer { size, maximum, .. } = Buffer::attached(rt, buffer)?;
-    let options = rt.new_instance(Class::Plain, Handle::NULL, &[]);
-    if let Some(maximum) = maximum {
-        rt.create_property(options, "maxByteLength", Handle::index(maximum as u64))?;
-    }
-    let copy = make(rt, &ARRAY_BUFFER, &[Handle::index(size as u64), options])?;
-    let [from, to] = [buffer, copy].map(|buffer| Region { buffer, range: 0..size });
-    from.copy_to(rt, &to).map(|()| copy)
+    let (size, copy) = (Buffer::attached(rt, buffer)?.size, empty_like(rt, buffer));
+    let content = Region { buffer, range: 0..size }.duplicate(rt)?;
+    move_content(rt, content.buffer, copy);
+    Ok(copy)
 }
 
-/// A like view of what `clone` makes of its buffer, unless the view is out of bounds.
+/// A like view of what `clone` makes of its buffer, unless the view is out of bounds. That buffer
+/// may get its bytes later.
 pub fn clone_view(
     rt: &mut Runtime,
     view: Handle,
     clone: &mut dyn FnMut(&mut Runtime, Handle) -> Result<Handle>,
 ) -> Result<Option<Handle>> {
     let Some(Region { buffer, range }) = viewed(rt, view) else { return Ok(None) };
-    let element = element_of(rt, view);
+    let (element, buffer) = (element_of(rt, view), clone(rt, buffer)?);
     let tracks_length = rt.enter(|cx| match element {
         Some(_) => cx.object(view).tracks_length(),
         None => data_view::tracks_length(cx.object(view)),
     });
-    let count = range.len() / element.map_or(1, |element| element.size());
-    let length = if tracks_length { Handle::UNDEFINED } else { Handle::index(count as u64) };
-    let args = [clone(rt, buffer)?, Handle::index(range.start as u64), length];
-    make(rt, element.map_or(&DATA_VIEW, constructor_of), &args).map(Some)
+    let length =
+        (!tracks_length).then(|| range.len() / element.map_or(1, |element| element.size()));
+    Ok(Some(match element {
+        Some(element) => typed::new_view(rt, element, (buffer, range.start), length),
+        None => {
+            let prototype = rt.intrinsic(&DATA_VIEW_PROTOTYPE);
+            data_view::new_view(
+                rt,
+                prototype,
+                (buffer, range.start as u64),
+                length.map(|it| it as u64),
+            )
+        }
+    }))
 }

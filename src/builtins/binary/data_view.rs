@@ -1,6 +1,6 @@
 //! `DataView`: <https://tc39.es/ecma262/#sec-dataview-objects>
 
-use super::buffer::{Buffer, bytes_of};
+use super::buffer::Buffer;
 use crate::builtins::array::list::out_of_bounds;
 use crate::builtins::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
@@ -38,7 +38,7 @@ macro_rules! prototype_rows {
     ]};
 }
 
-static DATA_VIEW_PROTOTYPE: Intrinsic = Intrinsic::object(
+pub static DATA_VIEW_PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     prototype_rows!(Int8 Uint8 Int16 Uint16 Int32 Uint32 Float16 Float32 Float64 BigInt64 BigUint64),
 );
@@ -59,10 +59,19 @@ fn data_view(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let prototype = rt.prototype_for(call.new_target, &DATA_VIEW_PROTOTYPE)?;
     let size = Buffer::attached(rt, buffer)?.size;
     require_within(rt, size, length)?;
+    Ok(new_view(rt, prototype, (buffer, offset), length))
+}
 
-    let bytes = rt.enter(|cx| cx.root(bytes_of(cx.object(buffer))));
+/// With no `length` it follows the buffer's size.
+pub fn new_view(
+    rt: &Runtime,
+    prototype: Handle,
+    (buffer, offset): (Handle, u64),
+    length: Option<u64>,
+) -> Handle {
+    let bytes = rt.field(buffer, Field::BYTES);
     let length = length.map_or(Handle::UNDEFINED, Handle::index);
-    Ok(rt.new_instance(Class::DataView, prototype, &[buffer, bytes, Handle::index(offset), length]))
+    rt.new_instance(Class::DataView, prototype, &[buffer, bytes, Handle::index(offset), length])
 }
 
 /// The view's part of its buffer, unless that is detached or has shrunk below the view.

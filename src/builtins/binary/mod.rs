@@ -6,11 +6,15 @@ mod clone;
 mod codec;
 mod data_view;
 mod hex;
+#[cfg(feature = "web")]
+mod legacy_decoder;
 mod text_decoder;
 mod text_encoder;
 mod typed;
 
-pub use clone::{clone_buffer, clone_view, detach_buffer, is_attached_buffer};
+pub use clone::{
+    clone_buffer, clone_view, detach_buffer, empty_like, is_attached_buffer, move_content,
+};
 pub use codec::{new_uint8_array, viewed};
 
 use crate::heap::{ElementType, Row, link, method};

@@ -1,11 +1,14 @@
-//! `TextDecoder`, for UTF-8: <https://encoding.spec.whatwg.org/#interface-textdecoder>
+//! `TextDecoder`: <https://encoding.spec.whatwg.org/#interface-textdecoder>
+//!
+//! Encodings other than UTF-8 need the feature `web`.
 
 use super::buffer::{self, Region};
 use super::codec;
 use crate::builtins::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
-use crate::runtime::{Call, Result, Runtime, TextBuilder};
+use crate::runtime::{Abort, Call, Result, Runtime, TextBuilder};
 
+#[cfg(not(feature = "web"))]
 const LABELS: [&str; 6] =
     ["utf-8", "utf8", "unicode-1-1-utf-8", "unicode11utf8", "unicode20utf8", "x-unicode20utf8"];
 
@@ -17,13 +20,13 @@ static TEXT_DECODER_PROTOTYPE: Intrinsic = Intrinsic::object(
     &[
         link("constructor", &TEXT_DECODER),
         getter("encoding", |rt, call| {
-            rt.this_payload::<Utf8Decoder>(&call).map(|_| rt.string("utf-8"))
+            rt.this_payload::<TextDecoder>(&call).map(|it| rt.string(&it.name()))
         }),
         getter("fatal", |rt, call| {
-            Ok(Handle::bool(rt.this_payload::<Utf8Decoder>(&call)?.is_fatal))
+            Ok(Handle::bool(rt.this_payload::<TextDecoder>(&call)?.is_fatal))
         }),
         getter("ignoreBOM", |rt, call| {
-            Ok(Handle::bool(rt.this_payload::<Utf8Decoder>(&call)?.keeps_mark))
+            Ok(Handle::bool(rt.this_payload::<TextDecoder>(&call)?.keeps_mark))
         }),
         method("decode", 0, decode),
         to_string_tag("TextDecoder"),
@@ -31,16 +34,19 @@ static TEXT_DECODER_PROTOTYPE: Intrinsic = Intrinsic::object(
 );
 
 #[derive(Clone, Default)]
-struct Utf8Decoder {
+struct TextDecoder {
+    /// `None` for UTF-8.
+    #[cfg(feature = "web")]
+    legacy: Option<&'static encoding_rs::Encoding>,
     is_fatal: bool,
     /// Whether a leading byte order mark is part of the text.
     keeps_mark: bool,
     has_started: bool,
-    /// The start of a character that the input has not finished yet.
+    /// The bytes that the next chunk carries on from.
     pending: Vec<u8>,
 }
 
-impl Payload for Utf8Decoder {
+impl Payload for TextDecoder {
     const NAME: &'static str = "TextDecoder";
 
     fn owned_bytes(&self) -> usize {
@@ -55,17 +61,19 @@ fn options(given: Handle) -> Handle {
 
 fn text_decoder(rt: &mut Runtime, call: Call) -> Result<Handle> {
     rt.require_new(&call)?;
+    let mut state = TextDecoder::default();
     if !call.arg(0).is_undefined() {
         let label = rt.to_string(call.arg(0))?;
-        let label = rt.enter(|cx| cx.string(label).excerpt(cx));
-        if !LABELS.iter().any(|known| label.trim_ascii().eq_ignore_ascii_case(known)) {
-            return Err(rt.range_error(format_args!("The encoding '{label}' is not supported")));
-        }
+        let name = rt.to_utf8(label)?;
+        state = TextDecoder::for_label(&name).ok_or_else(|| {
+            let label = rt.enter(|cx| cx.string(label).excerpt(cx));
+            let hint = if cfg!(feature = "web") { "" } else { " without the feature `web`" };
+            rt.range_error(format_args!("The encoding '{label}' is not supported{hint}"))
+        })?;
     }
-    let is_fatal = codec::flag(rt, options(call.arg(1)), "fatal")?;
-    let keeps_mark = codec::flag(rt, options(call.arg(1)), "ignoreBOM")?;
+    state.is_fatal = codec::flag(rt, options(call.arg(1)), "fatal")?;
+    state.keeps_mark = codec::flag(rt, options(call.arg(1)), "ignoreBOM")?;
     let prototype = rt.prototype_for(call.new_target, &TEXT_DECODER_PROTOTYPE)?;
-    let state = Utf8Decoder { is_fatal, keeps_mark, ..Utf8Decoder::default() };
     Ok(rt.new_payload(prototype, state, &[]))
 }
 
@@ -80,42 +88,117 @@ fn decode(rt: &mut Runtime, call: Call) -> Result<Handle> {
     }
     let has_more = codec::flag(rt, options(call.arg(1)), "stream")?;
     // The state goes back only if the stream goes on, so that an end or an error starts a new one.
-    let mut decoder = rt.update_this(&call, |state: &mut Utf8Decoder| Utf8Decoder {
+    let mut decoder = rt.update_this(&call, |state: &mut TextDecoder| TextDecoder {
         has_started: std::mem::take(&mut state.has_started),
         pending: std::mem::take(&mut state.pending),
         ..*state
     })?;
     let mut text = TextBuilder::new();
     if let Some(input) = codec::viewed(rt, input) {
-        decoder.feed(rt, &input, &mut text)?;
+        for block in buffer::blocks(input.len()) {
+            rt.spend(block.len() / 16)?;
+            decoder.feed(rt, &input.part(block), &mut text)?;
+        }
     }
     if has_more {
         decoder.pending.shrink_to_fit();
-        rt.update_this(&call, |state: &mut Utf8Decoder| *state = decoder)?;
-    } else if !decoder.pending.is_empty() {
-        decoder.replace_fault(rt, &mut text)?;
+        rt.update_this(&call, |state: &mut TextDecoder| *state = decoder)?;
+    } else {
+        decoder.end(rt, &mut text)?;
     }
     Ok(text.finish(rt))
 }
 
-impl Utf8Decoder {
-    fn feed(&mut self, rt: &mut Runtime, input: &Region, text: &mut TextBuilder) -> Result<()> {
-        for block in buffer::blocks(input.len()) {
-            rt.spend(block.len() / 16)?;
-            let mut bytes = std::mem::take(&mut self.pending);
-            input.part(block).read(rt, |block| bytes.extend_from_slice(block));
-            let mut remaining = bytes.len();
-            for chunk in bytes.utf8_chunks() {
-                self.append(rt, chunk.valid(), text)?;
-                remaining -= chunk.valid().len() + chunk.invalid().len();
-                match str::from_utf8(chunk.invalid()).map_err(|fault| fault.error_len()) {
-                    Ok(_) => {}
-                    Err(None) if remaining == 0 => self.pending = chunk.invalid().to_vec(),
-                    Err(_) => self.replace_fault(rt, text)?,
-                }
-            }
+#[cfg(not(feature = "web"))]
+impl TextDecoder {
+    fn for_label(label: &str) -> Option<Self> {
+        LABELS
+            .iter()
+            .any(|known| label.trim_ascii().eq_ignore_ascii_case(known))
+            .then(Self::default)
+    }
+
+    fn name(&self) -> String {
+        "utf-8".to_owned()
+    }
+}
+
+#[cfg(feature = "web")]
+impl TextDecoder {
+    fn for_label(label: &str) -> Option<Self> {
+        let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())?;
+        Some(TextDecoder {
+            legacy: Some(encoding).filter(|&it| it != encoding_rs::UTF_8),
+            ..Self::default()
+        })
+    }
+
+    fn name(&self) -> String {
+        self.legacy.map_or("utf-8", |encoding| encoding.name()).to_ascii_lowercase()
+    }
+
+    /// Decodes a block, or with `None` ends the stream.
+    fn feed_legacy(
+        &mut self,
+        rt: &mut Runtime,
+        encoding: &'static encoding_rs::Encoding,
+        block: Option<&Region>,
+        text: &mut TextBuilder,
+    ) -> Result<()> {
+        let bytes = block.map_or(Vec::new(), |block| block.read(rt, <[u8]>::to_vec));
+        let decoded = super::legacy_decoder::decode(
+            rt,
+            encoding,
+            &mut self.pending,
+            &bytes,
+            block.is_none(),
+        )?;
+        if decoded.has_faults && self.is_fatal {
+            return Err(self.fault(rt));
         }
-        Ok(())
+        let drops_mark =
+            !self.has_started && !self.keeps_mark && encoding.name().starts_with("UTF");
+        self.has_started |= !decoded.units.is_empty();
+        let units = decoded.units.strip_prefix(&[0xFEFF]).filter(|_| drops_mark);
+        text.push_units(rt, crate::text::Units::Wide(units.unwrap_or(&decoded.units)))
+    }
+}
+
+impl TextDecoder {
+    fn feed(&mut self, rt: &mut Runtime, block: &Region, text: &mut TextBuilder) -> Result<()> {
+        #[cfg(feature = "web")]
+        if let Some(encoding) = self.legacy {
+            return self.feed_legacy(rt, encoding, Some(block), text);
+        }
+        let mut bytes = std::mem::take(&mut self.pending);
+        block.read(rt, |block| bytes.extend_from_slice(block));
+        let mut rest = &bytes[..];
+        loop {
+            let fault = match str::from_utf8(rest) {
+                Ok(valid) => return self.append(rt, valid, text),
+                Err(fault) => fault,
+            };
+            let (valid, after) = rest.split_at(fault.valid_up_to());
+            self.append(rt, str::from_utf8(valid).unwrap_or_default(), text)?;
+            let Some(skipped) = fault.error_len() else {
+                self.pending = after.to_vec();
+                return Ok(());
+            };
+            self.replace_fault(rt, text)?;
+            rest = &after[skipped..];
+        }
+    }
+
+    fn end(&mut self, rt: &mut Runtime, text: &mut TextBuilder) -> Result<()> {
+        #[cfg(feature = "web")]
+        if let Some(encoding) = self.legacy {
+            return self.feed_legacy(rt, encoding, None, text);
+        }
+        if self.pending.is_empty() { Ok(()) } else { self.replace_fault(rt, text) }
+    }
+
+    fn fault(&self, rt: &mut Runtime) -> Abort {
+        rt.type_error(format_args!("The encoded data is not valid {}", self.name().to_uppercase()))
     }
 
     fn append(&mut self, rt: &mut Runtime, valid: &str, text: &mut TextBuilder) -> Result<()> {
@@ -126,7 +209,7 @@ impl Utf8Decoder {
 
     fn replace_fault(&mut self, rt: &mut Runtime, text: &mut TextBuilder) -> Result<()> {
         if self.is_fatal {
-            return Err(rt.type_error("The encoded data is not valid UTF-8"));
+            return Err(self.fault(rt));
         }
         self.append(rt, "\u{FFFD}", text)
     }

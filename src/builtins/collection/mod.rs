@@ -101,7 +101,7 @@ pub fn remove(rt: &mut Runtime, collection: Handle, key: Handle) -> Result<bool>
     rt.passing(key, |rt| rt.enter(|cx| table(cx, collection).remove(cx, cx.value(key)).is_some()))
 }
 
-fn size(rt: &Runtime, collection: Handle) -> usize {
+pub fn size(rt: &Runtime, collection: Handle) -> usize {
     rt.enter(|cx| table(cx, collection).len())
 }
 

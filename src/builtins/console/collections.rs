@@ -32,7 +32,7 @@ pub fn next_entry(
     })
 }
 
-fn more(count: usize) -> Option<String> {
+pub fn more(count: usize) -> Option<String> {
     (count > 0).then(|| format!("... {}", counted(count, "more item")))
 }
 
@@ -57,6 +57,7 @@ impl Inspector<'_> {
         self.size(object, class).is_some_and(|size| size > 0)
             || matches!(class, MapIterator | SetIterator | Promise | ArrayBuffer | DataView)
             || matches!(class, WeakMap | WeakSet)
+            || self.has_payload_entries(object)
     }
 
     pub fn contents(&mut self, object: Handle, class: Class, level: isize) -> Result<Vec<String>> {
@@ -82,7 +83,7 @@ impl Inspector<'_> {
                     format!("buffer: {}", self.child(buffer, level)?),
                 ]
             }
-            _ => Vec::new(),
+            _ => self.payload_entries(object, level)?,
         })
     }
 

@@ -1,7 +1,6 @@
 //! The arguments of `console.log` as one text, with the `%` specifiers of the first filled in.
 
 use super::inspect::{Style, inspect};
-use super::primitive::utf8;
 use crate::builtins::json::stringify_value;
 use crate::heap::{Charge, Flags};
 use crate::runtime::{Handle, Key, Result, Runtime, leading_float, leading_integer, show_number};
@@ -59,7 +58,7 @@ pub fn format(rt: &mut Runtime, args: &[Handle]) -> Result<String> {
 
 /// A string as it is, and anything else inspected.
 fn plain(rt: &mut Runtime, value: Handle, style: Style) -> Result<String> {
-    if value.is_string() { utf8(rt, value) } else { inspect(rt, value, style) }
+    if value.is_string() { rt.to_utf8(value) } else { inspect(rt, value, style) }
 }
 
 fn specified(rt: &mut Runtime, letter: u8, value: Handle) -> Result<String> {
@@ -71,7 +70,7 @@ fn specified(rt: &mut Runtime, letter: u8, value: Handle) -> Result<String> {
         b'j' => json(rt, value),
         b's' if rt.is_callable(value) || has_own_conversion(rt, value) => {
             let text = rt.to_string(value)?;
-            utf8(rt, text)
+            rt.to_utf8(text)
         }
         b's' => plain(rt, value, to_depth(0)),
         b'd' | b'i' if value.is_bigint() => inspect(rt, value, Style::default()),

@@ -3,7 +3,7 @@
 use super::collections::Walk;
 use super::inspect::Inspector;
 use super::layout::Outline;
-use super::primitive::{primitive, utf8};
+use super::primitive::primitive;
 use crate::builtins::date::iso;
 use crate::bytecode::FunctionKind;
 use crate::heap::{Attrs, Class, Ctx, Field, Object, Value};
@@ -147,7 +147,7 @@ impl Inspector<'_> {
             }
             Class::RegExp => {
                 let [source, flags] = self.rt.internals(object);
-                let (source, flags) = (utf8(self.rt, source)?, utf8(self.rt, flags)?);
+                let (source, flags) = (self.rt.to_utf8(source)?, self.rt.to_utf8(flags)?);
                 format!("{}/{source}/{flags}", names.prefix(None))
             }
             Class::Date => {
@@ -162,6 +162,9 @@ impl Inspector<'_> {
                 let subclass = subclass.map(|name| format!(" ({name})")).unwrap_or_default();
                 let inner = primitive(self.rt, inner, usize::MAX, 0)?;
                 format!("[{}{subclass}: {inner}]{}", names.kind, names.tag_suffix())
+            }
+            Class::Payload if let Some(text) = self.payload_text(object) => {
+                format!("{} <{text}>", names.kind)
             }
             _ if self.rt.is_callable(object) => {
                 self.rt.enter(|cx| function_base(cx, cx.object(object), names))

@@ -2,7 +2,7 @@
 
 use super::heading::Names;
 use super::layout::{LINE_WIDTH, Outline, indented};
-use super::primitive::{escaped, primitive, quoted, utf8};
+use super::primitive::{escaped, primitive, quoted};
 use crate::heap::{Attrs, Charge, Class, Field, PropertyKey, Str, Symbol, Value};
 use crate::runtime::{Handle, Key, Result, Runtime};
 use crate::text::Text;
@@ -143,7 +143,7 @@ impl Inspector<'_> {
             return self.value(shown, level).map(Some);
         }
         let shown = self.rt.to_string(shown)?;
-        let text = utf8(self.rt, shown)?;
+        let text = self.rt.to_utf8(shown)?;
         self.moved_right(&text).map(Some)
     }
 
@@ -228,7 +228,7 @@ impl Inspector<'_> {
             format!("[{}]", escaped(Text::from(name.as_str()).units(), '\''))
         } else {
             self.pay(self.rt.string_length(name))?;
-            let plain = utf8(self.rt, name)?;
+            let plain = self.rt.to_utf8(name)?;
             let is_word = plain.starts_with(|first: char| !first.is_ascii_digit())
                 && plain.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
             match plain.as_str() {
@@ -277,7 +277,7 @@ impl Inspector<'_> {
     /// [`read`](Self::read), if it gives a string.
     pub fn read_text(&mut self, object: Handle, key: Key) -> Result<Option<String>> {
         let value = self.read(object, key)?;
-        let text = value.is_string().then(|| utf8(self.rt, value)).transpose()?;
+        let text = value.is_string().then(|| self.rt.to_utf8(value)).transpose()?;
         self.pay(text.as_ref().map_or(0, String::len))?;
         Ok(text)
     }

@@ -5,6 +5,7 @@ mod format;
 mod heading;
 mod inspect;
 mod layout;
+mod payload;
 mod primitive;
 mod table;
 
@@ -27,6 +28,7 @@ pub static CONSOLE: Intrinsic = Intrinsic::object(
         method("trace", 0, trace),
         method("assert", 0, assert),
         method("dir", 0, dir),
+        method("dirxml", 0, log),
         method("table", 0, table::table),
         method("group", 0, group),
         method("groupCollapsed", 0, group),
@@ -36,6 +38,14 @@ pub static CONSOLE: Intrinsic = Intrinsic::object(
         method("time", 0, time),
         method("timeLog", 0, time_log),
         method("timeEnd", 0, time_end),
+        method("clear", 0, |rt, _| {
+            rt.data::<Groups>().0 = 0;
+            Ok(Handle::UNDEFINED)
+        }),
+        // These are for a browser's own tools. As in Node, they print nothing.
+        method("timeStamp", 0, |_, _| Ok(Handle::UNDEFINED)),
+        method("profile", 0, |_, _| Ok(Handle::UNDEFINED)),
+        method("profileEnd", 0, |_, _| Ok(Handle::UNDEFINED)),
         to_string_tag("console"),
     ],
 );
@@ -161,7 +171,7 @@ fn forget(rt: &mut Runtime, call: Call, which: usize) -> Result<Handle> {
 fn count(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let label = label(rt, call)?;
     let count = update(rt, (COUNTS, label), |count| Some(count.unwrap_or(0.0) + 1.0))?;
-    let line = format!("{}: {}", primitive::utf8(rt, label)?, count.unwrap_or(1.0));
+    let line = format!("{}: {}", rt.to_utf8(label)?, count.unwrap_or(1.0));
     print(rt, Stream::Output, &line)
 }
 
@@ -172,7 +182,7 @@ fn time(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 fn time_log(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let (label, now) = (label(rt, call)?, rt.host.elapsed().as_secs_f64());
-    let name = primitive::utf8(rt, label)?;
+    let name = rt.to_utf8(label)?;
     rt.count_in_scope(2 * name.len())?;
     let Some(start) = update(rt, (START_TIMES, label), |start| start)? else {
         return print(rt, Stream::Error, &format!("Warning: No such label '{name}'"));

@@ -10,16 +10,6 @@ const SHOWN_UNITS: usize = 10_000;
 /// No shorter string is split at its line breaks.
 const SHORT_STRING: usize = 16;
 
-/// The text of a string, paid for.
-pub fn utf8(rt: &mut Runtime, string: Handle) -> Result<String> {
-    let size =
-        |units: Units<'_>| units.len() + 2 * (units.len() - units.count_while(|unit| unit < 0x80));
-    let size = rt.pass_over(string, size)?;
-    rt.reserve(size)?;
-    let mut text = String::with_capacity(size);
-    rt.pass_over(string, |units| _ = write!(text, "{units}")).map(|()| text)
-}
-
 /// Such as "3 more items".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -38,14 +28,14 @@ pub fn primitive(rt: &mut Runtime, value: Handle, room: usize, indent: usize) ->
             Unpacked::Symbol(symbol) => symbol.description.map(|text| cx.root(text)),
             _ => None,
         });
-        let description = description.map(|text| utf8(rt, text)).transpose()?;
+        let description = description.map(|text| rt.to_utf8(text)).transpose()?;
         // It is copied, and may be held while a custom inspector runs.
         rt.count_in_scope(2 * description.as_ref().map_or(0, String::len))?;
         return Ok(format!("Symbol({})", description.unwrap_or_default()));
     }
     if value.is_bigint() {
         let digits = rt.to_string(value)?;
-        return Ok(utf8(rt, digits)? + "n");
+        return Ok(rt.to_utf8(digits)? + "n");
     }
     Ok(value.as_number().map_or_else(|| rt.describe(value), show_number))
 }

@@ -3,7 +3,6 @@
 use super::collections::next_entry;
 use super::inspect::{Style, inspect};
 use super::layout::width;
-use super::primitive::utf8;
 use super::{log, print};
 use crate::heap::{Charge, Class, Cursor};
 use crate::runtime::{Call, Handle, Result, Runtime, Stream};
@@ -83,7 +82,7 @@ impl Grid {
         let wanted = wanted.is_object().then(|| rt.list_from(wanted)).transpose()?;
         for index in keys_of(rt, data)? {
             rt.turn(|rt| {
-                let (name, key) = (utf8(rt, index)?, rt.to_key(index)?);
+                let (name, key) = (rt.to_utf8(index)?, rt.to_key(index)?);
                 self.pay(rt, 1, name.len())?;
                 self.indices.push(name);
                 let row = rt.get(data, key)?;
@@ -92,7 +91,7 @@ impl Grid {
                 }
                 for name in wanted.clone().map_or_else(|| keys_of(rt, row), Ok)? {
                     let name = rt.to_string(name)?;
-                    let (heading, key) = (utf8(rt, name)?, rt.to_key(name)?);
+                    let (heading, key) = (rt.to_utf8(name)?, rt.to_key(name)?);
                     self.pay(rt, 1, heading.len())?;
                     self.columns.entry(heading.clone()).or_default();
                     if rt.own_property(row, key)?.is_some() {

@@ -1,24 +1,12 @@
-//! Time values, their calendar fields, and the local time zone.
-//!
-//! jiff's years end at 9999 and JavaScript's at 275760. The calendar repeats every 400 years, so a
-//! time is moved into jiff's range by whole cycles.
+//! Time values, and their calendar fields in a time zone.
 
-use jiff::Timestamp;
-use jiff::civil::{Date, DateTime};
-use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
-use std::sync::LazyLock;
+use crate::time_zone::{CYCLE_DAYS, TimeZone, in_range};
+use jiff::civil::Date;
+use jiff::tz::Offset;
 
 pub const MINUTE: f64 = 60_000.0;
 const WHOLE_DAY: f64 = 86_400_000.0;
 const MAX_TIME: f64 = 8.64e15;
-const CYCLE_DAYS: i64 = 146_097;
-const CYCLE: i64 = CYCLE_DAYS * WHOLE_DAY as i64;
-
-static LOCAL_ZONE: LazyLock<TimeZone> = LazyLock::new(|| {
-    // WebAssembly has no zone to find, and looking would link the whole database.
-    let found = if cfg!(target_family = "wasm") { None } else { TimeZone::try_system().ok() };
-    found.unwrap_or(TimeZone::UTC)
-});
 
 // The places in `Fields`. Months count from 0, and days of the month from 1.
 pub const YEAR: usize = 0;
@@ -41,22 +29,10 @@ pub fn clip(time: f64) -> f64 {
     if time.abs() <= MAX_TIME { time as i64 as f64 } else { f64::NAN }
 }
 
-/// The second of a finite time, moved by the fewest cycles that bring it into jiff's range, and
-/// their number.
-fn in_range(time: f64) -> (Timestamp, i64) {
-    let time = time as i64;
-    let cycles = time / CYCLE - (time / CYCLE).clamp(-16, 16);
-    (Timestamp::from_second((time - cycles * CYCLE).div_euclid(1000)).unwrap_or_default(), cycles)
-}
-
-fn civil(instant: Timestamp) -> DateTime {
-    Offset::UTC.to_datetime(instant)
-}
-
 /// The fields of a time that is not NaN.
 fn split(time: f64) -> Fields<i32> {
-    let (instant, cycles) = in_range(time);
-    let civil = civil(instant);
+    let (instant, cycles) = in_range((time as i64).div_euclid(1000));
+    let civil = Offset::UTC.to_datetime(instant);
     [
         i32::from(civil.year()) + 400 * cycles as i32,
         (civil.month() - 1).into(),
@@ -90,42 +66,42 @@ pub fn join(fields: Fields<f64>) -> f64 {
         + (hours * (60.0 * MINUTE) + minutes * MINUTE + seconds * 1000.0 + milliseconds)
 }
 
-/// The local zone's offset in milliseconds, at a time that is not NaN.
-pub fn offset_at(time: f64) -> f64 {
-    f64::from(LOCAL_ZONE.to_offset(in_range(time).0).seconds()) * 1000.0
-}
-
-pub fn zone_name_at(time: f64) -> String {
-    match LOCAL_ZONE.to_offset_info(in_range(time).0).abbreviation() {
-        "UTC" => "Coordinated Universal Time".to_owned(),
-        abbreviation => abbreviation.to_owned(),
-    }
-}
-
-/// The time at which local clocks show `local`. Around a change, the earlier offset holds.
-fn from_local(local: f64) -> f64 {
-    if local.is_nan() || local.abs() > MAX_TIME + 2.0 * WHOLE_DAY {
-        return f64::NAN;
-    }
-    let (AmbiguousOffset::Unambiguous { offset }
-    | AmbiguousOffset::Gap { before: offset, .. }
-    | AmbiguousOffset::Fold { before: offset, .. }) =
-        LOCAL_ZONE.to_ambiguous_timestamp(civil(in_range(local).0)).offset();
-    local - f64::from(offset.seconds()) * 1000.0
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Zone {
-    Local,
+/// The clocks that a time is read on.
+#[derive(Clone, Copy)]
+pub enum Zone<'a> {
+    Local(&'a TimeZone),
     Utc,
 }
 
-impl Zone {
-    pub fn fields(self, time: f64) -> Fields<i32> {
-        split(if self == Zone::Local { time + offset_at(time) } else { time })
+impl Zone<'_> {
+    /// In milliseconds, at a time that is not NaN.
+    pub fn offset_at(self, time: f64) -> f64 {
+        let Zone::Local(zone) = self else { return 0.0 };
+        f64::from(zone.offset_at(time as i64)) * 1000.0
     }
 
+    pub fn name_at(self, time: f64) -> String {
+        let name = match self {
+            Zone::Local(zone) => {
+                Some(zone.abbreviation_at(time as i64)).filter(|name| name != "UTC")
+            }
+            Zone::Utc => None,
+        };
+        name.unwrap_or_else(|| "Coordinated Universal Time".to_owned())
+    }
+
+    pub fn fields(self, time: f64) -> Fields<i32> {
+        split(time + self.offset_at(time))
+    }
+
+    /// The time at which the clocks show `fields`. Around a change, the earlier offset holds.
     pub fn time(self, fields: Fields<f64>) -> f64 {
-        clip(if self == Zone::Local { from_local(join(fields)) } else { join(fields) })
+        match (self, join(fields)) {
+            (Zone::Local(zone), local) if local.abs() <= MAX_TIME + 2.0 * WHOLE_DAY => {
+                let [before, _] = zone.offsets_around((local as i64).div_euclid(1000));
+                clip(local - f64::from(before) * 1000.0)
+            }
+            (_, time) => clip(time),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Dates as text. Each function takes a time that is not NaN.
 
-use super::calendar::{MINUTE, MONTH, YEAR, Zone, offset_at, zone_name_at};
+use super::calendar::{MINUTE, MONTH, YEAR, Zone};
 
 pub const MONTHS: [&str; 12] =
     ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
@@ -39,16 +39,16 @@ fn fill(layout: &str, numbers: &[i32], names: &[&str]) -> String {
 }
 
 /// `Sat Jan 01 2000`
-pub fn date(time: f64) -> String {
-    let [year, month, date, .., weekday] = Zone::Local.fields(time);
+pub fn date(zone: Zone, time: f64) -> String {
+    let [year, month, date, .., weekday] = zone.fields(time);
     fill("$ $ ^ &", &[date, year], &[WEEKDAYS[weekday as usize], MONTHS[month as usize]])
 }
 
 /// `13:00:00 GMT+0100 (CET)`
-pub fn clock(time: f64) -> String {
-    let [_, _, _, hours, minutes, seconds, ..] = Zone::Local.fields(time);
-    let offset = (offset_at(time) / MINUTE) as i32;
-    let names = [if offset < 0 { "-" } else { "+" }, &zone_name_at(time)];
+pub fn clock(zone: Zone, time: f64) -> String {
+    let [_, _, _, hours, minutes, seconds, ..] = zone.fields(time);
+    let offset = (zone.offset_at(time) / MINUTE) as i32;
+    let names = [if offset < 0 { "-" } else { "+" }, &zone.name_at(time)];
     fill(
         "^:^:^ GMT$^^ ($)",
         &[hours, minutes, seconds, offset.abs() / 60, offset.abs() % 60],
@@ -56,8 +56,8 @@ pub fn clock(time: f64) -> String {
     )
 }
 
-pub fn full(time: f64) -> String {
-    date(time) + " " + &clock(time)
+pub fn full(zone: Zone, time: f64) -> String {
+    date(zone, time) + " " + &clock(zone, time)
 }
 
 /// `Sat, 01 Jan 2000 12:00:00 GMT`
@@ -78,14 +78,14 @@ pub fn iso(time: f64) -> String {
 }
 
 /// `1/31/2000`
-pub fn locale_date(time: f64) -> String {
-    let [year, month, date, ..] = Zone::Local.fields(time);
+pub fn locale_date(zone: Zone, time: f64) -> String {
+    let [year, month, date, ..] = zone.fields(time);
     fill("#/#/#", &[month + 1, date, year], &[])
 }
 
 /// `1:00:00 PM`
-pub fn locale_clock(time: f64) -> String {
-    let [_, _, _, hours, minutes, seconds, ..] = Zone::Local.fields(time);
+pub fn locale_clock(zone: Zone, time: f64) -> String {
+    let [_, _, _, hours, minutes, seconds, ..] = zone.fields(time);
     fill(
         "#:^:^ $",
         &[(hours + 11) % 12 + 1, minutes, seconds],
@@ -93,6 +93,6 @@ pub fn locale_clock(time: f64) -> String {
     )
 }
 
-pub fn locale_full(time: f64) -> String {
-    locale_date(time) + ", " + &locale_clock(time)
+pub fn locale_full(zone: Zone, time: f64) -> String {
+    locale_date(zone, time) + ", " + &locale_clock(zone, time)
 }

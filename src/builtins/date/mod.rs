@@ -9,7 +9,7 @@ pub use format::iso;
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
 use crate::runtime::{Call, Hint, Result, Runtime};
-use calendar::Zone::{Local, Utc};
+use Clocks::{Local, Utc};
 use calendar::*;
 
 pub static DATE: Intrinsic = Intrinsic::function(
@@ -22,24 +22,52 @@ pub static DATE: Intrinsic = Intrinsic::function(
     ],
 );
 
+/// Whether a method goes by the VM's time zone or by UTC.
+#[derive(Clone, Copy)]
+enum Clocks {
+    Local,
+    Utc,
+}
+
+impl Clocks {
+    /// Lends out the zone. The VM's is looked up on its first use, and then kept for the leaves.
+    fn with_zone<R>(self, rt: &Runtime, work: impl FnOnce(Zone) -> R) -> R {
+        rt.enter(|cx| match self {
+            Local => work(Zone::Local(cx.time_zone.get_or_init(|| rt.host.time_zone().clone()))),
+            Utc => work(Zone::Utc),
+        })
+    }
+
+    #[inline]
+    fn known_zone(self, cx: Ctx<'_>) -> Option<Zone<'_>> {
+        match self {
+            Local => cx.state().time_zone.get().map(Zone::Local),
+            Utc => Some(Zone::Utc),
+        }
+    }
+}
+
 /// A method that works out a number from a valid time.
 macro_rules! reader {
-    ($name:literal, $read:expr) => {
-        method($name, 0, |rt, call| {
-            this_time(rt, &call).map(|time| Handle::number(read(time, $read)))
-        })
-        .leaf(|_, this, _| Some(Value::number(read(time_of(this)?, $read))))
+    ($name:literal, $clocks:expr, $field:ident) => {
+        reader!($name, $clocks, |zone, time| zone.fields(time)[$field].into())
     };
-    ($name:literal, $zone:expr, $field:expr) => {
-        reader!($name, |time| $zone.fields(time)[$field].into())
+    ($name:literal, $clocks:expr, $read:expr) => {
+        method($name, 0, |rt, call| {
+            let time = this_time(rt, &call)?;
+            Ok(Handle::number($clocks.with_zone(rt, |zone| read(zone, time, $read))))
+        })
+        .leaf(|cx, this, _| {
+            Some(Value::number(read($clocks.known_zone(cx)?, time_of(this)?, $read)))
+        })
     };
 }
 
 /// A method that sets up to `$count` fields, from `$first` on.
 macro_rules! writer {
-    ($name:literal, $count:literal, $zone:expr, $first:expr) => {
+    ($name:literal, $count:literal, $clocks:expr, $first:expr) => {
         method($name, $count, |rt, call| {
-            set_fields(rt, call, $zone, $first..$first + $count, |year| year)
+            set_fields(rt, call, $clocks, $first..$first + $count, |year| year)
         })
     };
 }
@@ -56,8 +84,8 @@ pub static DATE_PROTOTYPE: Intrinsic = Intrinsic::object(
         reader!("getMinutes", Local, MINUTES),
         reader!("getMonth", Local, MONTH),
         reader!("getSeconds", Local, SECONDS),
-        reader!("getTime", |time| time),
-        reader!("getTimezoneOffset", |time| (0.0 - offset_at(time)) / MINUTE),
+        reader!("getTime", Utc, |_, time| time),
+        reader!("getTimezoneOffset", Local, |zone, time| (0.0 - zone.offset_at(time)) / MINUTE),
         reader!("getUTCDate", Utc, DAY),
         reader!("getUTCDay", Utc, WEEKDAY),
         reader!("getUTCFullYear", Utc, YEAR),
@@ -66,7 +94,7 @@ pub static DATE_PROTOTYPE: Intrinsic = Intrinsic::object(
         reader!("getUTCMinutes", Utc, MINUTES),
         reader!("getUTCMonth", Utc, MONTH),
         reader!("getUTCSeconds", Utc, SECONDS),
-        reader!("getYear", |time| (Local.fields(time)[YEAR] - 1900).into()),
+        reader!("getYear", Local, |zone, time| (zone.fields(time)[YEAR] - 1900).into()),
         writer!("setDate", 1, Local, DAY),
         writer!("setFullYear", 3, Local, YEAR),
         writer!("setHours", 4, Local, HOURS),
@@ -91,9 +119,9 @@ pub static DATE_PROTOTYPE: Intrinsic = Intrinsic::object(
         method("toLocaleTimeString", 0, |rt, call| show(rt, call, format::locale_clock)),
         method("toString", 0, |rt, call| show(rt, call, format::full)),
         method("toTimeString", 0, |rt, call| show(rt, call, format::clock)),
-        method("toUTCString", 0, |rt, call| show(rt, call, format::utc)),
+        method("toUTCString", 0, |rt, call| show(rt, call, |_, time| format::utc(time))),
         alias("toGMTString", "toUTCString"),
-        reader!("valueOf", |time| time),
+        reader!("valueOf", Utc, |_, time| time),
         method("[Symbol.toPrimitive]", 1, to_primitive).attrs(Attrs::CONFIGURABLE),
     ],
 );
@@ -101,7 +129,7 @@ pub static DATE_PROTOTYPE: Intrinsic = Intrinsic::object(
 fn date(rt: &mut Runtime, call: Call) -> Result<Handle> {
     if !call.is_new() {
         let now = rt.host.date();
-        return Ok(rt.string(&format::full(now)));
+        return Ok(rt.string(&Local.with_zone(rt, |zone| format::full(zone, now))));
     }
     let time = match *call.args {
         [] => rt.host.date(),
@@ -126,14 +154,16 @@ fn from_value(rt: &mut Runtime, value: Handle) -> Result<f64> {
 
 fn parse_value(rt: &mut Runtime, value: Handle) -> Result<f64> {
     let text = rt.to_string(value)?;
-    rt.pass_over(text, parse::parse)
+    rt.passing(text, |rt| {
+        Local.with_zone(rt, |zone| rt.with_units(text, |text| parse::parse(text, zone)))
+    })
 }
 
-fn from_arguments(rt: &mut Runtime, call: Call, zone: Zone) -> Result<f64> {
+fn from_arguments(rt: &mut Runtime, call: Call, clocks: Clocks) -> Result<f64> {
     let mut fields = EPOCH;
     overwrite(rt, call, &mut fields[..WEEKDAY])?;
     fields[YEAR] = full_year(fields[YEAR]);
-    Ok(zone.time(fields))
+    Ok(clocks.with_zone(rt, |zone| zone.time(fields)))
 }
 
 /// Converts the first argument, and any others that were passed, into `fields`.
@@ -159,8 +189,8 @@ fn this_time(rt: &mut Runtime, call: &Call) -> Result<f64> {
 }
 
 #[inline]
-fn read(time: f64, field: fn(f64) -> f64) -> f64 {
-    if time.is_nan() { time } else { field(time) }
+fn read(zone: Zone, time: f64, field: fn(Zone, f64) -> f64) -> f64 {
+    if time.is_nan() { time } else { field(zone, time) }
 }
 
 fn store(rt: &Runtime, date: Handle, time: f64) -> Handle {
@@ -176,31 +206,40 @@ fn set_time(rt: &mut Runtime, call: Call) -> Result<Handle> {
 fn set_fields(
     rt: &mut Runtime,
     call: Call,
-    zone: Zone,
+    clocks: Clocks,
     which: std::ops::Range<usize>,
     year: fn(f64) -> f64,
 ) -> Result<Handle> {
     let time = this_time(rt, &call)?;
-    let mut fields = if time.is_nan() { EPOCH } else { zone.fields(time).map(f64::from) };
+    let mut fields = if time.is_nan() {
+        EPOCH
+    } else {
+        clocks.with_zone(rt, |zone| zone.fields(time)).map(f64::from)
+    };
     overwrite(rt, call, &mut fields[which.clone()])?;
     // Only a year can make an invalid date valid.
     if time.is_nan() && which.start != YEAR {
         return Ok(Handle::number(time));
     }
     fields[YEAR] = year(fields[YEAR]);
-    Ok(store(rt, call.this, zone.time(fields)))
+    Ok(store(rt, call.this, clocks.with_zone(rt, |zone| zone.time(fields))))
 }
 
-fn show(rt: &mut Runtime, call: Call, format: fn(f64) -> String) -> Result<Handle> {
+fn show(rt: &mut Runtime, call: Call, format: fn(Zone, f64) -> String) -> Result<Handle> {
     let time = this_time(rt, &call)?;
-    Ok(if time.is_nan() { rt.string("Invalid Date") } else { rt.string(&format(time)) })
+    Ok(if time.is_nan() {
+        rt.string("Invalid Date")
+    } else {
+        rt.string(&Local.with_zone(rt, |zone| format(zone, time)))
+    })
 }
 
 fn to_iso_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    if this_time(rt, &call)?.is_nan() {
+    let time = this_time(rt, &call)?;
+    if time.is_nan() {
         return Err(rt.range_error("Invalid time value"));
     }
-    show(rt, call, format::iso)
+    Ok(rt.string(&format::iso(time)))
 }
 
 fn to_json(rt: &mut Runtime, call: Call) -> Result<Handle> {

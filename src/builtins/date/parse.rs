@@ -26,7 +26,7 @@ const ZONES: [(&str, i32); 12] = [
 ];
 
 /// The time that the text names, or NaN.
-pub fn parse(units: Units<'_>) -> f64 {
+pub fn parse(units: Units<'_>, zone: Zone) -> f64 {
     if units.len() > MAX_LENGTH {
         return f64::NAN;
     }
@@ -39,7 +39,7 @@ pub fn parse(units: Units<'_>) -> f64 {
     let mut text = SmallVec::<[u8; 64]>::from_elem(0, units.len());
     text.iter_mut().zip(units.iter()).for_each(|(byte, unit)| *byte = fold(unit));
     let reading = standard(Cursor(&text)).or_else(|| loose(Cursor(&text)));
-    reading.and_then(Reading::time).unwrap_or(f64::NAN)
+    reading.and_then(|reading| reading.time(zone)).unwrap_or(f64::NAN)
 }
 
 /// What a text says, before its ranges are checked.
@@ -54,7 +54,7 @@ struct Reading {
 }
 
 impl Reading {
-    fn time(self) -> Option<f64> {
+    fn time(self, zone: Zone) -> Option<f64> {
         let ([year, month @ 1..=12, day @ 1..=31], [hours, minutes, seconds, milliseconds]) =
             (self.date, self.clock)
         else {
@@ -64,7 +64,7 @@ impl Reading {
             [year, month - 1, day, hours, minutes, seconds, milliseconds, 0].map(f64::from);
         matches!(self.clock, [..24, ..60, ..60, _] | [24, 0, 0, 0]).then(|| match self.offset {
             Some(offset) => clip(join(fields) - f64::from(offset) * MINUTE),
-            None => Zone::Local.time(fields),
+            None => zone.time(fields),
         })
     }
 }

@@ -4,7 +4,7 @@ mod stack;
 
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
-use crate::runtime::{Abort, Call, Descriptor, Result, Runtime};
+use crate::runtime::{Call, Descriptor, Result, Runtime};
 
 pub static ERROR: Intrinsic = Intrinsic::function(
     constructor("Error", 1, |rt, call| construct(rt, call, &ERROR_PROTOTYPE, call.args)),
@@ -69,13 +69,14 @@ pub fn define_hidden(
 }
 
 /// Throws an `Error` with the name that the web's `DOMException` would have.
-pub fn named_error(rt: &mut Runtime, name: &str, message: &str) -> Abort {
+#[cfg(not(feature = "web"))]
+pub fn named_error(rt: &mut Runtime, name: &str, message: &str) -> crate::runtime::Abort {
     let error = rt.new_error(Core::ErrorPrototype, message);
     define_hidden(rt, error, Key::NAME, rt.string(name)).err().unwrap_or_else(|| rt.throw(error))
 }
 
 /// `details` are the message and the options, as far as they were passed.
-fn construct(
+pub fn construct(
     rt: &mut Runtime,
     call: Call,
     default: &'static Intrinsic,

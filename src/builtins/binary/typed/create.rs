@@ -67,14 +67,17 @@ pub fn plain(rt: &mut Runtime, element: ElementType, length: u64) -> Result<View
 
 /// A `Uint8Array` that shows these bytes.
 pub fn over(rt: &Runtime, bytes: &Region) -> Handle {
-    let prototype = rt.intrinsic(&species_of(ElementType::Uint8).prototype);
-    instance(
-        rt,
-        prototype,
-        ElementType::Uint8,
-        (bytes.buffer, bytes.range.start),
-        Some(bytes.len()),
-    )
+    new_view(rt, ElementType::Uint8, (bytes.buffer, bytes.range.start), Some(bytes.len()))
+}
+
+/// A view from an offset in a buffer. With no `length` it follows the buffer's size.
+pub fn new_view(
+    rt: &Runtime,
+    element: ElementType,
+    start: (Handle, usize),
+    length: Option<usize>,
+) -> Handle {
+    instance(rt, rt.intrinsic(&species_of(element).prototype), element, start, length)
 }
 
 fn on_buffer(

@@ -6,7 +6,7 @@ mod edit;
 mod sort;
 mod view;
 
-pub use create::over;
+pub use create::{new_view, over};
 pub use view::{View, element_of};
 
 use super::{base64, hex};
@@ -124,10 +124,6 @@ const fn species_of(element: ElementType) -> &'static Species {
         ElementType::BigInt64 => species!(BigInt64),
         ElementType::BigUint64 => species!(BigUint64),
     }
-}
-
-pub fn constructor_of(element: ElementType) -> &'static Intrinsic {
-    &species_of(element).constructor
 }
 
 /// The global property for one type's constructor.
