@@ -71,6 +71,10 @@ struct EmbeddingGuide;
 struct ModuleGuide;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/typescript.md")]
+struct TypeScriptGuide;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/repl.md")]
 struct ReplGuide;
 

@@ -37,7 +37,7 @@ fn check_page(page: &Path) -> Result<(), Failed> {
         let (heading, body) = block.split_once('\n').unwrap_or((block, ""));
         match heading.split_once(' ').unwrap_or((heading, "")) {
             (language @ ("js" | "lox"), "") => compile(language, body)?,
-            ("js" | "lox", name) => fs::write(scratch.path().join(name), body)?,
+            ("js" | "ts" | "lox", name) => fs::write(scratch.path().join(name), body)?,
             ("console", _) => run_session(scratch.path().to_owned(), body)?,
             ("diff", _) => check_diff(body)?,
             _ => {}

@@ -167,7 +167,10 @@ fn main() -> Result<ExitCode, walkdir::Error> {
             if FEATURES.iter().any(|&(folder, is_on)| !is_on && path.starts_with(folder)) {
                 continue;
             }
-            if path.extension().is_some_and(|end| end == "js" || end == "mjs" || end == "lox") {
+            if path
+                .extension()
+                .is_some_and(|end| ["js", "mjs", "ts", "lox"].iter().any(|it| end == *it))
+            {
                 all.extend(trials(&path));
             }
         }

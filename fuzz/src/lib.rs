@@ -10,12 +10,13 @@ const WORDS: &[&str] = &[
     "eval", "async", "await", "yield", "let", "using", "static", "of", "get", "set", "constructor",
     "var", "const", "function", "class", "new", "in", "return", "throw", "break", "continue", "delete",
     "typeof", "import", "export", "default", "new.target", "gc()", "(() => a)",
+    "as", "satisfies", "type", "declare", "abstract", "private", "enum", "namespace", "keyof", "infer",
 ];
 
 #[rustfmt::skip]
 const MARKS: &[&str] = &[
     ",", ";", "\n", ":", ".", "?.", "...", "=", "=>", "+=", "??=", "++", "+", "-", "*", "**", "/", "<",
-    "===", "&&", "??", "!", "()", "[0]", "``",
+    "===", "&&", "??", "!", "()", "[0]", "``", "?", ": T", "<T>", ">", "|", " as T",
 ];
 
 /// The `@` of each is what it wraps.
@@ -29,7 +30,9 @@ const WRAPPERS: &[&str] = &[
     "for (@) ;", "for (@ of [[]]) ;", "for (let a of [1, 2]) {@}", "for (let a = 0; a < 2; a++) {@}",
     "if (1) @", "b: @", "with ({ a: 1 }) {@}", "switch (1) { case 1: @ }", "eval(`@`)",
     "try {@} catch (a) {}", "try { throw 1 } catch (a) {@}", "try {@} finally { gc() }",
-    "try { return } finally {@}", "let [@] = []", "({ a: @ } = {})",
+    "try { return } finally {@}", "let [@] = []", "({ a: @ } = {})", "f<@>()", "<T,>(a: @) => a",
+    "(a ? (b): T => @ : c)", "type T = @", "interface I {@}", "enum E { A = @ }",
+    "namespace N { export let a; @ }", "declare namespace N {@}",
 ];
 
 /// The body of a `fuzz_mutator!`.

@@ -18,6 +18,8 @@ pub struct Interface {
     pub exports: IndexMap<ExportName, Exported, foldhash::fast::RandomState>,
     /// The requests of `export *`.
     pub stars: Vec<usize>,
+    /// In TypeScript, a forwarded name that the other module lacks is taken to be a type.
+    pub may_forward_types: bool,
     /// The slots whose cells function 0 captures. Where direct `eval` can see them it is `None`,
     /// and the only capture is an environment of all the cells.
     pub captures: Option<Vec<usize>>,

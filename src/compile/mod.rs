@@ -23,6 +23,8 @@ pub struct Settings {
     /// Whether a debugger is attached. Code is then compiled to be stepped, with nothing deferred,
     /// and none runs as native code.
     pub is_debugged: bool,
+    /// Whether the text that the host hands over is TypeScript, whatever its name.
+    pub is_typescript: bool,
 }
 
 impl Settings {

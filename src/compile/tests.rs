@@ -19,14 +19,22 @@ export function f(p, q = p) { function g() { return h() + p } function h() { ret
 await using r = await import("n"); export const [u] = [import.meta];
 "#;
 
+const TYPESCRIPT: &str = "import { A, b } from 'm'; export enum E { F = b, G } import H = N.I;
+    namespace N.I { export let j: A<1> = b ? (H): E => <E>j : f<A>(E.G!); export class K {
+    constructor(private l?: number) {} } }";
+
 const LOX: &str = "class A { init(a) { this.a = a; } m() { fun f() { return this; } return f; } }
     class B < A { m() { for (var i = 0; i < 2 and !nil; i = i + 1) { fun g() { print i; } g(); }
     if (true) return super.m(); else { var x = -1; } } n() {} } print B(1).m()().a;";
 
 #[test]
 fn compiling_can_stop_at_any_step() {
-    for deferral in [Deferral::None, Deferral::All] {
-        let source = Arc::new(Source::new("test.js", JAVASCRIPT));
+    for (name, text, deferral) in [
+        ("test.js", JAVASCRIPT, Deferral::None),
+        ("test.js", JAVASCRIPT, Deferral::All),
+        ("test.ts", TYPESCRIPT, Deferral::All),
+    ] {
+        let source = Arc::new(Source::new(name, text));
         let compile = || js::module(source.clone(), Settings { deferral, ..Settings::default() });
         compile().unwrap();
         budget::exhaust_at_every(1, || assert_eq!(compile().is_err(), budget::is_exhausted()));

@@ -92,6 +92,19 @@ impl Builder {
         self
     }
 
+    /// Reads every source that the host hands over as TypeScript. Without this, only those are whose
+    /// names end in `.ts`, `.mts` or `.cts`. Imports always go by their names.
+    ///
+    /// ```
+    /// let mut vm = upvale::Vm::builder().typescript(true).build();
+    /// assert_eq!(vm.eval::<u32>("enum Day { Monday = 1 } Day.Monday as number")?, 1);
+    /// # Ok::<(), upvale::Error>(())
+    /// ```
+    pub fn typescript(mut self, enabled: bool) -> Self {
+        self.settings.is_typescript = enabled;
+        self
+    }
+
     /// Which functions are compiled on their first call. Errors in them are reported at once anyway.
     pub fn defer(mut self, deferral: Deferral) -> Self {
         self.settings.deferral = deferral;

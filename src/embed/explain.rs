@@ -42,7 +42,8 @@ impl Context {
     ) -> Result<Explanation> {
         self.attempt(|rt| {
             let whole = |source, settings: Settings| front_end(source, settings.whole());
-            let Compiled { unit, plan, atoms } = rt.run_front_end(source, whole)?;
+            let Compiled { unit, plan, atoms } =
+                rt.run_front_end(source.typescript_if(rt.settings.is_typescript), whole)?;
             Ok(explain(Arc::new(unit), &plan, &atoms, rt.settings.policy))
         })
     }

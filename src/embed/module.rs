@@ -36,9 +36,12 @@ fn start(rt: &mut Runtime, id: ModuleId) -> runtime::Result<Started> {
     Ok(Started { value: Value::new(rt, namespace), pending })
 }
 
-/// Whether `source` has a top-level `import` or `export` declaration, and is free of syntax errors.
+/// Whether `source` has a top-level `import` or `export` declaration, and is free of syntax errors
+/// as JavaScript or as TypeScript.
 pub fn is_module(source: &str) -> bool {
-    compile::js::is_module(&Source::new("", source))
+    let is_one =
+        |is_typed| compile::js::is_module(&Source::new("", source).typescript_if(is_typed));
+    is_one(false) || is_one(true)
 }
 
 impl Context {
@@ -69,7 +72,10 @@ impl Context {
     /// Runs a module, and leaves any waiting to the host.
     pub fn start_module(&mut self, name: &str, source: &str) -> Result<Started> {
         self.attempt(|rt| {
-            let unit = rt.compile(Source::new(name, source), compile::js::module)?;
+            let unit = rt.compile(
+                Source::new(name, source).typescript_if(rt.settings.is_typescript),
+                compile::js::module,
+            )?;
             rt.add_module(unit).and_then(|id| start(rt, id))
         })
     }
@@ -83,7 +89,10 @@ impl Context {
     /// As [`start_program`](Self::start_program), without a copy of the source.
     pub fn start_shared(&mut self, name: &str, source: Arc<str>) -> Result<Started> {
         self.attempt(|rt| {
-            let unit = rt.compile(Source::shared(name, source), compile::js::script_or_module)?;
+            let unit = rt.compile(
+                Source::shared(name, source).typescript_if(rt.settings.is_typescript),
+                compile::js::script_or_module,
+            )?;
             if unit.interface.is_some() {
                 return rt.add_module(unit).and_then(|id| start(rt, id));
             }

@@ -41,7 +41,9 @@ impl Context {
     /// As [`eval`](Self::eval), with the file name that errors give.
     pub fn eval_named<T: DeserializeOwned>(&mut self, name: &str, source: &str) -> Result<T> {
         self.produce(|rt| {
-            let unit = rt.compile_script(Source::new(name, source))?;
+            let unit = rt.compile_script(
+                Source::new(name, source).typescript_if(rt.settings.is_typescript),
+            )?;
             rt.run_unit(unit, &[])
         })
     }
@@ -55,7 +57,10 @@ impl Context {
     pub fn compile(&mut self, name: &str, source: &str) -> Result<Script> {
         // A deferred function would be compiled again by each VM.
         let whole = |source, settings: Settings| js::script(source, settings.whole());
-        self.attempt(|rt| rt.compile(Source::new(name, source), whole)).map(Script)
+        self.attempt(|rt| {
+            rt.compile(Source::new(name, source).typescript_if(rt.settings.is_typescript), whole)
+        })
+        .map(Script)
     }
 
     /// Runs a script that any VM compiled, and converts its value.

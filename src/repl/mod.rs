@@ -39,6 +39,7 @@ const MAX_BYTES: usize = 1 << 30;
 #[derive(Clone, Debug)]
 pub struct Repl {
     language: Language,
+    is_typescript: bool,
     entries: u64,
     underscore: Underscore,
 }
@@ -46,7 +47,16 @@ pub struct Repl {
 impl Repl {
     /// For one VM, which may have run other code.
     pub fn new(language: Language) -> Self {
-        Repl { language, entries: 0, underscore: Underscore::default() }
+        Repl { language, is_typescript: false, entries: 0, underscore: Underscore::default() }
+    }
+
+    /// For TypeScript, whose [`language`](Self::language) is JavaScript.
+    pub fn typescript() -> Self {
+        Repl { is_typescript: true, ..Repl::new(Language::JavaScript) }
+    }
+
+    fn source(&self, name: &str, text: &str) -> Source {
+        Source::new(name, text).typescript_if(self.is_typescript)
     }
 
     /// The language of its entries.
@@ -74,7 +84,7 @@ impl Repl {
         on_stray_error: impl FnMut(Error) -> Result<()>,
     ) -> Result<Option<String>> {
         self.entries += u64::from(name.is_none());
-        let source = Source::new(name.unwrap_or(&format!("<repl-{}>", self.entries)), source);
+        let source = self.source(name.unwrap_or(&format!("<repl-{}>", self.entries)), source);
         let mut declared = Declared::default();
         let shown = vm.batch(|vm| {
             let value = match self.language {
@@ -101,7 +111,7 @@ impl Repl {
     /// Whether `source` is the beginning of an entry, which more lines could finish.
     pub fn is_incomplete(&self, source: &str) -> bool {
         // Only an error that is about the end of the text covers this line break.
-        let source = Source::new("", &format!("{source}\n"));
+        let source = self.source("", &format!("{source}\n"));
         let (arena, atoms) = (Arena::default(), &mut Atoms::new());
         let options = js::Options { goal: js::Goal::Entry, ..js::Options::default() };
         let error = match self.language {
@@ -129,7 +139,7 @@ impl Repl {
                 compile::lox::compile_as(lox::Goal::Entry, source, settings).map(|it| it.0)
             },
         };
-        vm.explain_with(front_end, Source::new(name, source))
+        vm.explain_with(front_end, self.source(name, source))
     }
 }
 
@@ -140,9 +150,10 @@ fn run(
     on_stray_error: impl FnMut(Error) -> Result<()>,
 ) -> Result<Value> {
     let (value, awaits) = vm.attempt(|rt| {
-        let unit = rt.compile(source, |source, settings| {
-            compile::js::entry_with_plan(source, settings).map(|compiled| compiled.unit)
-        })?;
+        let unit =
+            rt.compile(source.typescript_if(rt.settings.is_typescript), |source, settings| {
+                compile::js::entry_with_plan(source, settings).map(|compiled| compiled.unit)
+            })?;
         declared.make_way(rt, &unit);
         let awaits = unit.functions[0].kind == FunctionKind::Async;
         let value = rt.run_unit(unit, &[])?;

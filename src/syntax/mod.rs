@@ -2,6 +2,7 @@
 
 mod arena;
 mod atoms;
+mod dialect;
 mod highlight;
 pub mod js;
 pub mod lox;
@@ -9,6 +10,7 @@ mod source;
 
 pub use arena::Arena;
 pub use atoms::{Atom, Atoms};
+pub use dialect::Dialect;
 pub use highlight::{Token, TokenKind};
 pub use source::{Source, Span, SyntaxError};
 

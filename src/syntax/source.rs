@@ -1,5 +1,6 @@
 //! Source text, places in it, and the error that both parsers report.
 
+use super::Dialect;
 use crate::budget::Exhausted;
 use crate::text::{Text, Unit, Units, with_units};
 use std::char::DecodeUtf16Error;
@@ -43,6 +44,8 @@ impl From<Exhausted> for SyntaxError {
 #[derive(Debug)]
 pub struct Source {
     pub name: String,
+    /// By its name, unless the host says otherwise.
+    pub dialect: Dialect,
     /// WTF-8: UTF-8 that may also encode lone surrogates, which `eval` can be given.
     bytes: Arc<[u8]>,
     line_starts: OnceLock<Box<[u32]>>,
@@ -80,7 +83,20 @@ impl Source {
     }
 
     fn from_wtf8(name: &str, bytes: Arc<[u8]>) -> Self {
-        Source { name: name.to_owned(), bytes, line_starts: OnceLock::new() }
+        Source {
+            name: name.to_owned(),
+            dialect: Dialect::of_name(name),
+            bytes,
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    /// Makes it TypeScript whatever its name, if `is_asked`.
+    pub fn typescript_if(mut self, is_asked: bool) -> Self {
+        if is_asked && self.dialect == Dialect::Plain {
+            self.dialect = Dialect::TypeScript;
+        }
+        self
     }
 
     /// The heap bytes that it holds once a line has been looked up.

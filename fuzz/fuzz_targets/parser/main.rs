@@ -1,4 +1,4 @@
-//! The VM's verdict on a text against oxc's, as a script and as a module.
+//! The VM's verdict on a text against oxc's, as a script and as a module, and as TypeScript.
 #![no_main]
 
 mod known;
@@ -42,7 +42,22 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let is_settled = node_accepts(source, kind) == Some(ours.is_none());
         assert!(is_settled, "as a {goal}, {complaint}\n{source}");
     }
+    check_typescript(&case, is_compared);
 });
+
+/// Only TypeScript's own parser could settle a difference with oxc, and both leave many faults to
+/// the checker. So the one verdict that is held is on JavaScript that reads the same in TypeScript.
+fn check_typescript(case: &SyntaxCase, is_compared: bool) {
+    let source = case.source.as_str();
+    case.typescript_error(false);
+    if let Some(error) = case.typescript_error(true)
+        && is_compared
+        && case.error(true).is_none()
+        && oxc_error(source, SourceType::ts().with_module(true)).is_none()
+    {
+        assert!(source.contains('<'), "as TypeScript, only the VM refuses it: {error}\n{source}");
+    }
+}
 
 /// oxc has many rare faults, so Node settles a difference of no known kind, if it is installed.
 fn node_accepts(source: &str, kind: SourceType) -> Option<bool> {

@@ -27,7 +27,8 @@ pub struct ExplainOptions {
 
 pub fn explain(options: &ExplainOptions) -> Result<(), Failure> {
     let Program { name, text, language } = Program::read_or_stdin(&options.file)?;
-    let (language, mut vm) = (options.lang.or(language), options.vm.builder().build());
+    let language = options.lang.or(language);
+    let mut vm = options.vm.builder().typescript(language == Some(Language::Ts)).build();
     let explained = match language {
         Some(Language::Lox) => vm.explain_lox(&name, &text),
         Some(Language::Module) => vm.explain_module(&name, &text),

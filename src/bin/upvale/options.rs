@@ -116,6 +116,7 @@ pub struct VmOptions {
 pub enum Language {
     Js,
     Module,
+    Ts,
     Lox,
 }
 

@@ -59,7 +59,7 @@ impl Program {
     fn new(path: &Path, text: String) -> Self {
         let language = match path {
             _ if has_extension(path, "lox") => Some(Language::Lox),
-            _ if has_extension(path, "mjs") => Some(Language::Module),
+            _ if has_extension(path, "mjs") || has_extension(path, "mts") => Some(Language::Module),
             _ => None,
         };
         Program { name: path.display().to_string(), text: text.into(), language }

@@ -33,7 +33,8 @@ impl<'a> Job<'a> {
     }
 
     pub fn builder(&self) -> Builder {
-        self.options.vm.builder().loader(Imports::new(&self.program.name, self.options))
+        let builder = self.options.vm.builder().typescript(self.options.lang == Some(Language::Ts));
+        builder.loader(Imports::new(&self.program.name, self.options))
     }
 
     pub fn run(&self, vm: &mut Context) -> Result<(), Failure> {
@@ -78,8 +79,8 @@ fn start(vm: &mut Context, program: &Program) -> upvale::Result<(Value, Option<V
     let Program { name, text, language } = program;
     let started = match language {
         Some(Language::Module) => vm.start_module(name, text)?,
+        None | Some(Language::Ts) => vm.start_shared(name, text.clone())?,
         Some(_) => return Ok((vm.eval_named(name, text)?, None)),
-        None => vm.start_shared(name, text.clone())?,
     };
     Ok((started.value, started.pending))
 }

@@ -15,7 +15,7 @@ use crate::compile::emitter::{Emitter, is_shown};
 use crate::compile::{Compiled, Settings};
 use crate::scope::Builder;
 use crate::syntax::js::{self, Goal, Options};
-use crate::syntax::{Arena, Atom, Atoms, Source, SyntaxError};
+use crate::syntax::{Arena, Atom, Atoms, Dialect, Source, SyntaxError};
 use crate::text::Units;
 
 use analysis::Summaries;
@@ -127,11 +127,14 @@ fn compile_with_plan(
         let summariser = (!settings.is_whole).then_some(&mut summaries as _);
         js::parse_deferring(&arena, &source, &mut atoms, &options, summariser)?
     };
-    let module =
+    let mut module =
         program.is_module.then(|| module::Declarations::take_from(&mut program, &arena, &atoms));
 
     let facts =
         analysis::analyse(&program, goal, module.as_ref(), &mut builder, &mut atoms, hidden)?;
+    if let Some(module) = module.as_mut().filter(|_| source.dialect != Dialect::Plain) {
+        module.find_type_imports(builder.plan());
+    }
     if settings.is_debugged {
         builder.keep_all(|binding| is_shown(binding, &atoms));
     }

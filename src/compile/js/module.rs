@@ -10,13 +10,15 @@ use crate::syntax::js::ast::{
     Variables,
 };
 use crate::syntax::{Atom, Atoms, Span};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 #[derive(Default)]
 pub struct Declarations {
     pub imports: Vec<(Identifier, Imported)>,
     /// Each variable, and a name that it is exported by.
     pub exports: Vec<(Atom, Atom)>,
+    /// In TypeScript, the imports that are never read, and so may be types.
+    type_imports: HashSet<Atom>,
     interface: Interface,
 }
 
@@ -111,27 +113,59 @@ impl Declarations {
         None
     }
 
+    /// Call it once the uses are known, and before `eval` makes every variable count as used.
+    pub fn find_type_imports(&mut self, plan: &Plan) {
+        let shared = plan.bindings.iter().take(self.imports.len());
+        self.type_imports = shared.filter(|it| !it.is_used).map(|it| it.name).collect();
+        self.interface.may_forward_types = true;
+    }
+
     /// The shared variables are the first of the plan, so that their numbers are their slots.
     pub fn into_interface(self, plan: &Plan, atoms: &Atoms) -> Interface {
-        let Declarations { imports, exports, mut interface } = self;
+        let Declarations { imports, exports, type_imports, mut interface } = self;
+        let importing: Vec<_> = imports.iter().map(|(_, source)| source.request).collect();
         let top_level = &plan[FunctionId(0)];
         let shared = top_level.outer.expect("a module has a shared scope");
-        let mut imports: HashMap<_, _> =
+        let imports: HashMap<_, _> =
             imports.into_iter().map(|(local, source)| (local.name, source)).collect();
         interface.variables.extend(plan[shared].bindings.iter().map(|&binding| {
             let own = SharedVariable::Own { has_dead_zone: plan[binding].kind.has_dead_zone() };
-            imports.remove(&plan[binding].name).map_or(own, SharedVariable::Imported)
+            let name = plan[binding].name;
+            let source = imports.get(&name).filter(|_| !type_imports.contains(&name));
+            source.cloned().map_or(own, SharedVariable::Imported)
         }));
         for (local, exported) in exports {
             let slot = plan.declared_in(shared, local).expect("the parser checks it").index();
-            let source = match &interface.variables[slot] {
-                SharedVariable::Own { .. } => Exported::Slot(slot),
-                SharedVariable::Imported(source) => Exported::Forwarded(source.clone()),
-            };
+            let source =
+                imports.get(&local).cloned().map_or(Exported::Slot(slot), Exported::Forwarded);
             interface.exports.insert(export_name(atoms, exported), source);
+        }
+        if !type_imports.is_empty() {
+            drop_idle_requests(&mut interface, &importing);
         }
         interface.captures = (!top_level.captures_environment)
             .then(|| top_level.captures.iter().map(|binding| binding.index()).collect());
         interface
     }
+}
+
+/// Drops each of the requests that are `importing` names, if all those have turned out to be types.
+fn drop_idle_requests(interface: &mut Interface, importing: &[usize]) {
+    let Interface { requests, variables, exports, stars, .. } = interface;
+    let imported = variables.iter_mut().filter_map(|variable| match variable {
+        SharedVariable::Imported(source) => Some(&mut source.request),
+        SharedVariable::Own { .. } => None,
+    });
+    let forwarded = exports.values_mut().filter_map(|export| match export {
+        Exported::Forwarded(source) => Some(&mut source.request),
+        Exported::Slot(_) => None,
+    });
+    let uses: Vec<_> = imported.chain(forwarded).chain(stars).collect();
+    let mut is_kept = vec![true; requests.len()];
+    importing.iter().for_each(|&request| is_kept[request] = false);
+    uses.iter().for_each(|request| is_kept[**request] = true);
+    let kept: Vec<_> = (0..requests.len()).filter(|&request| is_kept[request]).collect();
+    uses.into_iter().for_each(|request| *request = kept.partition_point(|it| it < request));
+    let mut is_kept = is_kept.into_iter();
+    requests.retain(|_| is_kept.next() == Some(true));
 }

@@ -1,6 +1,7 @@
 //! The names and members of `\p{...}`.
 
 use super::emoji::{self, EmojiKind};
+use crate::budget;
 use crate::regexp::char_set::CharSet;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup, Script};
 use icu_properties::script::ScriptWithExtensions;
@@ -66,7 +67,7 @@ impl Property {
     pub fn code_points(self, name: &str) -> CharSet {
         static LISTED: Mutex<BTreeMap<String, CharSet>> = Mutex::new(BTreeMap::new());
         let mut listed = LISTED.lock().unwrap_or_else(PoisonError::into_inner);
-        listed.entry(name.to_owned()).or_insert_with(|| self.list()).clone()
+        listed.entry(name.to_owned()).or_insert_with(|| budget::suspended(|| self.list())).clone()
     }
 
     fn list(self) -> CharSet {

@@ -43,7 +43,7 @@ impl Runtime {
 
     fn bind_imports(&mut self, id: ModuleId) -> Result<()> {
         let interface = self.modules[id].interface.clone();
-        for export in interface.exports.values() {
+        for export in interface.exports.values().filter(|_| !interface.may_forward_types) {
             if let Exported::Forwarded(source) = export {
                 self.turn(|rt| rt.imported_cell(id, source).map(drop))?;
             }

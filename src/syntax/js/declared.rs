@@ -78,6 +78,25 @@ impl Declared {
         self.current = outer;
     }
 
+    pub fn current(&self) -> Scope {
+        self.current
+    }
+
+    /// Leaves whatever scopes an error has left open inside `scope`, once that is left itself.
+    pub fn abandon_within(&mut self, scope: Scope) {
+        self.current = scope;
+    }
+
+    pub fn scope_number(&self) -> u32 {
+        self.current.number
+    }
+
+    /// Whether the current scope has a lexical or `var` declaration of `name`.
+    pub fn is_declared_here(&self, name: Atom) -> bool {
+        let (record, here) = (self.records.get(name.index()), self.current.number);
+        record.is_some_and(|it| it.lexical_scope == here || self.last_vars[name.index()] >= here)
+    }
+
     /// Whether the current scope is the top of a function or of the program.
     pub fn holds_vars(&self) -> bool {
         self.current.number == self.current.var_scope

@@ -1,7 +1,7 @@
 //! The JavaScript parser: <https://tc39.es/ecma262/#sec-grammar-summary>
 //!
-//! One pass of recursive descent builds the tree and finds every early error. It never backs up:
-//! what turns out to be a pattern or a parameter list is converted from the expression.
+//! One pass of recursive descent builds the tree and finds every early error. In JavaScript it never
+//! backs up: what turns out to be a pattern or a parameter list is converted from the expression.
 
 pub mod ast;
 mod declared;
@@ -67,10 +67,13 @@ pub fn parse_deferring<'a>(
     if options.goal != Goal::ScriptOrModule {
         return attempt(options.goal).0;
     }
-    let (script, stopped_at_declaration) = attempt(Goal::Script);
+    let (script, has_declaration) = attempt(Goal::Script);
+    if has_declaration {
+        return attempt(Goal::Module).0;
+    }
     // A script can also stop earlier, at a top-level `await`, so only a second try can tell.
     script.or_else(|error| match attempt(Goal::Module) {
-        (module, saw_declaration) if saw_declaration || stopped_at_declaration => module,
+        (module, true) => module,
         _ => Err(error),
     })
 }

@@ -29,15 +29,16 @@ pub fn is_wanted(options: &RunOptions) -> bool {
 }
 
 pub fn repl(options: &RunOptions) -> Result<(), Failure> {
-    let (language, name) = match options.lang {
-        Some(Language::Lox) => (repl::Language::Lox, "Lox"),
-        _ => (repl::Language::JavaScript, "JavaScript"),
+    let (repl, name) = match options.lang {
+        Some(Language::Lox) => (Repl::new(repl::Language::Lox), "Lox"),
+        Some(Language::Ts) => (Repl::typescript(), "TypeScript"),
+        _ => (Repl::new(repl::Language::JavaScript), "JavaScript"),
     };
     let includes = Program::read_all(&options.include)?;
     let screen = Arc::new(Screen::default());
-    let mut session = Session::new(options, Repl::new(language), screen.clone())?;
+    let mut session = Session::new(options, repl.clone(), screen.clone())?;
     let interrupt = session.vm.interrupt_handle();
-    let editor = Editor::start(Repl::new(language), screen, interrupt.clone())?;
+    let editor = Editor::start(repl, screen, interrupt.clone())?;
 
     session.print(&format!("upvale {}, {name}. Type .help for help.", env!("CARGO_PKG_VERSION")));
     for program in includes {

@@ -194,8 +194,10 @@ impl<'a> Analysis<'a, '_> {
             facts.body_scope = Some(self.builder.enter_scope(ScopeKind::Block));
             self.var_scope = facts.body_scope;
         }
+        function.container.inspect(|container| self.containers.enter(container, parameters[0]));
         facts.redeclared = self.declare_body(function.body, &parameters);
         self.statements(function.body);
+        self.containers.open.pop_if(|_| function.container.is_some());
         if has_expressions {
             self.builder.leave_scope();
         }

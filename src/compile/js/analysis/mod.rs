@@ -1,6 +1,7 @@
 //! The first walk: describes a program to the scope builder, and notes what each node means.
 
 mod classes;
+mod containers;
 mod declarations;
 mod deferred;
 mod expressions;
@@ -32,6 +33,8 @@ pub struct Facts<'a> {
     /// The functions in blocks that sloppy code also assigns to a `var`.
     pub copied_to_var: HashSet<NodeId>,
     pub outside: OutsideDeclarations<'a>,
+    /// The identifiers that mean a member of an enum or a namespace, with the variable of that.
+    pub members: HashMap<NodeId, BindingId>,
 }
 
 /// Each is indexed by node.
@@ -68,8 +71,8 @@ impl Facts<'_> {
         nodes.bindings.resize(count, None);
         nodes.scopes.resize(count, None);
         nodes.function_ids.resize(count, None);
-        let (functions, classes, copied_to_var, outside) = Default::default();
-        Facts { hidden, nodes, functions, classes, copied_to_var, outside }
+        let (functions, classes, copied_to_var, outside, members) = Default::default();
+        Facts { hidden, nodes, functions, classes, copied_to_var, outside, members }
     }
 
     /// `None` for a global.
@@ -97,6 +100,7 @@ struct Analysis<'a, 'b> {
     leaked_arguments: HashSet<BindingId>,
     /// Collects the names that have no binding, for a summary.
     unresolved: Option<&'b mut Vec<OuterUse>>,
+    containers: containers::Containers,
     error: Option<SyntaxError>,
 }
 
@@ -111,6 +115,7 @@ pub fn analyse<'a>(
     let facts = Facts::new(hidden, NodeTables::default(), program.node_count);
     let mut analysis =
         Analysis { is_strict: program.is_strict, ..Analysis::new(builder, atoms, facts) };
+    analysis.containers.members.extend(program.namespace_members);
     match module {
         Some(declarations) => analysis.module(program, declarations),
         None => analysis.program(program, goal),
@@ -129,6 +134,7 @@ impl<'a, 'b> Analysis<'a, 'b> {
             var_scope,
             leaked_arguments,
             unresolved,
+            containers: Default::default(),
             error,
         }
     }
@@ -168,6 +174,9 @@ impl<'a, 'b> Analysis<'a, 'b> {
     }
 
     fn reference(&mut self, identifier: Identifier, usage: Use) -> Option<BindingId> {
+        if self.refer_to_member(identifier) {
+            return None;
+        }
         let binding = self.resolve(identifier.name, usage, identifier.span);
         self.facts.nodes.bindings[identifier.id.index()] = binding;
         binding

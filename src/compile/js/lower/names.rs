@@ -4,7 +4,7 @@
 //! <https://tc39.es/ecma262/#sec-environment-records>
 
 use super::Lowering;
-use super::references::Reference;
+use super::references::{Key, Reference};
 use crate::bytecode::{ErrorKind, Instr, Reg, Src, Test};
 use crate::scope::{BindingId, BindingKind};
 use crate::syntax::Atom;
@@ -16,13 +16,17 @@ impl<'a, 'p> Lowering<'a, '_, 'p> {
     }
 
     pub(super) fn may_be_hidden(&self, name: Identifier) -> bool {
-        self.objects_hiding(name).next().is_some()
+        self.objects_hiding(name).next().is_some() || self.facts.members.contains_key(&name.id)
     }
 
     /// Resolves a name, which may mean searching objects for it.
     pub(super) fn variable(&mut self, name: Identifier) -> Reference {
         if !self.may_be_hidden(name) {
             return Reference::Variable { name, holder: None };
+        }
+        if let Some(&container) = self.facts.members.get(&name.id) {
+            let object = self.out.load(container, None);
+            return Reference::Property { object, key: Key::Name(name.name), span: name.span };
         }
         let (object, found, key) = (self.out.temp(), self.out.label(), self.out.name(name.name));
         self.out.span = name.span;

@@ -1,8 +1,8 @@
 //! Functions and classes.
 
 use super::{Block, Element, Expr, Identifier, NodeId, Pattern, PropertyKey, Stmt};
-use crate::syntax::Span;
 use crate::syntax::js::Deferred;
+use crate::syntax::{Atom, Span};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Function<'a> {
@@ -22,6 +22,16 @@ pub struct Function<'a> {
     /// What `toString` shows. For a constructor, this covers its whole class.
     pub span: Span,
     pub deferred: Option<&'a Deferred<'a>>,
+    pub container: Option<&'a Container<'a>>,
+}
+
+/// Marks a function as the body of a TypeScript enum or namespace, which is its one parameter.
+/// Unless a variable inside hides it, the name of a member means that property of the parameter.
+#[derive(Clone, Copy, Debug)]
+pub struct Container<'a> {
+    /// Declarations that merge have one number, and share their members.
+    pub number: u32,
+    pub members: &'a [Atom],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -46,4 +46,6 @@ pub struct Program<'a> {
     /// Whether `await`, `for await` or `await using` appears outside every function.
     pub has_top_level_await: bool,
     pub node_count: u32,
+    /// What each namespace exports in any of its declarations, by [`Container::number`].
+    pub namespace_members: &'a [(u32, Atom)],
 }

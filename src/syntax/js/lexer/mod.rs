@@ -200,6 +200,7 @@ impl<'s> Lexer<'s> {
         let start = self.offset;
         let code_point = self.next_code_point().unwrap_or(0);
         match char::from_u32(code_point).filter(char::is_ascii_graphic) {
+            Some('@') => self.fail(start, "unexpected character `@`; decorators are not supported"),
             Some(letter) => self.fail(start, format!("unexpected character `{letter}`")),
             None => self.fail(start, format!("unexpected character U+{code_point:04X}")),
         }

@@ -39,6 +39,9 @@ impl<'a> Parser<'a, '_> {
                 );
             }
             in_optional_chain |= is_optional;
+            if is_optional && self.is_typescript && self.at_type_arguments() {
+                self.type_arguments()?;
+            }
             let token = self.current.token;
             let kind = match token {
                 Token::LeftParen if calls == Calls::Allowed => {
@@ -61,6 +64,7 @@ impl<'a> Parser<'a, '_> {
                 _ if is_optional || self.eat(Token::Dot) => {
                     self.member(self.alloc(expr), is_optional)?
                 }
+                _ if self.is_typescript && self.type_suffix() => continue,
                 _ => break,
             };
             self.add_link()?;

@@ -6,14 +6,13 @@ use super::statement::StatementPosition;
 use super::{List, Parser};
 use crate::syntax::Atom;
 use crate::syntax::js::ast::{
-    Block, Class, Declarator, Function, Identifier, Pattern, Stmt, StmtKind, VariableKind,
-    Variables,
+    Block, Class, Declarator, Identifier, Pattern, Stmt, StmtKind, VariableKind, Variables,
 };
 use crate::syntax::js::declared::Declaration;
 use crate::syntax::js::lexer::{Lexeme, Token};
 use crate::syntax::js::{Parsed, fail};
 
-const NEEDS_BLOCK: &str = "this declaration must be inside a block; put `{ }` around it";
+pub const NEEDS_BLOCK: &str = "this declaration must be inside a block; put `{ }` around it";
 
 fn continues_with_name(next: Lexeme) -> bool {
     next.token.may_be_identifier() && !next.follows_newline
@@ -21,6 +20,10 @@ fn continues_with_name(next: Lexeme) -> bool {
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn declare(&mut self, name: Identifier, declaration: Declaration) -> Parsed<()> {
+        if self.typescript.is_ambient {
+            self.typescript.type_names.insert(name.name);
+            return Ok(());
+        }
         if self.declared.declare(name.name, declaration) {
             return Ok(());
         }
@@ -72,7 +75,9 @@ impl<'a> Parser<'a, '_> {
         }
         let variables = self.variables(kind, In::Allowed)?;
         self.semicolon()?;
-        check_initialized(variables)?;
+        if !self.typescript.is_ambient {
+            check_initialized(variables)?;
+        }
         Ok(StmtKind::Variables(variables))
     }
 
@@ -97,6 +102,9 @@ impl<'a> Parser<'a, '_> {
                 }
                 _ => parser.declare(name, Declaration::Lexical),
             })?;
+            if self.is_typescript {
+                self.variable_type()?;
+            }
             declarators.push(Declarator { target, value: self.initializer(mode)? });
             if !self.eat(Token::Comma) {
                 return Ok(Variables { kind, declarators: self.slice(&declarators) });
@@ -111,14 +119,13 @@ impl<'a> Parser<'a, '_> {
             StatementPosition::List | StatementPosition::Case => {}
             StatementPosition::Labeled if is_legacy => {}
             StatementPosition::Branch if is_legacy => {
-                let function = self.block_scope(|parser| parser.function_declaration(header))?;
-                let body =
-                    self.slice(&[Stmt { kind: StmtKind::Function(function), span: function.span }]);
+                let kind = self.block_scope(|parser| parser.function_declaration(header))?;
+                let body = self.slice(&[Stmt { kind, span: self.span_from(header.start) }]);
                 return Ok(StmtKind::Block(Block { id: self.new_id(), body }));
             }
             _ => return fail(self.span_from(header.start), NEEDS_BLOCK),
         }
-        self.function_declaration(header).map(StmtKind::Function)
+        self.function_declaration(header)
     }
 
     /// Whether the leniencies for old code apply to this function.
@@ -126,8 +133,8 @@ impl<'a> Parser<'a, '_> {
         !self.context.is_strict && !header.is_async && !header.is_generator
     }
 
-    /// Parses from the name on.
-    pub(super) fn function_declaration(&mut self, header: Header) -> Parsed<&'a Function<'a>> {
+    /// Parses from the name on. An overload is an empty statement.
+    pub(super) fn function_declaration(&mut self, header: Header) -> Parsed<StmtKind<'a>> {
         let name = self.binding_identifier()?;
         let is_module_top = self.is_module() && self.declared.is_top_level();
         let declaration = if self.declared.holds_vars() && !is_module_top {
@@ -137,8 +144,11 @@ impl<'a> Parser<'a, '_> {
         } else {
             Declaration::Lexical
         };
-        self.declare(name, declaration)?;
-        self.function_rest(Header { name: Some(name), ..header })
+        let function = self.function_or_overload(Header { name: Some(name), ..header })?;
+        if function.is_some() || self.typescript.is_ambient {
+            self.declare(name, declaration)?;
+        }
+        Ok(function.map_or(StmtKind::Empty, StmtKind::Function))
     }
 
     pub(super) fn class_declaration(&mut self, place: StatementPosition) -> Parsed<&'a Class<'a>> {

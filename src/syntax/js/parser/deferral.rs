@@ -43,7 +43,13 @@ impl<'a> Parser<'a, '_> {
             function.kind,
             FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor
         );
-        if is_constructor || self.undeferrable_until > start || self.root == Some(start) {
+        // A summary cannot name the members of a namespace.
+        let is_in_container = self.typescript.open_containers > 0;
+        if is_constructor
+            || is_in_container
+            || self.undeferrable_until > start
+            || self.root == Some(start)
+        {
             return false;
         }
         let bytes = self.lexer.source.bytes();

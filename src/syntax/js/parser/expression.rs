@@ -11,6 +11,8 @@ use crate::syntax::js::{Parsed, fail};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum In {
     Allowed,
+    /// It is allowed, and the `:` of a conditional must follow, which TypeScript's arrows must know.
+    Consequent,
     Ends,
 }
 
@@ -95,12 +97,20 @@ impl<'a> Parser<'a, '_> {
             return self.yield_expression(mode);
         }
         let start = self.start();
+        if self.is_typescript {
+            self.typescript.operand = Some((start, mode));
+        }
         let left = self.binary(0, mode)?;
-        let kind = match self.current.token {
+        let token = self.current.token;
+        let kind = match token {
+            Token::Arrow if self.typescript.is_speculating && self.skip_known_arrow_body()? => {
+                ExprKind::Null
+            }
+            Token::Question if self.is_typescript && self.at_optional_mark() => return Ok(left),
             Token::Arrow => ExprKind::Function(self.arrow_function(start, mode)?),
             Token::Question => {
                 self.advance();
-                let consequent = self.assignment(In::Allowed)?;
+                let consequent = self.assignment(In::Consequent)?;
                 self.expect(Token::Colon, "`:`")?;
                 let alternate = self.assignment(mode)?;
                 ExprKind::Conditional { test: self.alloc(left), consequent, alternate }
@@ -158,7 +168,7 @@ impl<'a> Parser<'a, '_> {
             Token::Binary(operator) => Some(Infix::Binary(operator)),
             Token::Logical(operator) => Some(Infix::Logical(operator)),
             Token::Word(Atom::INSTANCEOF) => Some(Infix::Binary(BinaryOperator::Instanceof)),
-            Token::Word(Atom::IN) if mode == In::Allowed => Some(Infix::IN),
+            Token::Word(Atom::IN) if mode != In::Ends => Some(Infix::IN),
             _ => None,
         }
     }
@@ -170,9 +180,14 @@ impl<'a> Parser<'a, '_> {
             Token::PrivateName(_) => self.private_in(floor, mode)?,
             _ => self.unary()?,
         };
-        while let Some(infix) = self.infix(mode)
-            && infix.precedence() > floor
-        {
+        loop {
+            let Some(infix) = self.infix(mode).filter(|infix| infix.precedence() > floor) else {
+                if self.is_typescript && Infix::IN.precedence() > floor && self.type_operator()? {
+                    left.is_parenthesized = true;
+                    continue;
+                }
+                return Ok(left);
+            };
             let is_power = matches!(infix, Infix::Binary(BinaryOperator::Power));
             if is_power
                 && !left.is_parenthesized
@@ -198,7 +213,6 @@ impl<'a> Parser<'a, '_> {
             };
             left = self.expr_from(start, kind);
         }
-        Ok(left)
     }
 
     fn right_operand(&mut self, floor: u8, mode: In) -> Parsed<&'a Expr<'a>> {
@@ -209,7 +223,7 @@ impl<'a> Parser<'a, '_> {
         let span = self.current.span;
         if let Some(name) = self.private_reference()
             && Infix::IN.precedence() > floor
-            && mode == In::Allowed
+            && mode != In::Ends
             && self.eat_word(Atom::IN)
         {
             let object = self.right_operand(Infix::IN.precedence(), mode)?;
@@ -241,6 +255,7 @@ impl<'a> Parser<'a, '_> {
                     self.expr_from(start, ExprKind::Update { operator, is_prefix: true, target })
                 );
             }
+            Token::Binary(BinaryOperator::Less) => return self.angle_bracketed(),
             _ => return self.postfix(),
         };
         self.advance();
@@ -251,7 +266,7 @@ impl<'a> Parser<'a, '_> {
         Ok(self.expr_from(start, ExprKind::Unary { operator, operand }))
     }
 
-    fn unary_operand(&mut self) -> Parsed<&'a Expr<'a>> {
+    pub(super) fn unary_operand(&mut self) -> Parsed<&'a Expr<'a>> {
         self.nested(|parser| parser.unary().map(|operand| parser.alloc(operand)))
     }
 

@@ -64,7 +64,7 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn function_expression(&mut self) -> Parsed<&'a Function<'a>> {
         let mut header = Header { is_expression: true, ..self.function_keywords()? };
-        if !self.at(Token::LeftParen) {
+        if !self.at_parameters() {
             // The name belongs to the function, whose kind decides on `yield` and `await`.
             header.name = Some(self.within(self.context_for(header), Self::binding_identifier)?);
         }
@@ -93,6 +93,33 @@ impl<'a> Parser<'a, '_> {
             let parameters = parser.parameters(header.kind)?;
             parser.function_body(header, parameters, In::Allowed)
         })
+    }
+
+    /// The same where TypeScript allows a signature with no body, which gives `None`.
+    pub(super) fn function_or_overload(
+        &mut self,
+        header: Header,
+    ) -> Parsed<Option<&'a Function<'a>>> {
+        if !self.is_typescript {
+            return self.function_rest(header).map(Some);
+        }
+        if self.typescript.is_ambient {
+            self.skip_signature()?;
+            return self.semicolon().map(|()| None);
+        }
+        let header = Header { parameters: self.start(), ..header };
+        self.within(self.context_for(header), |parser| {
+            let parameters = parser.parameters(header.kind)?;
+            if !parser.at(Token::LeftBrace) && parser.at_statement_end() {
+                return parser.semicolon().map(|()| None);
+            }
+            parser.function_body(header, parameters, In::Allowed).map(Some)
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn at_parameters(&self) -> bool {
+        self.at(Token::LeftParen) || self.at_type_parameters()
     }
 
     /// Parses from `=>` on. The parameters must be all of the expression that began at `start`.
@@ -126,7 +153,7 @@ impl<'a> Parser<'a, '_> {
         Ok(result)
     }
 
-    fn context_for(&self, header: Header) -> Context {
+    pub(super) fn context_for(&self, header: Header) -> Context {
         let outer = &self.context;
         let own = Context {
             is_strict: outer.is_strict,
@@ -153,14 +180,22 @@ impl<'a> Parser<'a, '_> {
 
     fn parameters(&mut self, kind: FunctionKind) -> Parsed<Parameters<'a>> {
         let start = self.start();
+        self.type_parameters()?;
         self.expect(Token::LeftParen, "`(` to open the parameters")?;
+        if self.is_typescript {
+            self.this_parameter()?;
+        }
         let mut has_comma = false;
         let (elements, rest) = self.list_with_rest(Token::RightParen, |parser| {
-            let element = parser.binding_element()?;
+            let element = match parser.is_typescript {
+                true => parser.typed_parameter(kind)?,
+                false => parser.binding_element()?,
+            };
             has_comma |= parser.at(Token::Comma);
             Ok(element)
         })?;
         self.check_no_suspension_since(start)?;
+        self.return_annotation()?;
         match kind {
             FunctionKind::Getter if !elements.is_empty() || rest.is_some() => {
                 fail(self.span_from(start), "a getter takes no parameters")
@@ -233,6 +268,7 @@ impl<'a> Parser<'a, '_> {
             body,
             span: self.span_from(start),
             deferred: None,
+            container: None,
         };
         Ok(if is_concise {
             self.alloc(function)

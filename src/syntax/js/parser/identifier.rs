@@ -46,6 +46,9 @@ impl<'a> Parser<'a, '_> {
         if name == Atom::ARGUMENTS && self.context.forbids_arguments {
             return self.fail_on(name, span, "cannot be used in a class field or a static block");
         }
+        if self.is_typescript {
+            self.count_use(name);
+        }
         if name == Atom::EVAL {
             self.forbid_deferral();
         }
@@ -83,7 +86,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn check_not_strictly_reserved(&self, name: Atom, span: Span) -> Parsed<()> {
-        if self.context.is_strict && name <= Atom::YIELD {
+        if self.context.is_strict && name <= Atom::YIELD && !self.typescript.is_ambient {
             return self.fail_on(name, span, "is a reserved word in strict mode");
         }
         Ok(())
@@ -91,7 +94,10 @@ impl<'a> Parser<'a, '_> {
 
     #[inline]
     pub(super) fn check_writable(&self, Identifier { name, span, .. }: Identifier) -> Parsed<()> {
-        if self.context.is_strict && matches!(name, Atom::EVAL | Atom::ARGUMENTS) {
+        if self.context.is_strict
+            && matches!(name, Atom::EVAL | Atom::ARGUMENTS)
+            && !self.typescript.is_ambient
+        {
             return self.fail_on(name, span, "cannot be declared or assigned in strict mode");
         }
         Ok(())

@@ -16,6 +16,7 @@ mod pattern;
 mod primary;
 mod program;
 mod statement;
+mod typescript;
 
 use super::ast::{Expr, ExprKind, NodeId};
 use super::declared::Declared;
@@ -25,10 +26,12 @@ use super::{Goal, MAX_CHAIN, MAX_DEPTH, Options, Parsed, Summariser, fail};
 use crate::budget;
 use crate::native_stack;
 use crate::syntax::Arena;
-use crate::syntax::{Atom, Atoms, Source, Span, TOKEN_BYTES};
+use crate::syntax::{Atom, Atoms, Dialect, Source, Span, TOKEN_BYTES};
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use smallvec::SmallVec;
+
+const NO_JSX: &str = "JSX is not supported; compile it to function calls first";
 
 /// Collects nodes on their way into the arena.
 type List<T> = SmallVec<[T; 4]>;
@@ -74,6 +77,8 @@ pub struct Parser<'a, 's> {
     declared: Declared,
     private_uses: UnresolvedUses,
     exports: module::Exports,
+    is_typescript: bool,
+    typescript: typescript::State,
     pub summariser: Option<&'s mut (dyn Summariser + 'static)>,
     /// The start of the function that is all of the program, and so is not deferred.
     root: Option<u32>,
@@ -95,7 +100,8 @@ impl<'a, 's> Parser<'a, 's> {
         options: Options<'s>,
     ) -> Self {
         let is_module = options.goal == Goal::Module;
-        let mut lexer = Lexer::new(source, atoms, !is_module);
+        let is_typescript = source.dialect != Dialect::Plain;
+        let mut lexer = Lexer::new(source, atoms, !is_module && !is_typescript);
         Parser {
             arena,
             current: lexer.scan(options.start),
@@ -120,6 +126,8 @@ impl<'a, 's> Parser<'a, 's> {
             declared: Declared::default(),
             private_uses: UnresolvedUses::default(),
             exports: Default::default(),
+            is_typescript,
+            typescript: typescript::State::new(source.dialect),
             summariser: None,
             root: None,
             undeferrable_until: 0,
@@ -240,6 +248,9 @@ impl<'a, 's> Parser<'a, 's> {
 
     #[cold]
     fn expected<T>(&mut self, what: &str) -> Parsed<T> {
+        if self.typescript.is_speculating {
+            return fail(self.current.span, String::new());
+        }
         if self.at(Token::Invalid)
             && let Some(error) = self.lexer.error.take()
         {

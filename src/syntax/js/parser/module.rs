@@ -23,28 +23,57 @@ pub struct Exports {
 
 impl<'a> Parser<'a, '_> {
     /// Consumes `import` or `export`, where a declaration with it may stand.
-    fn module_keyword(&mut self, keyword: Atom, place: StatementPosition) -> Parsed<()> {
+    pub(super) fn top_level_keyword(
+        &mut self,
+        keyword: Atom,
+        place: StatementPosition,
+    ) -> Parsed<Span> {
         let span = self.advance();
-        if place != StatementPosition::List || !self.declared.is_top_level() {
+        self.check_top_level(keyword, span, place)?;
+        // TypeScript allows it in a script too, if it turns out to be about types.
+        if !self.is_typescript {
+            self.check_in_module(keyword, span)?;
+        }
+        Ok(span)
+    }
+
+    pub(super) fn check_top_level(
+        &mut self,
+        keyword: Atom,
+        span: Span,
+        place: StatementPosition,
+    ) -> Parsed<()> {
+        if place == StatementPosition::List && self.declared.is_top_level() {
+            self.saw_module_declaration = true;
+        } else if !self.typescript.is_ambient {
             return self.fail_on(keyword, span, "must be at the top level of a module");
         }
-        self.saw_module_declaration = true;
+        Ok(())
+    }
+
+    fn check_in_module(&self, keyword: Atom, span: Span) -> Parsed<()> {
+        if self.is_module() || self.typescript.is_ambient {
+            return Ok(());
+        }
         if self.options.goal == Goal::Entry && keyword == Atom::IMPORT {
             return fail(
                 span,
                 "`import` declarations need a module; here, use `await import(...)`",
             );
         }
-        if !self.is_module() {
-            return self.fail_on(keyword, span, "declarations can be used only in a module");
-        }
-        Ok(())
+        self.fail_on(keyword, span, "declarations can be used only in a module")
     }
 
     pub(super) fn import_declaration(&mut self, place: StatementPosition) -> Parsed<StmtKind<'a>> {
-        self.module_keyword(Atom::IMPORT, place)?;
+        if self.is_typescript
+            && let Some(kind) = self.typescript_import(place)?
+        {
+            return Ok(kind);
+        }
+        let keyword = self.top_level_keyword(Atom::IMPORT, place)?;
         let mut bindings = List::new();
-        if !matches!(self.current.token, Token::String(_)) {
+        let has_clause = !matches!(self.current.token, Token::String(_));
+        if has_clause {
             self.import_clause(&mut bindings)?;
             self.expect(Token::Word(Atom::FROM), "`from`")?;
         }
@@ -52,10 +81,14 @@ impl<'a> Parser<'a, '_> {
             self.declare(binding.local, Declaration::Lexical)?;
         }
         let request = self.module_request()?;
+        if self.is_typescript && has_clause && bindings.is_empty() {
+            return Ok(StmtKind::Empty);
+        }
+        self.check_in_module(Atom::IMPORT, keyword)?;
         Ok(StmtKind::Import(self.alloc(Import { request, bindings: self.slice(&bindings) })))
     }
 
-    fn import_clause(&mut self, bindings: &mut List<ImportBinding>) -> Parsed<()> {
+    pub(super) fn import_clause(&mut self, bindings: &mut List<ImportBinding>) -> Parsed<()> {
         if self.current.token.word().is_some() {
             bindings.push(ImportBinding {
                 imported: Some(Atom::DEFAULT),
@@ -70,12 +103,16 @@ impl<'a> Parser<'a, '_> {
             bindings.push(ImportBinding { imported: None, local: self.binding_identifier()? });
         } else {
             self.expect(Token::LeftBrace, "`{` or `*`")?;
-            bindings.extend_from_slice(self.list(Token::RightBrace, Self::import_specifier)?);
+            bindings.extend(
+                self.list(Token::RightBrace, Self::import_specifier)?.iter().flatten().copied(),
+            );
         }
         Ok(())
     }
 
-    fn import_specifier(&mut self) -> Parsed<ImportBinding> {
+    /// `None` for a type.
+    fn import_specifier(&mut self) -> Parsed<Option<ImportBinding>> {
+        let is_type = self.eat_type_modifier();
         let is_word = self.current.token.word().is_some();
         let (imported, span) = self.external_name()?;
         let local = if self.eat_word(Atom::AS) {
@@ -85,7 +122,10 @@ impl<'a> Parser<'a, '_> {
         } else {
             return self.expected("`as`");
         };
-        Ok(ImportBinding { imported: Some(imported), local })
+        if is_type {
+            self.typescript.type_names.insert(local.name);
+        }
+        Ok((!is_type).then_some(ImportBinding { imported: Some(imported), local }))
     }
 
     /// The name by which modules know an export: any word, or a string.
@@ -97,7 +137,7 @@ impl<'a> Parser<'a, '_> {
         Ok((name, span))
     }
 
-    fn word_or_string(&mut self) -> Parsed<(Atom, Span)> {
+    pub(super) fn word_or_string(&mut self) -> Parsed<(Atom, Span)> {
         match self.current {
             Lexeme { token: Token::String(_), span, .. } => Ok((self.string("a string")?, span)),
             _ => self.word("a name or a string"),
@@ -105,7 +145,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Parses the specifier, any attributes, and the end of the declaration.
-    fn module_request(&mut self) -> Parsed<ModuleRequest<'a>> {
+    pub(super) fn module_request(&mut self) -> Parsed<ModuleRequest<'a>> {
         let span = self.current.span;
         let specifier = self.string("the module's name in quotes")?;
         let attributes = if self.eat_word(Atom::WITH) { self.import_attributes()? } else { &[] };
@@ -127,25 +167,41 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn export_declaration(&mut self, place: StatementPosition) -> Parsed<StmtKind<'a>> {
-        self.module_keyword(Atom::EXPORT, place)?;
+        let keyword = self.top_level_keyword(Atom::EXPORT, place)?;
+        if self.is_typescript
+            && let Some(kind) = self.typescript_export()?
+        {
+            return Ok(kind);
+        }
         let export = match self.current.token {
             Token::STAR => self.export_star()?,
             Token::LeftBrace => self.export_list()?,
             Token::Word(Atom::DEFAULT) => self.export_default()?,
             _ => self.exported_declaration()?,
         };
+        match export {
+            Export::Declaration(Stmt { kind: StmtKind::Empty, .. })
+            | Export::DefaultDeclaration(Stmt { kind: StmtKind::Empty, .. })
+            | Export::Locals([])
+            | Export::From { names: [], .. }
+                if self.is_typescript =>
+            {
+                return Ok(StmtKind::Empty);
+            }
+            _ => self.check_in_module(Atom::EXPORT, keyword)?,
+        }
         Ok(StmtKind::Export(self.alloc(export)))
     }
 
-    fn add_export(&mut self, name: Atom, span: Span) -> Parsed<()> {
-        if self.exports.names.insert(name) {
+    pub(super) fn add_export(&mut self, name: Atom, span: Span) -> Parsed<()> {
+        if self.typescript.is_ambient || self.exports.names.insert(name) {
             Ok(())
         } else {
             self.fail_on(name, span, "is already exported")
         }
     }
 
-    fn export_star(&mut self) -> Parsed<Export<'a>> {
+    pub(super) fn export_star(&mut self) -> Parsed<Export<'a>> {
         self.advance();
         let alias = self.eat_word(Atom::AS).then(|| self.external_name()).transpose()?;
         self.expect(Token::Word(Atom::FROM), "`from`")?;
@@ -156,21 +212,26 @@ impl<'a> Parser<'a, '_> {
         Ok(Export::From { request, names })
     }
 
-    fn export_list(&mut self) -> Parsed<Export<'a>> {
+    pub(super) fn export_list(&mut self) -> Parsed<Export<'a>> {
         self.advance();
         let mut first_string = None;
         let entries = self.list(Token::RightBrace, |parser| {
+            let is_type = parser.eat_type_modifier();
             if let Token::String(_) = parser.current.token {
                 first_string.get_or_insert(parser.current.span);
             }
             let own = parser.external_name()?;
             let (exported, span) =
                 if parser.eat_word(Atom::AS) { parser.external_name()? } else { own };
+            if is_type {
+                return Ok(None);
+            }
             parser.add_export(exported, span)?;
-            Ok((own, exported))
+            Ok(Some((own, exported)))
         })?;
+        let entries = entries.iter().flatten();
         if self.eat_word(Atom::FROM) {
-            let names = entries.iter().map(|&((name, span), exported)| ForwardedExport {
+            let names = entries.map(|&((name, span), exported)| ForwardedExport {
                 imported: Some(name),
                 exported,
                 span,
@@ -184,7 +245,7 @@ impl<'a> Parser<'a, '_> {
         let mut locals = List::new();
         for &((name, span), exported) in entries {
             let local = self.reference(name, span)?;
-            self.exports.locals.push(local);
+            self.exports.locals.extend(Some(local).filter(|_| !self.typescript.is_ambient));
             locals.push(LocalExport { local, exported });
         }
         self.semicolon()?;
@@ -193,37 +254,47 @@ impl<'a> Parser<'a, '_> {
 
     fn export_default(&mut self) -> Parsed<Export<'a>> {
         let keyword = self.advance();
-        self.add_export(Atom::DEFAULT, keyword)?;
+        self.eat_abstract();
         let local = self.new_identifier(Atom::DEFAULT, keyword);
         let start = self.start();
         let kind = if self.at_function() {
             let header = self.function_keywords()?;
-            StmtKind::Function(match self.current.token {
-                Token::LeftParen => self.function_rest(Header { name: Some(local), ..header })?,
-                _ => self.function_declaration(header)?,
-            })
+            if self.at_parameters() {
+                let function = self.function_or_overload(Header { name: Some(local), ..header })?;
+                function.map_or(StmtKind::Empty, StmtKind::Function)
+            } else {
+                self.function_declaration(header)?
+            }
         } else if self.at_word(Atom::CLASS) {
-            StmtKind::Class(match self.peek().token {
-                Token::LeftBrace | Token::Word(Atom::EXTENDS) => {
-                    let class = self.class()?;
-                    self.alloc(Class { name: Some(local), ..*class })
-                }
-                _ => self.class_declaration(StatementPosition::List)?,
+            let next = self.peek();
+            StmtKind::Class(if self.is_class_name(next) {
+                self.class_declaration(StatementPosition::List)?
+            } else {
+                let class = self.class()?;
+                self.alloc(Class { name: Some(local), ..*class })
             })
         } else {
+            self.add_export(Atom::DEFAULT, keyword)?;
             let value = self.assignment(In::Allowed)?;
             self.semicolon()?;
             return Ok(Export::DefaultValue { local, value });
         };
+        if !matches!(kind, StmtKind::Empty) {
+            self.add_export(Atom::DEFAULT, keyword)?;
+        }
         Ok(Export::DefaultDeclaration(Stmt { kind, span: self.span_from(start) }))
     }
 
-    fn exported_declaration(&mut self) -> Parsed<Export<'a>> {
+    pub(super) fn at_exportable(&mut self) -> bool {
         use VariableKind::{Const, Let, Var};
-        if !matches!(self.variable_kind(StatementPosition::List), Some(Var | Let | Const))
-            && !self.at_function()
-            && !self.at_word(Atom::CLASS)
-        {
+        matches!(self.variable_kind(StatementPosition::List), Some(Var | Let | Const))
+            || self.at_function()
+            || self.at_word(Atom::CLASS)
+            || self.is_typescript && self.at_typescript_exportable()
+    }
+
+    fn exported_declaration(&mut self) -> Parsed<Export<'a>> {
+        if !self.at_exportable() {
             return self.expected("a declaration, `default`, `{` or `*` after `export`");
         }
         let statement = self.statement(StatementPosition::List)?;
@@ -237,6 +308,9 @@ impl<'a> Parser<'a, '_> {
                 }
                 None
             }
+            StmtKind::Import(_) if !self.typescript.is_ambient => {
+                return fail(statement.span, "import the name first, and then export it");
+            }
             _ => None,
         };
         own_name.map_or(Ok(()), |name| add(self, name))?;
@@ -244,7 +318,12 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn check_exported_locals(&self) -> Parsed<()> {
-        match self.exports.locals.iter().find(|local| !self.declared.contains(local.name)) {
+        match self
+            .exports
+            .locals
+            .iter()
+            .find(|&&local| !self.declared.contains(local.name) && !self.is_type(local))
+        {
             Some(local) => self.fail_on(local.name, local.span, "is exported but never declared"),
             None => Ok(()),
         }

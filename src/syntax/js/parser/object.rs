@@ -101,7 +101,7 @@ impl<'a> Parser<'a, '_> {
 
     /// Whether the key just parsed, after the modifiers in `header`, is that of a method.
     pub(super) fn at_method(&self, header: Header) -> bool {
-        self.at(Token::LeftParen)
+        self.at_parameters()
             || header.kind != FunctionKind::Method
             || header.is_async
             || header.is_generator

@@ -32,6 +32,9 @@ impl<'a> Parser<'a, '_> {
         while !self.eat(close) {
             if self.eat(Token::Ellipsis) {
                 rest = Some(self.binding_pattern()?);
+                if close == Token::RightParen {
+                    self.annotation()?;
+                }
                 if matches!(self.current.token, Token::Comma | Token::Equals) {
                     return fail(self.current.span, REST_IS_LAST);
                 }

@@ -73,9 +73,9 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn parenthesized(&mut self) -> Parsed<Expr<'a>> {
-        let start = self.start();
+        let start = if self.is_typescript { self.arrow_start() } else { self.start() };
         self.definite(|parser| {
-            let (items, trailing_comma) = parser.arguments_or_parameters()?;
+            let (items, trailing_comma) = parser.arguments_or_parameters(start, false)?;
             if parser.at(Token::Arrow) {
                 return parser.arrow_head(start, &items, false);
             }
@@ -91,15 +91,29 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    /// Parses a list in parentheses, and tells whether a comma ends it.
+    /// Parses a list in parentheses, and tells whether a comma ends it. If it is the parameters of
+    /// an arrow that begins at `start`, their types are skipped up to the `=>`.
     #[inline(always)]
-    fn arguments_or_parameters(&mut self) -> Parsed<(List<Expr<'a>>, bool)> {
+    fn arguments_or_parameters(
+        &mut self,
+        start: u32,
+        is_async: bool,
+    ) -> Parsed<(List<Expr<'a>>, bool)> {
+        let mode = if self.is_typescript { self.mode_at(start) } else { None };
         self.advance();
-        let (mut items, mut trailing_comma) = (List::new(), false);
+        let (mut items, mut trailing_comma, mut has_types) = (List::new(), false, false);
         while !self.eat(Token::RightParen) {
-            items.push(self.spread_or_item()?);
+            let mut item = self.spread_or_item()?;
+            has_types |= self.is_typescript && self.annotate_item(&mut item)?;
+            items.push(item);
             trailing_comma = self.at(Token::Comma);
             self.separator(Token::RightParen)?;
+        }
+        if let Some(mode) = mode.filter(|_| self.at(Token::Colon)) {
+            self.arrow_return_type(mode, has_types || items.is_empty() && !is_async, is_async)?;
+        }
+        if has_types && !self.at(Token::Arrow) {
+            return self.expected("`=>` after these parameters");
         }
         Ok((items, trailing_comma))
     }
@@ -114,18 +128,23 @@ impl<'a> Parser<'a, '_> {
                 let function = self.function_expression()?;
                 Ok(self.expr_from(span.start, ExprKind::Function(function)))
             }
-            Token::LeftParen if may_call => self.definite(|parser| {
-                let callee = parser.primary()?;
-                let (items, _) = parser.arguments_or_parameters()?;
-                if parser.at(Token::Arrow) {
-                    return parser.arrow_head(span.start, &items, true);
-                }
-                let (callee, arguments) = (parser.alloc(callee), parser.slice(&items));
-                Ok(parser.expr_from(
-                    span.start,
-                    ExprKind::Call { callee, arguments, is_optional: false },
-                ))
-            }),
+            Token::LeftParen | Token::Binary(BinaryOperator::Less) if may_call => {
+                self.definite(|parser| {
+                    let callee = parser.primary()?;
+                    if !(parser.at(Token::LeftParen) || parser.skip_generic_head(span.start)) {
+                        return Ok(callee);
+                    }
+                    let (items, _) = parser.arguments_or_parameters(span.start, true)?;
+                    if parser.at(Token::Arrow) {
+                        return parser.arrow_head(span.start, &items, true);
+                    }
+                    let (callee, arguments) = (parser.alloc(callee), parser.slice(&items));
+                    Ok(parser.expr_from(
+                        span.start,
+                        ExprKind::Call { callee, arguments, is_optional: false },
+                    ))
+                })
+            }
             token if token.may_be_identifier() && self.peek_second().token == Token::Arrow => {
                 self.advance();
                 self.identifier_expression(span.start, true)

@@ -10,6 +10,10 @@ use crate::syntax::js::{Goal, Parsed, fail};
 
 impl<'a> Parser<'a, '_> {
     pub fn program(&mut self) -> Parsed<Program<'a>> {
+        self.whole_text().map_err(|error| self.blame_jsx(error))
+    }
+
+    fn whole_text(&mut self) -> Parsed<Program<'a>> {
         let id = self.new_id();
         self.declared.enter_function();
         let body = match self.options.goal {
@@ -23,7 +27,8 @@ impl<'a> Parser<'a, '_> {
         self.check_exported_locals()?;
         Ok(Program {
             id,
-            body,
+            body: if self.is_typescript { self.drop_types(body) } else { body },
+            namespace_members: self.slice(&self.typescript.namespace_members),
             span: Span { start: 0, end: self.current.span.end },
             is_strict: self.context.is_strict,
             is_module: self.is_module(),

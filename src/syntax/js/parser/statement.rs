@@ -63,6 +63,11 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn statement_kind(&mut self, place: StatementPosition) -> Parsed<StmtKind<'a>> {
+        if self.is_typescript
+            && let Some(declaration) = self.typescript_declaration()
+        {
+            return self.typescript_statement(declaration, place);
+        }
         if let Some(kind) = self.variable_kind(place) {
             return self.variable_statement(kind, place);
         }
@@ -221,6 +226,7 @@ impl<'a> Parser<'a, '_> {
                 _ => Declaration::Lexical,
             };
             self.each_binding(pattern, |parser, name| parser.declare(name, declaration))?;
+            self.annotation()?;
             self.expect(Token::RightParen, "`)`")?;
         }
         Ok(Catch { id, parameter, block: self.block_in_current_scope()? })

@@ -3,6 +3,7 @@
 mod grammar;
 mod limits;
 mod tree;
+mod typescript;
 
 use super::ast::Program;
 use super::{Goal, Options, parse};

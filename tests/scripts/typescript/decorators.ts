@@ -1,0 +1,3 @@
+@sealed class A {}
+// stderr: decorators are not supported
+// exit: 1

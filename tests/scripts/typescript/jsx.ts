@@ -1,0 +1,3 @@
+const element = <div class="a">text</div>;
+// stderr: JSX is not supported
+// exit: 1

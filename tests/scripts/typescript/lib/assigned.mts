@@ -1,0 +1,1 @@
+export = "assigned" as string;
