@@ -67,6 +67,7 @@ pub struct Heap {
 
 impl Heap {
     pub fn new(library: &'static Library, unlinked_entry: Pc) -> Self {
+        value::require_short_addresses();
         let arena = Arena::<Root>::new(|mutation| State::new(mutation, library, unlinked_entry));
         // Debt then counts objects traced or swept, and nothing else.
         let work = Pacing {

@@ -98,6 +98,8 @@ impl Field {
     pub const WRAPPED_ITERATOR: Field = Field::within(Class::WrappedIterator, "iterator");
     pub const VIEWED_BUFFER: Field = Field::within(Class::TypedArray, "buffer");
     pub const MAXIMUM: Field = Field::within(Class::ArrayBuffer, "maximum");
+    /// A table from each name to its variable, or `undefined` until the namespace is first read.
+    pub const EXPORTS: Field = Field::within(Class::ModuleNamespace, "exports");
     pub const LOX_METHOD: Field = Field::within(Class::LoxMethod, "method");
     pub const LOX_THIS: Field = Field::within(Class::LoxMethod, "this");
 

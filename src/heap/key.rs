@@ -97,6 +97,21 @@ impl<'gc> PropertyKey<'gc> {
         value.as_symbol().map(Self::from)
     }
 
+    /// The value as a key, if that takes no work and costs no fuel: a small index, a short interned
+    /// string that cannot spell one, or a symbol.
+    #[inline(always)]
+    pub fn as_is(value: Value<'gc>) -> Option<Self> {
+        let is_name = |string: Str<'gc>| {
+            let first = string.flat().and_then(|units| units.get(0));
+            string.is_interned() && string.len() < 256 && !matches!(first, Some(0x30..=0x39))
+        };
+        let is_key = match value.as_string() {
+            Some(string) => is_name(string),
+            None => value.as_int().is_some_and(|int| int >= 0) || value.is_symbol(),
+        };
+        is_key.then_some(PropertyKey(value))
+    }
+
     #[inline(always)]
     pub fn bits(self) -> u64 {
         self.0.bits()

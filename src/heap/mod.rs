@@ -16,6 +16,7 @@ mod frame;
 mod handle;
 mod intrinsic;
 mod key;
+mod key_table;
 mod meter;
 mod names;
 mod node;

@@ -4,8 +4,8 @@
 //! that loses or redefines a property, has an index key or has very many keys gets a *dictionary*:
 //! a shape of its own, changed in place, and replaced by a twin whenever a cache could be misled.
 
+use super::key_table::{IndexKeys, KeyTable};
 use super::*;
-use hashbrown::HashTable;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
@@ -50,65 +50,6 @@ pub struct Location {
     pub attrs: Attrs,
 }
 
-/// Keys in slot order, with an index over them. A removed key leaves [`PropertyKey::NONE`].
-#[derive(Default)]
-struct KeyTable<'gc> {
-    entries: Vec<(PropertyKey<'gc>, Attrs)>,
-    index: HashTable<u32>,
-    charge: Charge,
-}
-
-impl<'gc> KeyTable<'gc> {
-    fn new(cx: Ctx<'gc>, entries: Vec<(PropertyKey<'gc>, Attrs)>) -> Box<Self> {
-        let index = HashTable::with_capacity(entries.capacity());
-        let mut table = Box::new(KeyTable { entries, index, charge: Charge::default() });
-        (0..table.entries.len()).for_each(|slot| table.index_slot(cx, slot));
-        table.recharge(cx);
-        table
-    }
-
-    fn index_slot(&mut self, cx: Ctx<'gc>, slot: usize) {
-        let hash = |&slot: &u32| cx.hash_bits(self.entries[slot as usize].0.bits());
-        self.index.insert_unique(hash(&(slot as u32)), slot as u32, hash);
-    }
-
-    /// Makes a larger index by reading the keys in order, which is far faster than the table's own
-    /// way. It changes nothing until it is done, so it can give up.
-    #[cold]
-    fn grow_index(&mut self, cx: Ctx<'gc>) {
-        let mut index = HashTable::with_capacity(self.index.len() * 3 / 2 + 1);
-        let hash = |&slot: &u32| cx.hash_bits(self.entries[slot as usize].0.bits());
-        for (slot, _) in (0..).zip(&self.entries).filter(|(_, entry)| entry.0 != PropertyKey::NONE)
-        {
-            let Ok(()) = crate::budget::step() else { return };
-            index.insert_unique(hash(&slot), slot, hash);
-        }
-        self.index = index;
-        self.recharge(cx);
-    }
-
-    fn push(&mut self, cx: Ctx<'gc>, key: PropertyKey<'gc>, attrs: Attrs) {
-        if self.index.len() == self.index.capacity() {
-            self.grow_index(cx);
-        }
-        self.entries.push((key, attrs));
-        self.index_slot(cx, self.entries.len() - 1);
-        self.recharge(cx);
-    }
-
-    fn recharge(&self, cx: Ctx<'gc>) {
-        let entries = self.entries.capacity() * size_of::<(PropertyKey, Attrs)>();
-        self.charge.set(&cx.meter, size_of::<Self>() + entries + self.index.allocation_size());
-    }
-
-    #[inline(always)]
-    fn find(&self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> Option<Location> {
-        let is_key = |&slot: &u32| self.entries[slot as usize].0 == key;
-        let slot = *self.index.find(cx.hash_bits(key.bits()), is_key)?;
-        Some(Location { slot, attrs: self.entries[slot as usize].1 })
-    }
-}
-
 pub struct ShapeData<'gc> {
     /// An object or null.
     pub prototype: Value<'gc>,
@@ -134,6 +75,8 @@ pub struct ShapeData<'gc> {
     /// In a dictionary: whether a cache relies on a key's slot, or on a key's absence.
     pub cached_presence: Cell<bool>,
     pub cached_absence: Cell<bool>,
+    /// How often a cache has been refused an entry for it that relies on its prototypes.
+    pub(super) refusals: Cell<u8>,
 }
 
 pub type Shape<'gc> = Ref<'gc, ShapeData<'gc>>;
@@ -182,6 +125,7 @@ impl<'gc> ShapeData<'gc> {
             expected_slots: Cell::new(0),
             cached_presence: Cell::new(false),
             cached_absence: Cell::new(false),
+            refusals: Cell::new(0),
         }
     }
 
@@ -341,8 +285,11 @@ impl<'gc> Shape<'gc> {
         }
     }
 
-    /// The keys of a shared shape, in order.
+    /// The keys of [`entries`](Self::entries).
     pub fn keys(self) -> smallvec::SmallVec<[PropertyKey<'gc>; 16]> {
+        if let Some(table) = &*self.table.borrow() {
+            return table.entries.iter().map(|&(key, _)| key).collect();
+        }
         let count = self.slot_count() as usize;
         let mut keys: smallvec::SmallVec<_> =
             self.ancestry().take(count).map(|shape| shape.key).collect();
@@ -353,6 +300,15 @@ impl<'gc> Shape<'gc> {
     /// A new dictionary with the same keys. If `self` is one, it is left empty.
     pub(super) fn to_dictionary(self, cx: Ctx<'gc>, prototype: Value<'gc>) -> Self {
         let table = self.table.take().unwrap_or_else(|| KeyTable::new(cx, self.entries()));
+        self.dictionary_of(cx, prototype, table)
+    }
+
+    /// A dictionary like this one, for another object.
+    pub(super) fn duplicate(self, cx: Ctx<'gc>) -> Self {
+        self.dictionary_of(cx, self.prototype, self.edit(|table| table.duplicate(cx)))
+    }
+
+    fn dictionary_of(self, cx: Ctx<'gc>, prototype: Value<'gc>, table: Box<KeyTable<'gc>>) -> Self {
         let mut shape = ShapeData::blank(self.class, prototype);
         shape.is_all_default = false;
         (shape.is_dictionary, shape.table) = (true, RefCell::new(Some(table)));
@@ -361,6 +317,25 @@ impl<'gc> Shape<'gc> {
         Ref::allocate(cx, shape)
     }
 
+    /// Whether every key is public, writable, enumerable and configurable. It may err towards no.
+    pub fn is_regular(self) -> bool {
+        self.is_all_default || (self.is_dictionary && !self.edit(|table| table.is_irregular))
+    }
+
+    pub(super) fn index_keys(self) -> IndexKeys {
+        self.table.borrow().as_ref().map_or_else(IndexKeys::default, |table| table.indices)
+    }
+
+    pub(super) fn is_empty_dictionary(self) -> bool {
+        self.is_dictionary && self.edit(|table| table.is_empty())
+    }
+
+    /// The shared shape without the key in `slot`, if that is the last one.
+    pub(super) fn without_last(self, slot: u32) -> Option<Self> {
+        self.parent.filter(|_| slot + 1 == self.slot_count())
+    }
+
+    #[inline]
     fn edit<R>(self, change: impl FnOnce(&mut KeyTable<'gc>) -> R) -> R {
         assert!(self.is_dictionary);
         let mut table = self.table.borrow_mut();
@@ -370,6 +345,7 @@ impl<'gc> Shape<'gc> {
         result
     }
 
+    #[inline]
     pub(super) fn push(self, cx: Ctx<'gc>, key: PropertyKey<'gc>, attrs: Attrs) {
         cx.barrier(key.0);
         self.may_enumerate.set(self.may_enumerate.get() || attrs.has(Attrs::ENUMERABLE));
@@ -381,15 +357,11 @@ impl<'gc> Shape<'gc> {
     #[inline]
     pub fn is_overdue(self) -> bool {
         self.slot_count() as usize > crate::budget::LONG / 4
-            && self
-                .table
-                .borrow()
-                .as_ref()
-                .is_some_and(|table| table.index.len() == table.index.capacity())
+            && self.table.borrow().as_ref().is_some_and(|table| table.is_full())
     }
 
     pub fn grow_index(self, cx: Ctx<'gc>) {
-        self.edit(|table| table.grow_index(cx));
+        self.edit(|table| table.grow(cx, table.entries.len() as u32));
     }
 
     pub(super) fn reserve(self, cx: Ctx<'gc>, more: usize) {
@@ -402,18 +374,15 @@ impl<'gc> Shape<'gc> {
 
     pub(super) fn set_attrs(self, slot: u32, attrs: Attrs) {
         self.may_enumerate.set(self.may_enumerate.get() || attrs.has(Attrs::ENUMERABLE));
-        self.edit(|table| table.entries[slot as usize].1 = attrs);
+        self.edit(|table| table.set_attrs(slot, attrs));
     }
 
     /// Removes a key, and closes the gaps in `slots` once most of them are gaps.
     pub(super) fn remove(self, cx: Ctx<'gc>, slot: u32, slots: &[Slot<'gc>]) {
         slots[slot as usize].set(cx, Value::UNDEFINED);
         self.edit(|table| {
-            let key = std::mem::replace(&mut table.entries[slot as usize].0, PropertyKey::NONE);
-            if let Ok(entry) = table.index.find_entry(cx.hash_bits(key.bits()), |&at| at == slot) {
-                entry.remove();
-            }
-            if table.entries.len() > 2 * table.index.len() + 8 {
+            table.remove(cx, slot);
+            if table.is_mostly_gaps() {
                 let kept =
                     table.entries.iter().zip(slots).filter(|(e, _)| e.0 != PropertyKey::NONE);
                 let moved = kept.zip(slots).map(|((&entry, from), to)| {

@@ -20,6 +20,15 @@ use gc_arena::Gc;
 use std::cell::Cell;
 use std::marker::PhantomData;
 
+// These systems give out heap addresses that use the top 16 bits.
+#[cfg(all(
+    target_pointer_width = "64",
+    any(target_os = "android", target_os = "solaris", target_os = "illumos", target_os = "aix")
+))]
+compile_error!(
+    "upvale keeps a heap address in 48 bits, and this system's need more: see docs/platforms.md"
+);
+
 pub const TAG_SHIFT: u32 = 48;
 const DOUBLE_OFFSET: u64 = 7 << TAG_SHIFT;
 const POINTER_MASK: u64 = (1 << TAG_SHIFT) - 1;
@@ -52,6 +61,15 @@ pub enum Unpacked<'gc> {
     Symbol(Symbol<'gc>),
     BigInt(BigInt<'gc>),
     Object(Object<'gc>),
+}
+
+/// Refuses an allocator whose addresses do not fit in a value, as under memory tagging.
+pub(super) fn require_short_addresses() {
+    let probe = std::hint::black_box(Box::new(0_u64));
+    assert!(
+        std::ptr::from_ref(&*probe).addr() as u64 <= POINTER_MASK,
+        "upvale keeps a heap address in 48 bits, and this allocator's need more"
+    );
 }
 
 /// The constructors and tests that need no heap. `Value` and `Handle` share these bits.

@@ -1,10 +1,9 @@
-//! Operators on numbers, and the joining of strings.
+//! Unary and binary operators.
 
 use super::dispatch::*;
-use crate::bytecode::{BinaryOp, Reg, UnaryOp};
-use crate::heap::{BigInt, Ctx, Key, Str, Value, wrap_to_i32};
+use crate::bytecode::{BinaryOp, Reg};
+use crate::heap::{Value, wrap_to_i32};
 use crate::operations::*;
-use crate::text::Units;
 
 #[repr(C)]
 pub struct Binary<const OP: usize, S> {
@@ -54,41 +53,9 @@ impl<'gc, const OP: usize, S: Source<'gc>> Op<'gc> for Binary<OP, S> {
 
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let (a, b) = (at.get(self.a), self.b.read(at));
-        if OP == BinaryOp::Add as usize && (a.is_string() || b.is_string()) {
-            return at.go_with::<Self>(self.dst, join(at.cx, a, b)?);
-        }
-        if let (Some(a), Some(b)) = (a.as_bigint(), b.as_bigint()) {
-            return at.go_with::<Self>(self.dst, quick_bigint_op::<OP>(at.cx, a, b)?);
-        }
-        let (a, b) = loose_number(a).zip(loose_number(b))?;
-        at.go_with::<Self>(self.dst, Value::number(number_op(BINARY_OPS[OP], a, b)))
+        at.go_with::<Self>(self.dst, binary::<OP>(at.cx, at.get(self.a), self.b.read(at))?)
     }
 }
-
-#[inline(never)]
-fn join<'gc>(cx: Ctx<'gc>, a: Value<'gc>, b: Value<'gc>) -> Option<Str<'gc>> {
-    // A key such as `"id" + 7` needs no string for its number.
-    if let (Some(Units::Latin1(start @ [_, ..])), Some(int)) =
-        (a.as_string().and_then(Str::flat), b.as_int())
-        && start.len() <= 32
-    {
-        let (mut text, mut buffer) = ([0; 48], itoa::Buffer::new());
-        let digits = buffer.format(int).as_bytes();
-        text[..start.len()].copy_from_slice(start);
-        text[start.len()..][..digits.len()].copy_from_slice(digits);
-        return Some(Str::new(cx, Units::Latin1(&text[..start.len() + digits.len()])));
-    }
-    loose_string(cx, a)?.concat(cx, loose_string(cx, b)?)
-}
-
-pub const UNARY_OPS: [UnaryOp; 11] = {
-    use UnaryOp::*;
-    [
-        Negate, BitNot, Not, TypeOf, Increment, Decrement, ToNumber, ToNumeric, ToText, ToKey,
-        ToObject,
-    ]
-};
 
 pub struct Unary<const OP: usize> {
     pub dst: Reg,
@@ -99,21 +66,7 @@ impl<'gc, const OP: usize> Op<'gc> for Unary<OP> {
     #[inline(always)]
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
         let a = at.get(self.a);
-        let result = match UNARY_OPS[OP] {
-            UnaryOp::Increment => a.as_int().and_then(|a| a.checked_add(1)).map(Value::int),
-            UnaryOp::Decrement => a.as_int().and_then(|a| a.checked_sub(1)).map(Value::int),
-            UnaryOp::BitNot => a.as_int().map(|a| Value::int(!a)),
-            UnaryOp::Negate => match a.as_int() {
-                Some(a) => (a & i32::MAX != 0).then(|| Value::int(-a)),
-                None => a.as_double().map(|a| Value::double(-a)),
-            },
-            UnaryOp::Not => Some(Value::bool(!a.is_truthy())),
-            UnaryOp::ToNumber | UnaryOp::ToNumeric => a.is_number().then_some(a),
-            UnaryOp::ToText => (a.is_string() || a.is_number()).then_some(a),
-            UnaryOp::ToKey => (!a.is_object()).then_some(a),
-            UnaryOp::ToObject => a.is_object().then_some(a),
-            UnaryOp::TypeOf => None,
-        };
+        let result = quick_unary::<OP>(a);
         match result {
             Some(result) => at.give::<Self, T>(self.dst, result),
             None => at.cold::<Self>(),
@@ -122,27 +75,17 @@ impl<'gc, const OP: usize> Op<'gc> for Unary<OP> {
 
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let a = at.get(self.a);
-        let result = match UNARY_OPS[OP] {
-            UnaryOp::ToNumeric if a.is_bigint() => a,
-            op if let Some(big) = a.as_bigint()
-                && let Some(op) = bigint_unary_form(op) =>
-            {
-                let minus_one = BigInt::new(at.cx, -1);
-                match a.as_short_bigint().and_then(|a| Value::short_bigint(short_op(op, a, -1)?)) {
-                    Some(result) => result,
-                    None => middling_bigint_op(at.cx, op, big, minus_one)?.into(),
-                }
-            }
-            UnaryOp::Increment => Value::number(a.as_number()? + 1.0),
-            UnaryOp::Decrement => Value::number(a.as_number()? - 1.0),
-            UnaryOp::Negate => Value::number(-a.as_number()?),
-            UnaryOp::BitNot => Value::int(!wrap_to_i32(a.as_number()?)),
-            UnaryOp::ToNumber => Value::number(loose_number(a)?),
-            UnaryOp::ToText => loose_string(at.cx, a)?.into(),
-            UnaryOp::TypeOf => at.cx.key(Key::type_name(a.type_name())).into(),
-            _ => return None,
-        };
-        at.go_with::<Self>(self.dst, result)
+        at.go_with::<Self>(self.dst, unary::<OP>(at.cx, at.get(self.a))?)
+    }
+}
+
+pub struct Join<'gc> {
+    pub dst: Reg,
+    pub parts: &'gc [Reg],
+}
+
+impl<'gc> Op<'gc> for Join<'gc> {
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        at.go_with::<Self>(self.dst, join(at.cx, self.parts.values(at))?)
     }
 }

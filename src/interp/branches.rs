@@ -2,8 +2,8 @@
 
 use super::dispatch::*;
 use crate::bytecode::{Reg, Relation, TypeName};
-use crate::heap::{Cache, Lookup, PropertyKey, TAG_SHIFT, Tag, Value};
-use crate::operations::resolve;
+use crate::heap::{Cache, Value};
+use crate::operations::{equals, inherits, quick_equals, relate, resolve};
 
 /// A question about the machine's state, which both a branch and a comparison can ask.
 pub trait Question<'gc>: 'gc {
@@ -97,17 +97,7 @@ impl<'gc, const WHICH: usize, S: Source<'gc>> Question<'gc> for Order<WHICH, S> 
 
     #[inline(always)]
     fn careful(&self, at: At<'gc>) -> Option<bool> {
-        if let (Some(a), Some(b)) = (at.get(self.0).as_bigint(), self.1.read(at).as_bigint()) {
-            at.cx.meter.spend(a.reading_fuel());
-            return Some(Self::holds(a.order(b), std::cmp::Ordering::Equal));
-        }
-        if let (Some(a), Some(b)) = (at.get(self.0).as_bigint(), self.1.read(at).as_number()) {
-            return Some(Self::holds(a.value().compare_to_f64(b)?, std::cmp::Ordering::Equal));
-        }
-        let (a, b) = (at.get(self.0).as_string()?.flat()?, self.1.read(at).as_string()?.flat()?);
-        let len = Some(a.len().min(b.len())).filter(|&len| len <= crate::budget::LONG)?;
-        at.cx.meter.spend(len / 64);
-        Some(Self::holds(a, b))
+        relate(at.cx, ORDERS[WHICH], at.get(self.0), self.1.read(at))
     }
 }
 
@@ -116,41 +106,12 @@ pub struct Equal<const LOOSE: bool, S>(pub Reg, pub S);
 impl<'gc, const LOOSE: bool, S: Source<'gc>> Question<'gc> for Equal<LOOSE, S> {
     #[inline(always)]
     fn quick(&self, at: At<'gc>) -> Option<bool> {
-        let (a, b) = (at.get(self.0), self.1.read(at));
-        if Value::both_int(a, b).is_some() {
-            return Some(a == b);
-        }
-        let (tag_a, tag_b) = (a.bits() >> TAG_SHIFT, b.bits() >> TAG_SHIFT);
-        if (tag_a | tag_b) <= Tag::Object as u64 && (!LOOSE || (tag_a & tag_b) != 0) {
-            return Some(a == b);
-        }
-        if let (Some(a), Some(b)) = (a.as_string(), b.as_string()) {
-            return (a == b || a.len() != b.len() || (a.is_interned() && b.is_interned()))
-                .then_some(a == b);
-        }
-        if let (Some(a), Some(b)) = (a.as_number(), b.as_number()) {
-            return Some(a == b);
-        }
-        if LOOSE {
-            (a.is_nullish() || b.is_nullish()).then(|| a.is_nullish() && b.is_nullish())
-        } else {
-            (!a.is_bigint() || a.as_short_bigint().is_some()).then_some(a == b)
-        }
+        quick_equals::<LOOSE>(at.get(self.0), self.1.read(at))
     }
 
     #[inline(always)]
     fn careful(&self, at: At<'gc>) -> Option<bool> {
-        let (a, b) = (at.get(self.0), self.1.read(at));
-        if let (Some(a), Some(b)) = (a.as_string(), b.as_string()) {
-            at.cx.meter.spend(a.len() / 64);
-            return (a.can_read_whole(at.cx) && b.can_read_whole(at.cx))
-                .then(|| a.equals(at.cx, b));
-        }
-        if let (Some(a), Some(b)) = (a.as_bigint(), b.as_bigint()) {
-            at.cx.meter.spend(a.reading_fuel());
-            return Some(a.order(b).is_eq());
-        }
-        (!LOOSE || (a.as_bool().is_some() && b.as_bool().is_some())).then_some(a == b)
+        equals::<LOOSE>(at.cx, at.get(self.0), self.1.read(at))
     }
 }
 
@@ -209,16 +170,7 @@ impl<'gc, S: Source<'gc>> Question<'gc> for InstanceOf<'gc, S> {
     fn quick(&self, at: At<'gc>) -> Option<bool> {
         let class = self.1.read(at).as_object().filter(|&class| self.2.hits(class))?;
         let wanted = unsafe { class.slot_address(self.2.slot.get().into()).read() };
-        let Some(mut object) = at.get(self.0).as_object() else { return Some(false) };
-        for _ in 0..16 {
-            let prototype = object.shape().prototype;
-            match prototype.as_object() {
-                _ if object.class().is_exotic() || !wanted.is_object() => break,
-                Some(parent) if prototype != wanted => object = parent,
-                parent => return Some(parent.is_some()),
-            }
-        }
-        None
+        inherits(at.get(self.0), wanted)
     }
 
     #[inline(always)]
@@ -239,13 +191,7 @@ impl<'gc, S: Source<'gc>> Question<'gc> for In<S> {
 
     #[inline(always)]
     fn careful(&self, at: At<'gc>) -> Option<bool> {
-        let (object, key) =
-            (self.1.read(at).as_object()?, PropertyKey::from_value(at.cx, at.get(self.0))?);
-        match object.lookup(at.cx, key) {
-            Lookup::Found { .. } => Some(true),
-            Lookup::Missing => Some(false),
-            Lookup::Exotic(_) => None,
-        }
+        relate(at.cx, Relation::In, at.get(self.0), self.1.read(at))
     }
 }
 

@@ -1,11 +1,11 @@
 //! Properties by computed key: array elements first, then typed arrays, strings and names.
 
 use super::dispatch::*;
-use super::properties::{load, store};
+use super::properties::{finish_read, finish_write};
 use crate::bytecode::Reg;
 use crate::heap::*;
-use crate::operations::assign;
-use crate::operations::resolve::{self, read_data};
+use crate::operations::resolve::read_data;
+use crate::operations::*;
 
 /// An int32 as an index. A negative one is past every end.
 #[inline(always)]
@@ -89,12 +89,14 @@ impl<'gc, S: Source<'gc>> Op<'gc> for GetKeyed<S> {
     fn warm(&self, at: At<'gc>) -> Next {
         let (base, key) = (at.get(self.object), self.key.read(at));
         let value = match (base.as_object(), as_index(key)) {
-            // Only an interned string or a public symbol is ever in the cache under its own bits.
+            (Some(table), _) if is_table(table) => {
+                PropertyKey::as_is(key).and_then(|key| table_value(at.cx, table, key).present())
+            }
             (Some(object), None) => at
                 .cx
                 .caches
                 .find_shared(object.shape(), key.bits())
-                .and_then(|entry| read_data(object, entry)),
+                .and_then(|known| read_data(object, known.entry())),
             (None, Some(index)) => base
                 .as_string()
                 .and_then(Str::flat)
@@ -116,21 +118,6 @@ impl<'gc, S: Source<'gc>> Op<'gc> for GetKeyed<S> {
     }
 }
 
-fn to_key<'gc>(cx: Ctx<'gc>, key: Value<'gc>) -> Option<PropertyKey<'gc>> {
-    let from_number = || Some(PropertyKey::from_string(cx, Str::from_number(cx, key.as_number()?)));
-    PropertyKey::from_value(cx, key).or_else(from_number)
-}
-
-/// A writable property of a plain object that is used as a table, found with one look.
-#[inline(always)]
-fn table_entry<'gc>(cx: Ctx<'gc>, table: Object<'gc>, key: PropertyKey<'gc>) -> Option<Location> {
-    let is_table = table.class() == Class::Plain
-        && table.shape().is_dictionary
-        && !table.has(Flags::INTRINSIC);
-    let found = is_table.then(|| table.shape().find_listed(cx, key))?;
-    found.filter(|own| own.attrs.has(Attrs::WRITABLE))
-}
-
 #[inline(never)]
 fn get_keyed<'gc>(
     at: At<'gc>,
@@ -139,34 +126,8 @@ fn get_keyed<'gc>(
     base: Value<'gc>,
     key: Value<'gc>,
 ) -> Option<Go<'gc>> {
-    let (cx, key) = (at.cx, to_key(at.cx, key)?);
-    let value = match (base.as_object(), key.as_index()) {
-        (Some(table), _) if let Some(own) = table_entry(cx, table, key) => table.slot(own.slot),
-        (Some(proxy), _) if proxy.class() == Class::Proxy => {
-            return super::proxy::get(at, next, dst, proxy, key);
-        }
-        (Some(object), None)
-            if !object.shape().is_dictionary
-                && let Some(entry) = resolve::load(cx, object, key) =>
-        {
-            return load(at, next, dst, base, object, entry);
-        }
-        (Some(array), Some(index))
-            if array.class() == Class::Array && array.takes_new_elements(cx) =>
-        {
-            array.element(index as usize).into()
-        }
-        (Some(array), Some(index)) if array.class() == Class::TypedArray => {
-            array.typed_element(cx, index as usize).into()
-        }
-        (Some(object), _) => object.get_without_script(cx, key)?,
-        (None, index) => {
-            let string = base.as_string().filter(|string| string.can_flatten(cx))?;
-            Str::from_unit(cx, string.units(cx).get(index? as usize)?).into()
-        }
-    };
-    at.frame.set(dst, value);
-    Some(Go { pc: next, frame: at.frame })
+    let key = to_key(at.cx, key)?;
+    finish_read(at, next, dst, (base, key), read_keyed(at.cx, base, key)?)
 }
 
 #[repr(C)]
@@ -183,6 +144,7 @@ impl<'gc, S: Source<'gc>> Op<'gc> for SetKeyed<S> {
         if let Some(object) = at.get(self.object).as_object()
             && let Some(address) =
                 as_index(at.get(self.key)).and_then(|index| object.element_address(index))
+            && !object.has(Flags::FROZEN_ELEMENTS)
             && !unsafe { address.read() }.is_hole()
         {
             unsafe { address.write(value) };
@@ -194,23 +156,37 @@ impl<'gc, S: Source<'gc>> Op<'gc> for SetKeyed<S> {
     #[inline(always)]
     fn warm(&self, at: At<'gc>) -> Next {
         let value = self.value.read(at);
-        let (Some(array), Some(index)) =
-            (at.get(self.object).as_object(), as_index(at.get(self.key)))
-        else {
-            return at.cold::<Self>();
-        };
-
-        if array.class() != Class::Array || !array.plainly_takes_new_elements(at.cx) {
-            return at.cold::<Self>();
-        }
-        match array.element_address(index) {
-            Some(hole) => unsafe { hole.write(value) },
-            None if index == array.dense_count() && array.has_room_to_push() => unsafe {
-                array.push_within_capacity(value)
+        let Some(object) = at.get(self.object).as_object() else { return at.exit(Exit::Slow) };
+        let key = at.get(self.key);
+        match as_index(key) {
+            Some(index)
+                if object.class() == Class::Array && object.plainly_takes_new_elements(at.cx) =>
+            {
+                match object.element_address(index) {
+                    Some(hole) => unsafe { hole.write(value) },
+                    None if index == object.dense_count() && object.has_room_to_push() => unsafe {
+                        object.push_within_capacity(value)
+                    },
+                    None => return at.cold::<Self>(),
+                }
+                at.stored::<Self, Dispatch>(value, Value::int(0))
+            }
+            _ => match PropertyKey::as_is(key) {
+                Some(key) if is_table(object) && overwrite_in_table(at.cx, object, key, value) => {
+                    at.next::<Self, Dispatch>()
+                }
+                Some(key)
+                    if key.as_index().is_none()
+                        && let Some(known) =
+                            at.cx.caches.find_shared(object.shape(), Purpose::Store.of(key))
+                        && known.access.get() == Access::Own =>
+                {
+                    unsafe { object.slot_address(known.slot.get().into()).write(value) };
+                    at.stored::<Self, Dispatch>(value, Value::int(0))
+                }
+                _ => at.cold::<Self>(),
             },
-            None => return at.cold::<Self>(),
         }
-        at.stored::<Self, Dispatch>(value, Value::int(0))
     }
 
     #[inline(always)]
@@ -236,27 +212,23 @@ fn set_keyed<'gc>(
     key: Value<'gc>,
     value: Value<'gc>,
 ) -> Option<Go<'gc>> {
-    let (cx, key) = (at.cx, to_key(at.cx, key)?);
-    match (object.class(), key.as_index()) {
-        _ if let Some(own) = table_entry(cx, object, key) => object.set_slot(cx, own.slot, value),
-        (Class::Proxy, _) => return super::proxy::set(at, next, object, key, value),
-        (Class::Array, Some(_))
-            if object.takes_new_elements(cx) && cx.meter.affords(object.bytes_to_put(key)) =>
-        {
-            object.put(cx, key, Property::data(value, Attrs::DEFAULT));
-        }
-        (Class::TypedArray, Some(index)) => {
-            object.set_typed_element(index as usize, object.element_type().encode(value)?)
-        }
-        (_, None)
-            if !object.shape().is_dictionary
-                && let Some(entry) = resolve::store(cx, object, key) =>
-        {
-            return store(at, next, object, entry, value);
-        }
-        _ => assign(cx, object, key, value)?,
+    let key = to_key(at.cx, key)?;
+    finish_write(at, next, (object, key), value, write_keyed(at.cx, object, key, value)?)
+}
+
+/// A plain property with a computed key, in a literal.
+pub struct DefineKeyed {
+    pub object: Reg,
+    pub key: Reg,
+    pub value: Reg,
+}
+
+impl<'gc> Op<'gc> for DefineKeyed {
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        let (object, key) = (at.get(self.object).as_object()?, to_key(at.cx, at.get(self.key))?);
+        define_keyed(at.cx, object, key, at.get(self.value))?;
+        at.go_on::<Self>()
     }
-    Some(Go { pc: next, frame: at.frame })
 }
 
 pub struct Delete {
@@ -267,9 +239,7 @@ pub struct Delete {
 
 impl<'gc> Op<'gc> for Delete {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let object =
-            at.get(self.object).as_object().filter(|object| !object.class().is_exotic())?;
-        object.try_remove(at.cx, to_key(at.cx, at.get(self.key))?).then_some(())?;
+        delete(at.cx, at.get(self.object), at.get(self.key))?;
         at.go_with::<Self>(self.dst, Value::TRUE)
     }
 }

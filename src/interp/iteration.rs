@@ -1,10 +1,10 @@
-//! `for-of`, destructuring and `for-in`. A plain array is walked with no iterator object.
+//! `for-of`, destructuring and `for-in`.
 
 use super::dispatch::*;
 use super::invoke::Pending;
 use crate::bytecode::Reg;
 use crate::heap::*;
-use crate::operations::resolve;
+use crate::operations::{KeyWalk, iter_close, iter_start, iter_step, resolve};
 
 pub struct IterStart {
     pub iterator: Reg,
@@ -14,17 +14,7 @@ pub struct IterStart {
 
 impl<'gc> Op<'gc> for IterStart {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let iterable = at.get(self.iterable).as_object()?;
-        let (iterator, next) = if iterable.class() == Class::Array
-            && iterable.iterates_plainly(at.cx)
-        {
-            (iterable, Value::int(0))
-        } else {
-            let native = resolve::data(at.cx, iterable, Key::ITERATOR)?.as_object()?.native()?;
-            let leaf = native.leaf.filter(|_| native.role == Role::MakesIterator)?;
-            let iterator = leaf(at.cx, iterable.into(), &[])?.as_object()?;
-            (iterator, resolve::data(at.cx, iterator, Key::NEXT)?.as_object()?.into())
-        };
+        let (iterator, next) = iter_start(at.cx, at.get(self.iterable))?;
         at.frame.set(self.iterator, iterator);
         at.go_with::<Self>(self.next, next)
     }
@@ -88,18 +78,12 @@ impl<'gc> Op<'gc> for IterStep {
 
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let (iterator, next) = (at.get(self.iterator), at.get(self.next));
-        let finish = |item| Some(Self::finish(at.cx, at.frame, at.after::<Self>(), item));
-        if let Some(index) = next.as_int() {
-            return (index as u32 >= iterator.as_instance(Class::Array)?.array_length())
-                .then(|| finish(None))?;
-        }
-        if next.is_hole() {
-            return finish(None);
+        if let Some(item) = iter_step(at.cx, iterator, next) {
+            next.as_int()
+                .inspect(|index| at.frame.set(self.next, Value::int(index.wrapping_add(1))));
+            return Some(Self::finish(at.cx, at.frame, at.after::<Self>(), item.present()));
         }
         let native = next.as_object()?.native();
-        if let Some(item) = native.and_then(|native| native.step?(at.cx, iterator)) {
-            return finish(item.present());
-        }
         let link = Link::new(at.frame.code().registers(), self.dst, 0).with(Link::STEP);
         let call = Pending { at, link, next: at.after::<Self>() };
         if native.is_some_and(|native| native.role == Role::GeneratorNext) {
@@ -118,20 +102,22 @@ pub struct IterClose {
 
 impl<'gc> Op<'gc> for IterClose {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let next = at.get(self.next);
-        if !next.is_hole() {
-            let iterator = match next.as_int() {
-                Some(_) => at.cx.core(Core::ArrayIteratorPrototype),
-                None => at.get(self.iterator).as_object()?,
-            };
-            resolve::data(at.cx, iterator, Key::RETURN).filter(|method| method.is_nullish())?;
-        }
+        iter_close(at.cx, at.get(self.iterator), at.get(self.next))?;
         at.go_on::<Self>()
     }
 }
 
-/// The state is a record: the object, its keys, the position, and the shape that has all those
-/// keys.
+pub struct KeysStart {
+    pub dst: Reg,
+    pub object: Reg,
+}
+
+impl<'gc> Op<'gc> for KeysStart {
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        at.go_with::<Self>(self.dst, KeyWalk::over_known_shape(at.cx, at.get(self.object))?.0)
+    }
+}
+
 #[repr(C)]
 pub struct KeysStep {
     pub done: i32,
@@ -141,23 +127,8 @@ pub struct KeysStep {
 
 impl<'gc> Op<'gc> for KeysStep {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let [object, keys, position, shape] = at.get(self.keys).as_object()?.internals() else {
-            return None;
-        };
-        let index = position.get().as_int()?;
-        let Some(key) = keys.get().as_object()?.element(index as usize) else {
-            at.frame.set(self.dst, Value::UNDEFINED);
-            return Some(at.go_by(self.done));
-        };
-        let object = object.get().as_object()?;
-        let is_there = || {
-            matches!(
-                PropertyKey::from_value(at.cx, key).map(|key| object.lookup(at.cx, key)),
-                Some(Lookup::Found { .. })
-            )
-        };
-        (shape.get() == object.shape().into() || is_there())
-            .then(|| position.set(at.cx, Value::int(index + 1)))?;
-        at.go_with::<Self>(self.dst, key)
+        let key = KeyWalk(at.get(self.keys).as_object()?).step(at.cx)?.present();
+        at.frame.set(self.dst, key);
+        if key.is_some() { at.go_on::<Self>() } else { Some(at.go_by(self.done)) }
     }
 }

@@ -181,7 +181,7 @@ impl<'gc> Member<'gc> {
         kind: (Class, Access),
     ) -> Option<Value<'gc>> {
         self.cache.shape.get()?;
-        let entry = at.cx.caches.find_shared(object.shape(), self.key.bits())?;
+        let entry = at.cx.caches.find_shared(object.shape(), self.key.bits())?.entry();
         ((object.class(), entry.access) == kind).then(|| read_data(object, entry))?
     }
 

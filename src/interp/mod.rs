@@ -17,7 +17,6 @@ mod dispatch;
 mod elements;
 mod invoke;
 mod iteration;
-mod join;
 mod link;
 mod literals;
 mod lox;

@@ -1,18 +1,11 @@
-//! Properties by name. A record caches one shape; the others are looked for in the shared cache.
+//! Properties by name. Each record has a cache of the shapes that it has seen.
 
 use super::dispatch::*;
 use super::invoke::{accessor_link, call_accessor, enter_closure};
 use crate::bytecode::Reg;
 use crate::heap::*;
-use crate::operations::resolve::{self, read_data};
-use crate::operations::{assign, define_private};
-
-fn accessor<'gc>(object: Object<'gc>, entry: CacheEntry<'gc>) -> Accessor<'gc> {
-    match entry.access {
-        Access::OwnAccessor => object.slot(entry.slot.into()).node(),
-        _ => unsafe { entry.target.address.read() }.node(),
-    }
-}
+use crate::operations::resolve::{self, read_data, write_by};
+use crate::operations::{Read, Write, define_private, read_by, read_keyed, write_keyed};
 
 #[inline(always)]
 fn inherited_accessor<'gc>(entry: CacheEntry<'gc>) -> Option<Accessor<'gc>> {
@@ -20,21 +13,23 @@ fn inherited_accessor<'gc>(entry: CacheEntry<'gc>) -> Option<Accessor<'gc>> {
         .then(|| unsafe { entry.target.address.read().node_unchecked() })
 }
 
-/// Does the load that `entry` describes, for an instruction whose successor is `next`.
-#[inline]
-pub fn load<'gc>(
+/// Ends a read from `base`, for an instruction whose successor is `next`.
+#[inline(always)]
+pub fn finish_read<'gc>(
     at: At<'gc>,
     next: Pc,
     dst: Reg,
-    base: Value<'gc>,
-    start: Object<'gc>,
-    entry: CacheEntry<'gc>,
+    (base, key): (Value<'gc>, PropertyKey<'gc>),
+    read: Read<'gc>,
 ) -> Option<Go<'gc>> {
-    let Some(value) = read_data(start, entry) else {
-        return call_accessor(at, next, Some(dst), accessor(start, entry).get, base, &[]);
-    };
-    at.frame.set(dst, value);
-    Some(Go { pc: next, frame: at.frame })
+    match read {
+        Read::Value(value) => {
+            at.frame.set(dst, value);
+            Some(Go { pc: next, frame: at.frame })
+        }
+        Read::Getter(getter) => call_accessor(at, next, Some(dst), getter, base, &[]),
+        Read::Proxy(proxy) => super::proxy::get(at, next, dst, proxy, key),
+    }
 }
 
 /// Does the store that `entry` describes, if it needs no call. It gives the shape that was taken.
@@ -56,29 +51,20 @@ pub fn write_data<'gc>(
     })
 }
 
-#[inline]
-pub fn store<'gc>(
+/// Ends a write of `value`, for an instruction whose successor is `next`.
+#[inline(always)]
+pub fn finish_write<'gc>(
     at: At<'gc>,
     next: Pc,
-    object: Object<'gc>,
-    entry: CacheEntry<'gc>,
+    (object, key): (Object<'gc>, PropertyKey<'gc>),
     value: Value<'gc>,
+    write: Write<'gc>,
 ) -> Option<Go<'gc>> {
-    match entry.access {
-        Access::Own => object.set_slot(at.cx, entry.slot.into(), value),
-        Access::Add => object.add_by_shape(at.cx, unsafe { entry.target.next }, value),
-        _ => {
-            return call_accessor(
-                at,
-                next,
-                None,
-                accessor(object, entry).set,
-                object.into(),
-                &[value],
-            );
-        }
+    match write {
+        Write::Done => Some(Go { pc: next, frame: at.frame }),
+        Write::Setter(setter) => call_accessor(at, next, None, setter, object.into(), &[value]),
+        Write::Proxy => super::proxy::set(at, next, object, key, value),
     }
-    Some(Go { pc: next, frame: at.frame })
 }
 
 /// `EXPECTS` is the access that the linker takes to be the likeliest.
@@ -86,7 +72,7 @@ pub fn store<'gc>(
 pub struct GetNamed<'gc, const EXPECTS: u8> {
     pub dst: Reg,
     pub object: Reg,
-    pub cache: Cache<'gc>,
+    pub cache: SiteCache<'gc>,
     pub key: PropertyKey<'gc>,
 }
 
@@ -124,36 +110,31 @@ impl<'gc, const EXPECTS: u8> Op<'gc> for GetNamed<'gc, EXPECTS> {
     #[inline(always)]
     fn warm(&self, at: At<'gc>) -> Next {
         let base = at.get(self.object);
-        if EXPECTS == LENGTH
-            && let Some(array) =
-                base.as_instance(Class::TypedArray).filter(|&array| self.cache.hits(array))
-            && let Some(accessor) = inherited_accessor(self.cache.entry())
-            && accessor
-                .get
-                .as_object()
-                .and_then(Object::native)
-                .is_some_and(|native| native.role == Role::TypedLength)
-        {
-            return at.give::<Self, Dispatch>(
-                self.dst,
-                Value::int(array.typed_length().unwrap_or(0) as i32),
-            );
-        }
         let string_prototype =
             || at.cx.core_if_made(Core::StringPrototype).filter(|_| base.is_string());
         let Some(start) = base.as_object().or_else(string_prototype) else {
             return at.cold::<Self>();
         };
-        let entry = match self.cache.shape.get() {
-            Some(shape) if shape == start.shape() => Some(self.cache.entry()),
-            Some(_) => at.cx.caches.find_shared(start.shape(), self.key.bits()),
-            None => None,
+        let Some(known) = self.cache.find(at.cx, start.shape(), self.key.bits()) else {
+            return at.cold::<Self>();
         };
-        let Some(entry) = entry else { return at.cold::<Self>() };
+        let entry = known.entry();
         if let Some(value) = read_data(start, entry) {
             return at.give::<Self, Dispatch>(self.dst, value);
         }
-        match inherited_accessor(entry).and_then(|it| it.get.as_instance(Class::Closure)) {
+        let getter = inherited_accessor(entry).and_then(|it| it.get.as_object());
+        if EXPECTS == LENGTH
+            && let Some(array) = base.as_instance(Class::TypedArray)
+            && getter.and_then(Object::native).is_some_and(|it| it.role == Role::TypedLength)
+        {
+            // It costs what calling the getter does.
+            if !at.cx.meter.tick() {
+                return at.poll();
+            }
+            let length = array.typed_length().unwrap_or(0);
+            return at.give::<Self, Dispatch>(self.dst, Value::int(length as i32));
+        }
+        match getter.filter(|getter| getter.class() == Class::Closure) {
             Some(getter) => {
                 let link = accessor_link(at, Some(self.dst));
                 enter_closure::<Self>(at, getter, link, base, [].into_iter())
@@ -164,31 +145,43 @@ impl<'gc, const EXPECTS: u8> Op<'gc> for GetNamed<'gc, EXPECTS> {
 
     #[inline(always)]
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let base = at.get(self.object);
-        let start = base.lookup_start(at.cx)?;
-        if start.class() == Class::Proxy {
-            return super::proxy::get(at, at.after::<Self>(), self.dst, start, self.key);
-        }
-        let entry = cached(at, &self.cache, start, || resolve::load(at.cx, start, self.key));
-        match entry {
-            Some(entry) => load(at, at.after::<Self>(), self.dst, base, start, entry),
-            None => at.go_with::<Self>(self.dst, start.get_without_script(at.cx, self.key)?),
-        }
+        get_named(at, at.after::<Self>(), self.dst, &self.cache, self.key, at.get(self.object))
     }
 }
 
-/// The record's entry for this object, after filling it if it was for another shape.
+#[inline(never)]
+fn get_named<'gc>(
+    at: At<'gc>,
+    next: Pc,
+    dst: Reg,
+    cache: &SiteCache<'gc>,
+    key: PropertyKey<'gc>,
+    base: Value<'gc>,
+) -> Option<Go<'gc>> {
+    let (cx, start) = (at.cx, base.lookup_start(at.cx)?);
+    let read = match start.class() {
+        Class::Proxy => Read::Proxy(start),
+        _ => match cached(at, cache, start, key.bits(), || resolve::load(cx, start, key)) {
+            Some(entry) => read_by(start, entry),
+            None => read_keyed(cx, base, key)?,
+        },
+    };
+    finish_read(at, next, dst, (base, key), read)
+}
+
+/// The record's entry for this object, after working it out if the record has none.
 #[inline(always)]
 fn cached<'gc>(
     at: At<'gc>,
-    cache: &Cache<'gc>,
+    cache: &SiteCache<'gc>,
     object: Object<'gc>,
+    key: u64,
     work_out: impl FnOnce() -> Option<CacheEntry<'gc>>,
 ) -> Option<CacheEntry<'gc>> {
-    if cache.hits(object) {
-        return Some(cache.entry());
+    if let Some(known) = cache.find(at.cx, object.shape(), key) {
+        return Some(known.entry());
     }
-    work_out().inspect(|&entry| unsafe { cache.fill(at.cx, at.frame.code(), entry) })
+    work_out().inspect(|&entry| unsafe { cache.learn(at.cx, at.frame.code(), entry) })
 }
 
 /// An assignment, or else the definition of a field.
@@ -196,7 +189,7 @@ fn cached<'gc>(
 pub struct SetNamed<'gc, const DEFINES: bool, S> {
     pub object: Reg,
     pub value: S,
-    pub cache: Cache<'gc>,
+    pub cache: SiteCache<'gc>,
     pub key: PropertyKey<'gc>,
 }
 
@@ -216,18 +209,16 @@ impl<'gc, const DEFINES: bool, S: Source<'gc>> Op<'gc> for SetNamed<'gc, DEFINES
     #[inline(always)]
     fn warm(&self, at: At<'gc>) -> Next {
         let value = self.value.read(at);
-        if !DEFINES
-            && self.cache.shape.get().is_some()
-            && let Some(object) = at.get(self.object).as_object()
-            && let Some(entry) =
-                at.cx.caches.find_shared(object.shape(), self.key.bits() ^ STORE_SALT)
-            && let Some(shape) = write_data(object, entry, value)
-        {
+        let key = if DEFINES { Purpose::Define } else { Purpose::Store }.of(self.key);
+        let Some(object) = at.get(self.object).as_object() else { return at.exit(Exit::Slow) };
+        let Some(known) = self.cache.find(at.cx, object.shape(), key) else {
+            return at.cold::<Self>();
+        };
+        if let Some(shape) = write_data(object, known.entry(), value) {
             return at.stored::<Self, Dispatch>(value, shape);
         }
         if !DEFINES
-            && let Some(object) = at.get(self.object).as_object().filter(|&it| self.cache.hits(it))
-            && let Some(accessor) = inherited_accessor(self.cache.entry())
+            && let Some(accessor) = inherited_accessor(known.entry())
             && let Some(setter) = accessor.set.as_instance(Class::Closure)
         {
             let link = accessor_link(at, None);
@@ -255,31 +246,25 @@ fn set_named<'gc>(
     at: At<'gc>,
     next: Pc,
     defines: bool,
-    cache: &Cache<'gc>,
+    cache: &SiteCache<'gc>,
     key: PropertyKey<'gc>,
     object: Object<'gc>,
     value: Value<'gc>,
 ) -> Option<Go<'gc>> {
-    let (cx, done) = (at.cx, Go { pc: next, frame: at.frame });
-    if defines {
-        let is_new = || object.class() == Class::Plain && object.locate(cx, key).is_none();
-        let entry =
-            cached(at, cache, object, || is_new().then(|| resolve::addition(cx, object, key))?)?;
-        return store(at, next, object, entry, value);
-    }
-    if object.class() == Class::Proxy {
-        return super::proxy::set(at, next, object, key, value);
-    }
-    if key == cx.key(Key::LENGTH) && object.class() == Class::Array {
-        let length = value.as_int().and_then(|length| u32::try_from(length).ok())?;
-        return (!object.has(Flags::SPARSE | Flags::FIXED_LENGTH))
-            .then(|| object.set_array_length(cx, length))
-            .map(|()| done);
-    }
-    match cached(at, cache, object, || resolve::store(cx, object, key)) {
-        Some(entry) => store(at, next, object, entry, value),
-        None => assign(cx, object, key, value).map(|()| done),
-    }
+    let cx = at.cx;
+    let entry = match defines {
+        true => Some(cached(at, cache, object, Purpose::Define.of(key), || {
+            resolve::definition(cx, object, key)
+        })?),
+        false => {
+            cached(at, cache, object, Purpose::Store.of(key), || resolve::store(cx, object, key))
+        }
+    };
+    let write = match entry {
+        Some(entry) => write_by(cx, object, entry, value),
+        None => write_keyed(cx, object, key, value)?,
+    };
+    finish_write(at, next, (object, key), value, write)
 }
 
 /// Reads a private name into `value`, or writes it from there.
@@ -293,10 +278,10 @@ impl<'gc, const WRITES: bool> Op<'gc> for Private<WRITES> {
     #[inline(always)]
     fn run<T: Then<'gc>>(&self, at: At<'gc>) -> Next {
         let Some(object) = at.get(self.object).as_object() else { return at.exit(Exit::Slow) };
-        let Some(entry) = at.cx.caches.find_shared(object.shape(), at.get(self.key).bits()) else {
+        let Some(known) = at.cx.caches.find_shared(object.shape(), at.get(self.key).bits()) else {
             return at.cold::<Self>();
         };
-        let address = object.slot_address(entry.slot.into());
+        let address = object.slot_address(known.slot.get().into());
         if WRITES {
             unsafe { address.write(at.get(self.value)) };
             return at.stored::<Self, T>(at.get(self.value), Value::int(0));
@@ -358,6 +343,12 @@ impl<'gc> Op<'gc> for GetSuper {
         let (base, key) =
             (at.get(self.base).as_object()?, PropertyKey::from_value(at.cx, at.get(self.key))?);
         let entry = key.as_index().is_none().then(|| resolve::load(at.cx, base, key))??;
-        load(at, at.after::<Self>(), self.dst, at.get(self.this), base, entry)
+        finish_read(
+            at,
+            at.after::<Self>(),
+            self.dst,
+            (at.get(self.this), key),
+            read_by(base, entry),
+        )
     }
 }

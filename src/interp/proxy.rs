@@ -20,8 +20,9 @@ pub fn get<'gc>(
     proxy: Object<'gc>,
     key: PropertyKey<'gc>,
 ) -> Option<Go<'gc>> {
-    let (cx, target) = (at.cx, proxy.internal(0));
-    let Some(trap) = known_trap(cx, proxy.internal(1), Key::GET)?.as_object() else {
+    let (cx, target) = (at.cx, proxy.field(Field::PROXY_TARGET));
+    let Some(trap) = known_trap(cx, proxy.field(Field::PROXY_HANDLER), Key::GET)?.as_object()
+    else {
         at.frame.set(dst, target.as_object()?.get_without_script(cx, key)?);
         return Some(Go { pc: next, frame: at.frame });
     };
@@ -40,14 +41,15 @@ pub fn set<'gc>(
     value: Value<'gc>,
 ) -> Option<Go<'gc>> {
     let (cx, code) = (at.cx, at.frame.code());
-    let Some(trap) = known_trap(cx, proxy.internal(1), Key::SET)?.as_object() else {
+    let Some(trap) = known_trap(cx, proxy.field(Field::PROXY_HANDLER), Key::SET)?.as_object()
+    else {
         assign(cx, assigned_target(cx, proxy)?, key, value)?;
         return Some(Go { pc: next, frame: at.frame });
     };
     let link = Link::new(code.registers(), code.registers(), 4).with(Link::SET_TRAP);
     let name = key.to_value(cx);
     let request = Object::array(cx, [name, value].into_iter()).into();
-    let args = [proxy.internal(0), name, value, proxy.into()];
+    let args = [proxy.field(Field::PROXY_TARGET), name, value, proxy.into()];
     call_trap(Pending { at, link, next }, proxy, trap, &args, request)
 }
 
@@ -64,7 +66,7 @@ fn call_trap<'gc>(
         trap.code().filter(|code| !matches!(code.kind, Generator | Async | AsyncGenerator))?;
     (trap.class() == Class::Closure && !args[0].as_object()?.class().is_exotic()).then_some(())?;
     call.complete(|call| {
-        pass(call.frame(), proxy.internal(1), args.iter().copied());
+        pass(call.frame(), proxy.field(Field::PROXY_HANDLER), args.iter().copied());
         let go = call.enter(trap, code)?;
         go.frame.set_subject(args[0]);
         go.frame.set_new_target(request);

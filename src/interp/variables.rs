@@ -188,6 +188,9 @@ impl<'gc> Global<'gc> {
     fn resolve(&self, at: At<'gc>, scope: GlobalScope, for_store: bool) -> Option<Go<'gc>> {
         let entry = resolve::global(at.cx, scope, self.key, for_store)?;
         unsafe { self.cache.fill(at.cx, at.frame.code(), entry) };
+        for holder in scope.holders(at.cx) {
+            unsafe { self.cache.watch(at.cx, at.frame.code(), holder) };
+        }
         Some(at.go_by(0))
     }
 }

@@ -3,14 +3,24 @@
 //! They work inside `mutate`, and neither throw nor collect. Handlers, general forms and the leaves
 //! of builtins all call them. One that returns `None` has declined before any side effect.
 
+mod access;
 mod assignment;
 mod bigint;
 mod construction;
+mod iteration;
 mod numbers;
+mod operators;
 pub mod proxy;
+mod relations;
 pub mod resolve;
+mod text;
 
+pub use access::*;
 pub use assignment::*;
 pub use bigint::*;
 pub use construction::*;
+pub use iteration::*;
 pub use numbers::*;
+pub use operators::*;
+pub use relations::*;
+pub use text::*;

@@ -12,9 +12,11 @@ pub fn known_trap<'gc>(cx: Ctx<'gc>, handler: Value<'gc>, name: Key) -> Option<V
 
 /// The target of a proxy that lets assignments through to it unseen, once they are past `set`.
 pub fn assigned_target<'gc>(cx: Ctx<'gc>, proxy: Object<'gc>) -> Option<Object<'gc>> {
-    let lacks = |name| known_trap(cx, proxy.internal(1), name).is_some_and(Value::is_undefined);
+    let lacks = |name| {
+        known_trap(cx, proxy.field(Field::PROXY_HANDLER), name).is_some_and(Value::is_undefined)
+    };
     (lacks(Key::GET_OWN_PROPERTY_DESCRIPTOR) && lacks(Key::DEFINE_PROPERTY))
-        .then(|| proxy.internal(0).as_object())?
+        .then(|| proxy.field(Field::PROXY_TARGET).as_object())?
 }
 
 /// The target's property, if it is one that limits what a `get` or `set` trap may claim: it can

@@ -210,7 +210,7 @@ impl Runtime {
         let dense_count = self.enter(|cx| {
             let source = cx.value(iterable).as_object()?;
             let count = cx.object(array).dense_count() + source.dense_count();
-            let is_plain = source.iterates_plainly(cx) && source.is_dense_array(cx);
+            let is_plain = source.iterates_plainly(cx) && source.reads_as_dense_array(cx);
             (is_plain && cx.object(array).can_grow_to(cx, count)).then(|| {
                 debug_assert!(!cx.object(array).has(Flags::SPARSE));
                 cx.object(array).reserve_elements(cx, count);

@@ -25,6 +25,23 @@ impl Runtime {
         })
     }
 
+    /// The own keys of an ordinary object that are in its shape, in the order of their adding.
+    pub(super) fn keys_in_shape(&mut self, object: Handle) -> Result<Vec<Key>> {
+        let count = self.enter(|cx| {
+            cx.object(object).materialize(cx);
+            cx.object(object).shape().slot_count() as usize
+        });
+        self.spend(count)?;
+        self.count_in_scope(count.saturating_mul(BYTES_PER_KEY))?;
+        self.interruptible(count * WORK_PER_KEY, |rt| {
+            rt.enter(|cx| {
+                let mut keys = Vec::new();
+                cx.object(object).shape().list_public_entries(&mut keys);
+                budget::paced(keys).map(|(key, _)| cx.root_key(key)).collect()
+            })
+        })
+    }
+
     fn prepare_to_list_keys(&mut self, object: Handle) -> Result<usize> {
         let count = self.enter(|cx| cx.object(object).own_key_bound());
         self.spend(count)?;

@@ -3,7 +3,7 @@
 
 use super::reflect::Exotic;
 use super::{Descriptor, Handle, Key, Result, Runtime};
-use crate::heap::{Class, Link, Value};
+use crate::heap::{Class, Field, Link, Value};
 use crate::operations::proxy::{binding_property, is_binding, known_trap};
 use foldhash::HashSet;
 
@@ -31,8 +31,10 @@ impl Trap {
         let (target, handler, known) = rt.enter(
             #[inline(always)]
             |cx| {
-                let (target, handler) =
-                    (cx.object(proxy).internal(0), cx.object(proxy).internal(1));
+                let (target, handler) = (
+                    cx.object(proxy).field(Field::PROXY_TARGET),
+                    cx.object(proxy).field(Field::PROXY_HANDLER),
+                );
                 (
                     cx.root(target),
                     cx.root(handler),
@@ -386,7 +388,7 @@ impl Runtime {
             let mut value = cx.value(object);
             while let Some(proxy) = value.as_instance(Class::Proxy) {
                 cx.meter.spend(1);
-                value = proxy.internal(0);
+                value = proxy.field(Field::PROXY_TARGET);
             }
             cx.root(value)
         });

@@ -145,15 +145,20 @@ impl Runtime {
     /// `Object.seal`, or `Object.freeze` if `freezes`.
     pub fn seal(&mut self, object: Handle, freezes: bool) -> Result<()> {
         let lost = Attrs::CONFIGURABLE.set(Attrs::WRITABLE, freezes);
-        if self.enter(|cx| cx.object(object).close_shape(cx, lost)) {
-            return Ok(());
-        }
-        if !self.try_prevent_extensions(object)? {
+        let is_closed = self.enter(|cx| cx.object(object).close_shape(cx, lost));
+        if !is_closed && !self.try_prevent_extensions(object)? {
             return Err(
                 self.type_error(format_args!("Cannot seal or freeze {}", self.describe(object)))
             );
         }
-        for key in self.own_keys(object)? {
+        if self.is_instance(object, Class::Array) {
+            self.enter(|cx| cx.object(object).seal_elements(freezes));
+        }
+        if is_closed {
+            return Ok(());
+        }
+        let is_array = self.is_instance(object, Class::Array);
+        for key in if is_array { self.keys_in_shape(object)? } else { self.own_keys(object)? } {
             self.turn(|rt| {
                 rt.grow_if_overdue(object)?;
                 let is_done = rt.enter(|cx| {

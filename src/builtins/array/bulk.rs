@@ -60,7 +60,13 @@ pub fn sweep(
 
 /// The array or `arguments`, if it has no elements but its dense ones, and inherits none.
 #[inline]
-pub fn all_dense<'gc>(cx: Ctx<'gc>, list: Handle) -> Option<Object<'gc>> {
+pub fn readable<'gc>(cx: Ctx<'gc>, list: Handle) -> Option<Object<'gc>> {
+    Some(cx.object(list)).filter(|list| list.reads_densely(cx))
+}
+
+/// The same, if it can be changed as a plain vector.
+#[inline]
+fn all_dense<'gc>(cx: Ctx<'gc>, list: Handle) -> Option<Object<'gc>> {
     let list = cx.object(list);
     (matches!(list.class(), Class::Array | Class::Arguments) && list.takes_new_elements(cx))
         .then_some(list)
@@ -124,7 +130,7 @@ pub fn copy(
     let start = range.start;
     let moved = |index: u64| index - start + to;
     let quick = |cx: Ctx<'_>, chunk: &Range<u64>| {
-        let source = all_dense(cx, source.object).filter(|&it| it != cx.object(target))?;
+        let source = readable(cx, source.object).filter(|&it| it != cx.object(target))?;
         if holes == Holes::Skip && chunk.start >= source.dense_count() as u64 {
             return Some(());
         }

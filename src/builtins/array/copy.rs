@@ -75,7 +75,11 @@ pub fn concat_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> 
             (object.shape() == first.shape() || has_no_say(object)).then_some(())?;
         }
         let is_array = part.as_instance(Class::Array).is_some();
-        length = length.checked_add(if is_array { vector(cx, part)?.dense_count() } else { 1 })?;
+        length = length.checked_add(if is_array {
+            super::list::readable_vector(cx, part)?.dense_count()
+        } else {
+            1
+        })?;
     }
     bulk::pay_in_leaf(cx, length.saturating_add(args.len()))?;
     let result = create::with_capacity(cx, length);
@@ -119,7 +123,7 @@ pub fn to_reversed(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let result = create::with_length(rt, list.length)?;
     let mirror = |index: u64| list.length - 1 - index;
     let quick = |cx: Ctx<'_>, chunk: &Range<u64>| {
-        let source = bulk::all_dense(cx, list.object)?;
+        let source = bulk::readable(cx, list.object)?;
         let target = bulk::dense_to(cx, result, chunk.end)?;
         for index in chunk.clone() {
             target.set_element(cx, index as usize, source.element(mirror(index) as usize).into());

@@ -136,7 +136,7 @@ impl Mapper {
 pub fn iterates_inertly(rt: &Runtime, items: Handle) -> bool {
     rt.enter(|cx| {
         let array = cx.value(items).as_object();
-        array.is_some_and(|array| array.is_dense_array(cx) && array.iterates_plainly(cx))
+        array.is_some_and(|array| array.reads_as_dense_array(cx) && array.iterates_plainly(cx))
     })
 }
 

@@ -1,7 +1,7 @@
 //! `join`, `toString` and `toLocaleString`.
 
 use super::bulk;
-use super::list::{Direction, Family, List, stored, vector};
+use super::list::{Direction, Family, List, readable_vector, stored};
 use crate::builtins::object::object_to_string;
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime, TextBuilder};
@@ -88,7 +88,7 @@ pub fn join(rt: &mut Runtime, call: Call, family: Family) -> Result<Handle> {
         for chunk in bulk::chunks(0..list.length, Direction::Forward) {
             let measured = rt.enter(|cx| {
                 let object = cx.object(list.object);
-                let has_gaps = bulk::all_dense(cx, list.object).is_some()
+                let has_gaps = bulk::readable(cx, list.object).is_some()
                     || (!object.may_have_indices() && object.inherits_no_indices(cx));
                 measure(cx, object, has_gaps, chunk.clone(), cx.units(separator))
             });
@@ -105,7 +105,7 @@ pub fn join(rt: &mut Runtime, call: Call, family: Family) -> Result<Handle> {
 }
 
 pub fn join_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
-    let array = vector(cx, this).filter(|array| array.dense_count() <= bulk::CHUNK)?;
+    let array = readable_vector(cx, this).filter(|array| array.dense_count() <= bulk::CHUNK)?;
     let separator = args.first().map_or(Some(Units::ascii(",")), |it| it.as_string()?.flat())?;
     let range = 0..array.dense_count() as u64;
     let (units, is_wide) = measure(cx, array, true, range.clone(), separator)?;

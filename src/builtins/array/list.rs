@@ -156,6 +156,12 @@ pub fn vector<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> Option<Object<'gc>> {
     value.as_object().filter(|array| array.is_dense_array(cx))
 }
 
+/// The same for a method that only reads it, so it may be frozen.
+#[inline(always)]
+pub fn readable_vector<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> Option<Object<'gc>> {
+    value.as_object().filter(|array| array.reads_as_dense_array(cx))
+}
+
 /// A leaf's form of [`Runtime::to_position`].
 #[inline]
 pub fn quick_position(value: Option<&Value>, length: usize, default: usize) -> Option<usize> {

@@ -19,7 +19,7 @@ pub fn at(rt: &mut Runtime, call: Call, family: Family) -> Result<Handle> {
 }
 
 pub fn at_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
-    let (array, index) = (vector(cx, this)?, args.first()?.as_int()? as isize);
+    let (array, index) = (readable_vector(cx, this)?, args.first()?.as_int()? as isize);
     let base = if index < 0 { array.dense_count() } else { 0 };
     Some(base.checked_add_signed(index).and_then(|index| array.element(index)).into())
 }
@@ -49,7 +49,7 @@ impl Search {
         this: Value<'gc>,
         args: &[Value<'gc>],
     ) -> Option<Value<'gc>> {
-        let array = vector(cx, this)?;
+        let array = readable_vector(cx, this)?;
         let length = array.dense_count() as u64;
         let range = match args.get(1) {
             Some(from) => self.range(length, from.as_int()?.into()),
@@ -91,7 +91,7 @@ impl Search {
                 let (range, wanted) = (bulk::narrow(&chunk), cx.value(wanted));
                 match list.family {
                     Family::Typed => self.scan_typed(cx, cx.object(list.object), range, wanted),
-                    _ => self.scan_dense(cx, bulk::all_dense(cx, list.object)?, range, wanted),
+                    _ => self.scan_dense(cx, bulk::readable(cx, list.object)?, range, wanted),
                 }
             });
             match scanned {

@@ -122,6 +122,7 @@ impl Reviver {
                                 );
                                 array
                                     .element(index)
+                                    .filter(|_| array.element_attrs() == Attrs::DEFAULT)
                                     .map(|_| array.set_element(cx, index, cx.value(revived)))
                             })
                             .is_some() =>

@@ -14,8 +14,10 @@ fn copy_of<'gc>(cx: Ctx<'gc>, list: Object<'gc>) -> Object<'gc> {
 }
 
 pub fn keys_leaf<'gc>(cx: Ctx<'gc>, _: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
-    let list = with_shared_shape(*args.first()?)?.shape().key_list.get().as_object()?;
-    cx.meter.spend(list.dense_count() / 4);
+    let object = with_shared_shape(*args.first()?)?;
+    let list = object.shape().key_list.get().as_object()?;
+    // As much as making the list, since a collection decides whether it is still there.
+    cx.meter.spend(object.own_key_bound());
     Some(copy_of(cx, list).into())
 }
 

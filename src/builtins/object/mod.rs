@@ -202,7 +202,11 @@ fn is_sealed(rt: &mut Runtime, value: Handle, must_be_frozen: bool) -> Result<bo
             || !(attrs.has(Attrs::CONFIGURABLE) || (must_be_frozen && attrs.has(Attrs::WRITABLE)))
     };
     let known = rt.enter(|cx| {
-        Some(listing::with_shared_shape(cx.value(value))?.shape().entries().iter().all(is_fixed))
+        let object = cx.object(value);
+        let sealed = if must_be_frozen { Flags::FROZEN_ELEMENTS } else { Flags::SEALED_ELEMENTS };
+        let has_no_others = object.class() == Class::Plain || object.has(sealed);
+        (has_no_others && !object.shape().is_dictionary)
+            .then(|| object.shape().entries().iter().all(is_fixed))
     });
     if let Some(known) = known {
         return Ok(known);

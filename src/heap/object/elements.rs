@@ -1,7 +1,8 @@
 //! The dense elements of arrays and `arguments`.
 //!
-//! A dense element is writable, enumerable and configurable, or it is the hole. Any other element
-//! is a property in the object's dictionary, which makes the object `SPARSE`.
+//! A dense element is the hole, or has the attributes that the object's flags give them all: the
+//! default, sealed or frozen. Any other element is a property in the object's dictionary, which
+//! makes the object `SPARSE`.
 //!
 //! Rules of this file's `unsafe`: `data` has room for `capacity` values, of which `count` are
 //! initialised, and lies `front` values into its buffer. No slice of it is kept across a change.
@@ -19,7 +20,7 @@ const MAX_INLINE_ELEMENTS: usize = 16;
 pub const MAX_DENSE: usize = 1 << 28;
 
 #[repr(C)]
-struct Elements<'gc> {
+pub(super) struct Elements<'gc> {
     data: Cell<*mut Slot<'gc>>,
     count: Cell<u32>,
     capacity: Cell<u32>,
@@ -27,6 +28,19 @@ struct Elements<'gc> {
     length: Cell<u32>,
     /// The room before the first element, which `shift` leaves and `unshift` uses.
     front: Cell<u32>,
+}
+
+impl Elements<'_> {
+    fn buffer_capacity(&self) -> usize {
+        self.capacity.get() as usize + self.front.get() as usize
+    }
+
+    /// # Safety
+    /// The object owns the buffer, which is not used again.
+    pub(super) unsafe fn free(&self) {
+        let start = self.data.get().wrapping_sub(self.front.get() as usize);
+        unsafe { free_values(start, self.buffer_capacity()) };
+    }
 }
 
 const _: () = assert!(size_of::<Elements>() <= RAW_WORDS * 8);
@@ -125,7 +139,8 @@ impl<'gc> Object<'gc> {
         range.map(move |index| self.element_address(index).map_or(Value::HOLE, |at| unsafe { *at }))
     }
 
-    /// Overwrites one of the dense elements. To fill a hole, check [`Self::takes_new_elements`].
+    /// Overwrites one of the dense elements, which are not frozen. To fill a hole, check
+    /// [`Self::takes_new_elements`].
     #[inline(always)]
     pub fn set_element(self, cx: Ctx<'gc>, index: usize, value: Value<'gc>) {
         self.element_slots()[index].set(cx, value);
@@ -161,6 +176,40 @@ impl<'gc> Object<'gc> {
         self.class() == Class::Array
             && self.dense_count() == self.array_length() as usize
             && self.takes_new_elements(cx)
+    }
+
+    /// Whether this is an array or unmapped `arguments` whose dense elements are all that reading
+    /// an index could find. It may be frozen.
+    #[inline(always)]
+    pub fn reads_densely(self, cx: Ctx<'gc>) -> bool {
+        matches!(self.class(), Class::Array | Class::Arguments)
+            && !self.has(Flags::SPARSE)
+            && (!cx.indexed_prototypes.get() || self.inherits_no_indices(cx))
+    }
+
+    /// As [`is_dense_array`](Self::is_dense_array), for reading alone.
+    #[inline(always)]
+    pub fn reads_as_dense_array(self, cx: Ctx<'gc>) -> bool {
+        self.class() == Class::Array
+            && self.dense_count() == self.array_length() as usize
+            && self.reads_densely(cx)
+    }
+
+    /// The attributes of every dense element.
+    #[inline]
+    pub fn element_attrs(self) -> Attrs {
+        Attrs::ENUMERABLE
+            .set(Attrs::WRITABLE, !self.has(Flags::FROZEN_ELEMENTS))
+            .set(Attrs::CONFIGURABLE, !self.has(Flags::SEALED_ELEMENTS))
+    }
+
+    /// Seals or freezes the dense elements and the length of an array that cannot be extended.
+    pub fn seal_elements(self, freezes: bool) {
+        assert!(self.class() == Class::Array && self.has(Flags::NOT_EXTENSIBLE));
+        self.flag(Flags::SEALED_ELEMENTS);
+        if freezes {
+            self.flag(Flags::FROZEN_ELEMENTS | Flags::FIXED_LENGTH);
+        }
     }
 
     /// The bytes that growing to `count` dense elements would allocate.
@@ -350,7 +399,9 @@ impl<'gc> Object<'gc> {
             let data = allocate_values(cx, front + capacity).wrapping_add(front);
             unsafe {
                 data.copy_from_nonoverlapping(old, self.dense_count());
-                self.free_elements();
+                if self.has(Flags::OWNS_ELEMENTS) {
+                    elements.free();
+                }
             }
             data
         };
@@ -362,19 +413,6 @@ impl<'gc> Object<'gc> {
 
     #[inline]
     pub(super) fn owned_element_capacity(self) -> usize {
-        if !self.has(Flags::OWNS_ELEMENTS) {
-            return 0;
-        }
-        self.elements().capacity.get() as usize + self.elements().front.get() as usize
-    }
-
-    /// # Safety
-    /// The buffer is not used again.
-    pub(super) unsafe fn free_elements(self) {
-        if self.has(Flags::OWNS_ELEMENTS) {
-            let start =
-                self.elements().data.get().wrapping_sub(self.elements().front.get() as usize);
-            unsafe { free_values(start, self.owned_element_capacity()) };
-        }
+        if self.has(Flags::OWNS_ELEMENTS) { self.elements().buffer_capacity() } else { 0 }
     }
 }

@@ -9,9 +9,11 @@
 //!
 //! Rules of this file's `unsafe`: the internal slots, and as many property slots as the shape
 //! counts, are initialised before `mutate` ends. A slice of property slots is not kept across a
-//! change of shape. `Drop` follows no `Gc` pointer, since the target may have been swept first.
+//! change of shape. `Drop` follows no `Gc` pointer, since the target may have been swept first,
+//! and makes none to the object itself.
 #![allow(unsafe_code)]
 
+use super::elements::Elements;
 use crate::heap::*;
 use gc_arena::collect::Trace;
 use gc_arena::{Collect, Gc};
@@ -31,7 +33,7 @@ impl Flags {
     pub const CALLABLE: Flags = Flags(1);
     pub const CONSTRUCTOR: Flags = Flags(1 << 1);
     pub const NOT_EXTENSIBLE: Flags = Flags(1 << 2);
-    /// Its shape has, or once had, an index key.
+    /// Its shape has an index key.
     pub const SPARSE: Flags = Flags(1 << 3);
     /// An array whose `length` is not writable.
     pub const FIXED_LENGTH: Flags = Flags(1 << 4);
@@ -49,6 +51,10 @@ impl Flags {
     pub(in crate::heap) const AWAITED: Flags = Flags(1 << 10);
     pub(super) const OWNS_SLOTS: Flags = Flags(1 << 11);
     pub(super) const OWNS_ELEMENTS: Flags = Flags(1 << 12);
+    /// Its dense elements cannot be deleted. It is also `NOT_EXTENSIBLE`.
+    pub const SEALED_ELEMENTS: Flags = Flags(1 << 13);
+    /// They cannot be overwritten either. It is also `SEALED_ELEMENTS`.
+    pub const FROZEN_ELEMENTS: Flags = Flags(1 << 14);
 }
 
 impl BitOr for Flags {
@@ -80,24 +86,56 @@ struct Allocation<'gc, const WORDS: usize> {
     words: UnsafeCell<MaybeUninit<[u64; WORDS]>>,
 }
 
-impl<'gc, const WORDS: usize> Allocation<'gc, WORDS> {
+impl<'gc> Header<'gc> {
     #[inline(always)]
-    fn object(&self) -> Object<'gc> {
-        Object(unsafe { Gc::from_ptr(std::ptr::from_ref(self).cast()) })
+    fn has(&self, flags: Flags) -> bool {
+        self.flags.get().0 & flags.0 != 0
     }
 
+    fn slot_capacity(&self) -> usize {
+        if self.has(Flags::OWNS_SLOTS) {
+            unsafe { self.slots.get().cast::<u64>().sub(1).read() as usize }
+        } else {
+            self.capacity.get().into()
+        }
+    }
+
+    /// # Safety
+    /// The buffer is not used again.
+    unsafe fn free_slots(&self) {
+        if self.has(Flags::OWNS_SLOTS) {
+            unsafe { free_values(self.slots.get().sub(1), self.slot_capacity() + 1) };
+        }
+    }
+
+    /// # Safety
+    /// The object is being dropped, and these are its `words`.
+    #[inline(never)]
+    unsafe fn free_buffers(&self, words: *const u64) {
+        unsafe { self.free_slots() };
+        if self.has(Flags::OWNS_ELEMENTS) {
+            unsafe { (*words.cast::<Elements>()).free() };
+        }
+    }
+}
+
+impl<'gc, const WORDS: usize> Allocation<'gc, WORDS> {
     #[inline(always)]
     fn make(cx: Ctx<'gc>, mut header: Header<'gc>) -> Object<'gc> {
         cx.meter.charge(GC_HEADER + size_of::<Self>());
         header.words = WORDS as u8;
         let words = UnsafeCell::new(MaybeUninit::uninit());
-        Object(unsafe { Gc::cast(Gc::new(cx.mutation(), Self { header, words })) })
+        let allocation = Gc::new(cx.mutation(), Self { header, words });
+        Gc::as_ptr(allocation).expose_provenance();
+        Object(unsafe { Gc::cast(allocation) })
     }
 }
 
 unsafe impl<'gc, const WORDS: usize> Collect<'gc> for Allocation<'gc, WORDS> {
     fn trace<C: Trace<'gc>>(&self, tracer: &mut C) {
-        self.object().trace(tracer);
+        // `Gc::from_ptr` needs the pointer that `make` exposed, which covers gc-arena's header too.
+        let pointer = std::ptr::with_exposed_provenance(std::ptr::from_ref(self).addr());
+        Object(unsafe { Gc::from_ptr(pointer) }).trace(tracer);
     }
 }
 
@@ -105,8 +143,8 @@ impl<const WORDS: usize> Drop for Allocation<'_, WORDS> {
     #[inline]
     fn drop(&mut self) {
         credit(GC_HEADER + size_of::<Self>());
-        if self.object().has(Flags::OWNS_SLOTS | Flags::OWNS_ELEMENTS) {
-            self.object().free_buffers();
+        if self.header.has(Flags::OWNS_SLOTS | Flags::OWNS_ELEMENTS) {
+            unsafe { self.header.free_buffers(self.words.get().cast()) };
         }
     }
 }
@@ -278,7 +316,7 @@ impl<'gc> Object<'gc> {
     /// Whether it has any of `flags`.
     #[inline(always)]
     pub fn has(self, flags: Flags) -> bool {
-        self.0.flags.get().0 & flags.0 != 0
+        self.0.has(flags)
     }
 
     #[inline(always)]
@@ -375,10 +413,14 @@ impl<'gc> Object<'gc> {
         cx.barrier(shape.into());
     }
 
-    /// Gives an object with no properties the shared shape and the values of `source`.
+    /// Gives an object with no properties the keys and the values of `source`.
     pub(super) fn take_slots_of(self, cx: Ctx<'gc>, source: Self) {
         let (shape, values) = (source.shape(), source.slots());
-        assert!(self.slots().is_empty() && !shape.is_dictionary && self.class() == source.class());
+        assert!(self.slots().is_empty() && self.class() == source.class());
+        let shape = if shape.is_dictionary { shape.duplicate(cx) } else { shape };
+        if source.has(Flags::SPARSE) {
+            self.flag(Flags::SPARSE);
+        }
         if values.len() > self.slot_capacity() {
             self.move_slots(cx, 0, values.len() + 2);
         }
@@ -392,12 +434,15 @@ impl<'gc> Object<'gc> {
         cx.barrier(shape.into());
     }
 
+    /// Drops its last properties, and takes a shared shape that counts the others.
+    pub(super) fn truncate_slots(self, cx: Ctx<'gc>, shape: Shape<'gc>) {
+        assert!(shape.slot_count() <= self.shape().slot_count());
+        self.0.shape.set(shape);
+        cx.barrier(shape.into());
+    }
+
     pub(super) fn slot_capacity(self) -> usize {
-        if self.has(Flags::OWNS_SLOTS) {
-            unsafe { self.0.slots.get().cast::<u64>().sub(1).read() as usize }
-        } else {
-            self.0.capacity.get().into()
-        }
+        self.0.slot_capacity()
     }
 
     /// Gives the spare words after the first `kept` to the elements.
@@ -413,25 +458,11 @@ impl<'gc> Object<'gc> {
         unsafe {
             buffer.cast::<u64>().write(capacity as u64);
             buffer.add(1).copy_from_nonoverlapping(self.0.slots.get(), count);
-            self.free_slots();
+            self.0.free_slots();
             self.0.slots.set(buffer.add(1));
         }
         self.0.capacity.set(capacity.min(255) as u8);
         self.flag(Flags::OWNS_SLOTS);
-    }
-
-    unsafe fn free_slots(self) {
-        if self.has(Flags::OWNS_SLOTS) {
-            unsafe { free_values(self.0.slots.get().sub(1), self.slot_capacity() + 1) };
-        }
-    }
-
-    #[inline(never)]
-    fn free_buffers(self) {
-        unsafe {
-            self.free_slots();
-            self.free_elements();
-        }
     }
 
     #[inline(never)]

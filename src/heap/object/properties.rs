@@ -4,6 +4,12 @@
 use crate::budget;
 use crate::heap::*;
 
+/// An array stays dense across a gap of this many holes.
+const BRIDGED_GAP: usize = 1024;
+
+/// What a dictionary may allocate for each of its properties as it doubles.
+const BYTES_PER_PROPERTY: usize = 64;
+
 pub struct AccessorData<'gc> {
     /// Each is a function or `undefined`.
     pub get: Value<'gc>,
@@ -82,7 +88,7 @@ impl<'gc> Object<'gc> {
     /// An element as it is stored, which in mapped `arguments` may be a variable.
     fn stored_element(self, cx: Ctx<'gc>, index: u32) -> Option<Property<'gc>> {
         match self.element_slots().get(index as usize).and_then(|slot| slot.get().present()) {
-            Some(value) => Some(Property::data(value, Attrs::DEFAULT)),
+            Some(value) => Some(Property::data(value, self.element_attrs())),
             None if self.has(Flags::SPARSE) => self.slot_property(cx, PropertyKey::index(index)),
             None => None,
         }
@@ -128,7 +134,11 @@ impl<'gc> Object<'gc> {
     #[inline]
     pub fn bytes_to_put_sparsely(self) -> usize {
         // The slots, the keys and the index double at about the same count.
-        if self.slots().len() == self.slot_capacity() { self.slots().len() * 64 } else { 0 }
+        if self.slots().len() == self.slot_capacity() {
+            self.slots().len() * BYTES_PER_PROPERTY
+        } else {
+            0
+        }
     }
 
     /// The gap that may be bridged is bounded, or storing at doubling indices would fill memory.
@@ -136,10 +146,8 @@ impl<'gc> Object<'gc> {
         let (index, count) = (index as usize, self.dense_count());
         self.class().has_elements()
             && (index < count
-                || (index < MAX_DENSE
-                    && !self.has(Flags::SPARSE)
-                    && (index <= count + count.min(1 << 16) + 1024
-                        || (index < self.array_length() as usize && index < 1 << 24))))
+                || (index < MAX_DENSE && index <= count + count.min(1 << 16) + BRIDGED_GAP)
+                || (index < self.array_length().min(1 << 24) as usize && !self.has(Flags::SPARSE)))
     }
 
     /// Adds or replaces a property. It is not an array's length, nor an element of a string or of a
@@ -153,10 +161,17 @@ impl<'gc> Object<'gc> {
             if self.class() == Class::MappedArguments {
                 property = self.write_through(cx, index, property);
             }
-            if self.class().has_elements() && self.put_dense(cx, index, property) {
-                return;
+            if self.class().has_elements() {
+                if !self.put_dense(cx, index, property) {
+                    self.put_in_shape(cx, key, property);
+                }
+                return self.densify_if_due(cx);
             }
         }
+        self.put_in_shape(cx, key, property);
+    }
+
+    fn put_in_shape(self, cx: Ctx<'gc>, key: PropertyKey<'gc>, property: Property<'gc>) {
         let Some(Location { slot, attrs }) = self.shape().find(cx, key) else {
             return self.add(cx, key, property.value, property.attrs);
         };
@@ -165,6 +180,39 @@ impl<'gc> Object<'gc> {
             self.own_dictionary(cx).set_attrs(slot, property.attrs);
         }
         self.set_slot(cx, slot, property.value);
+    }
+
+    /// Moves an array's sparse elements to its dense ones, once that takes about as little memory.
+    #[inline]
+    fn densify_if_due(self, cx: Ctx<'gc>) {
+        const HOLES_PER_ELEMENT: usize = 8;
+        // More would be too long a pass to make with no look at the clock.
+        const MOST_MOVED: usize = 1 << 21;
+        if !self.has(Flags::SPARSE) || self.class() != Class::Array {
+            return;
+        }
+        let indices = self.shape().index_keys();
+        let (count, end) = (indices.count as usize, indices.end as usize);
+        let gap = end.saturating_sub(self.dense_count());
+        if gap > count.saturating_mul(HOLES_PER_ELEMENT) + BRIDGED_GAP
+            || count > MOST_MOVED
+            || indices.is_irregular
+            || self.has(Flags::NOT_EXTENSIBLE)
+        {
+            return;
+        }
+        // Its highest index may since have been deleted, and the array shortened.
+        let end = end.min(self.array_length() as usize);
+        if self.can_grow_to(cx, end) {
+            cx.meter.spend(gap / 8 + self.slots().len());
+            self.extend_with_holes(cx, end);
+            for (key, _) in self.shape().entries() {
+                if let Some((index, at)) = key.as_index().zip(self.shape().find(cx, key)) {
+                    self.set_element(cx, index as usize, self.slot(at.slot));
+                    self.remove_from_shape(cx, at.slot);
+                }
+            }
+        }
     }
 
     /// Assigns the parameter that an element stands for. The link lasts while it is writable.
@@ -181,7 +229,8 @@ impl<'gc> Object<'gc> {
         let at = index as usize;
         let is_sparse =
             self.has(Flags::SPARSE) && self.locate(cx, PropertyKey::index(index)).is_some();
-        let is_dense = property.attrs == Attrs::DEFAULT && !is_sparse && self.keeps_dense(index);
+        let is_dense =
+            property.attrs == self.element_attrs() && !is_sparse && self.keeps_dense(index);
         if is_dense && at >= self.dense_count() {
             cx.meter.spend((at - self.dense_count()) / 8);
             self.extend_with_holes(cx, at + 1);
@@ -225,19 +274,30 @@ impl<'gc> Object<'gc> {
 
     /// Does what spreading `source` into this new literal would, if it takes only copying slots.
     pub fn copy_plainly(self, cx: Ctx<'gc>, source: Self, except: &[PropertyKey<'gc>]) -> bool {
-        let is_simple =
-            |object: Self| object.class() == Class::Plain && object.shape().is_all_default;
-        if !is_simple(self) || !is_simple(source) {
+        const MOST_COPIED: usize = 1 << 15;
+        let is_simple = |object: Self| {
+            object.class() == Class::Plain
+                && !object.has(Flags::INTRINSIC)
+                && object.shape().is_regular()
+        };
+        let (from, to) = (source.shape(), self.shape());
+        let count = from.slot_count() as usize;
+        let fits = || cx.meter.affords((count + to.slot_count() as usize) * BYTES_PER_PROPERTY);
+        if !is_simple(self)
+            || !is_simple(source)
+            || count > MOST_COPIED
+            || to.is_overdue()
+            || !fits()
+        {
             return false;
         }
-        let (from, to) = (source.shape(), self.shape());
         if to.slot_count() == 0 && except.is_empty() && from.prototype == to.prototype {
             self.take_slots_of(cx, source);
             return true;
         }
-        for (slot, key) in
-            from.keys().into_iter().enumerate().filter(|(_, key)| !except.contains(key))
-        {
+        let keys = from.keys();
+        let is_wanted = |key: &PropertyKey<'gc>| *key != PropertyKey::NONE && !except.contains(key);
+        for (slot, key) in keys.into_iter().enumerate().filter(|(_, key)| is_wanted(key)) {
             match self.locate(cx, key) {
                 Some(known) => self.set_slot(cx, known.slot, source.slot(slot as u32)),
                 None => self.add(cx, key, source.slot(slot as u32), Attrs::DEFAULT),
@@ -293,14 +353,39 @@ impl<'gc> Object<'gc> {
             slot.set(cx, Value::HOLE);
         }
         if let Some(Location { slot, .. }) = self.shape().find(cx, key) {
-            self.flag(Flags::TOUCHED);
-            self.own_dictionary(cx).remove(cx, slot, self.slots());
+            self.remove_from_shape(cx, slot);
+        }
+    }
+
+    fn remove_from_shape(self, cx: Ctx<'gc>, slot: u32) {
+        self.flag(Flags::TOUCHED);
+        let before = self.shape().without_last(slot).filter(|_| self.class() == Class::Plain);
+        if let Some(before) = before {
+            self.notify_watchers(cx);
+            return self.truncate_slots(cx, before);
+        }
+        let shape = self.own_dictionary(cx);
+        shape.remove(cx, slot, self.slots());
+        if !self.has(Flags::SPARSE) || shape.index_keys().count > 0 {
+            return;
+        }
+        self.unflag(Flags::SPARSE);
+        // Builtins know a plain array by its shape.
+        let is_ordinary = !self.has(Flags::INTRINSIC | Flags::NOT_EXTENSIBLE);
+        if self.class() == Class::Array && is_ordinary && shape.is_empty_dictionary() {
+            self.truncate_slots(cx, Shape::root(cx, Class::Array, shape.prototype));
+            self.move_slots(cx, 0, 0);
         }
     }
 
     /// Sets an array's length. It fails, part of the way, at an element that cannot be deleted.
     pub fn resize(self, cx: Ctx<'gc>, length: u32) -> bool {
         let mut reached = length;
+        if self.has(Flags::SEALED_ELEMENTS) {
+            let kept = self.element_slots().iter().rposition(|slot| !slot.get().is_hole());
+            cx.meter.spend((self.dense_count() - kept.unwrap_or(0)) / 16);
+            reached = reached.max(kept.map_or(0, |last| last as u32 + 1));
+        }
         if self.has(Flags::SPARSE) && length < self.array_length() {
             // Whichever is fewer: the indices cut off, or the keys that there are.
             let cut = length..self.array_length();
@@ -317,7 +402,7 @@ impl<'gc> Object<'gc> {
                 self.locate(cx, PropertyKey::index(index))
                     .is_some_and(|at| !at.attrs.has(Attrs::CONFIGURABLE))
             };
-            reached = doomed.iter().filter(is_fixed).max().map_or(length, |last| last + 1);
+            reached = doomed.iter().filter(is_fixed).fold(reached, |end, last| end.max(last + 1));
             for &index in doomed.iter().filter(|&&index| index >= reached) {
                 self.remove(cx, PropertyKey::index(index));
             }
@@ -351,10 +436,11 @@ impl<'gc> Object<'gc> {
         self.flag(Flags::NOT_EXTENSIBLE);
     }
 
-    /// Prevents extensions of a plain object with a shared shape, and takes attributes from its
-    /// properties. Such objects then still share a shape, so that caches serve them.
+    /// Prevents extensions of a plain object or array with a shared shape, and takes attributes from
+    /// the properties in that. Such objects still share a shape, so that caches serve them.
     pub fn close_shape(self, cx: Ctx<'gc>, lost: Attrs) -> bool {
-        let is_shared = self.class() == Class::Plain && !self.shape().is_dictionary;
+        let is_shared =
+            matches!(self.class(), Class::Plain | Class::Array) && !self.shape().is_dictionary;
         if is_shared {
             self.notify_watchers(cx);
             cx.meter.spend(self.slots().len());
@@ -365,7 +451,7 @@ impl<'gc> Object<'gc> {
     }
 
     /// The object's dictionary, which no cache knows.
-    fn own_dictionary(self, cx: Ctx<'gc>) -> Shape<'gc> {
+    pub fn own_dictionary(self, cx: Ctx<'gc>) -> Shape<'gc> {
         self.notify_watchers(cx);
         let shape = self.shape();
         let is_known = shape.cached_presence.get() || shape.cached_absence.get();
@@ -386,7 +472,8 @@ impl<'gc> Object<'gc> {
         self.virtual_count() + self.slots().len() + 4
     }
 
-    fn virtual_count(self) -> usize {
+    /// How many indices lie outside its shape, holes included.
+    pub fn virtual_count(self) -> usize {
         match self.class() {
             Class::String => self.wrapped_length(),
             Class::TypedArray => self.typed_length().unwrap_or(0),
@@ -402,7 +489,8 @@ impl<'gc> Object<'gc> {
     /// The same, with no list of the elements unless they have to be sorted among others.
     pub fn each_own_key(self, cx: Ctx<'gc>) -> impl Iterator<Item = (PropertyKey<'gc>, Attrs)> {
         self.materialize(cx);
-        let attrs = if self.class() == Class::String { Attrs::ENUMERABLE } else { Attrs::DEFAULT };
+        let attrs =
+            if self.class() == Class::String { Attrs::ENUMERABLE } else { self.element_attrs() };
         let is_hole =
             move |index| self.element_slots().get(index).is_some_and(|s: &Slot| s.get().is_hole());
         let mut elements = (0..self.virtual_count())

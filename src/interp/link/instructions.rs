@@ -2,7 +2,7 @@
 
 use super::Linker;
 use super::branches::Answer;
-use crate::bytecode::{FunctionKind, Instr, Name, Reg, Regs, Src, Test};
+use crate::bytecode::{FunctionKind, Instr, Member, Name, Reg, Regs, Src, Test};
 use crate::heap::*;
 use crate::interp::arithmetic::*;
 use crate::interp::branches::*;
@@ -10,7 +10,6 @@ use crate::interp::calls::*;
 use crate::interp::dispatch::*;
 use crate::interp::elements::*;
 use crate::interp::iteration::*;
-use crate::interp::join::Join;
 use crate::interp::literals::*;
 use crate::interp::prologue::*;
 use crate::interp::properties::*;
@@ -170,6 +169,9 @@ impl<'gc> Linker<'gc> {
                 with_source!(self, value, self.emit(SetKeyed { object, key, value }))
             }
             Instr::Delete { dst, object, key } => self.emit(Delete { dst, object, key }),
+            Instr::Define { member: Member::Value, enumerable: true, object, key, value } => {
+                self.emit(DefineKeyed { object, key, value })
+            }
             Instr::RequireCoercible { a } => self.emit(Check::<false>(a)),
 
             Instr::GetPrototype { dst, object } => self.emit(GetPrototype { dst, object }),
@@ -193,6 +195,7 @@ impl<'gc> Linker<'gc> {
                 self.emit_jump(IterStep { done: 0, dst, iterator, next }, done)
             }
             Instr::IterClose { iterator, next, .. } => self.emit(IterClose { iterator, next }),
+            Instr::KeysStart { dst, object } => self.emit(KeysStart { dst, object }),
             Instr::KeysStep { dst, keys, done } => {
                 self.emit_jump(KeysStep { done: 0, dst, keys }, done)
             }
@@ -251,7 +254,7 @@ impl<'gc> Linker<'gc> {
             Instr::CallMethod { callee, this, .. } => (callee, this) == (dst, object),
             _ => false,
         });
-        let cache = Cache::default();
+        let cache = SiteCache::default();
         if let Some(index) = key.as_index() {
             self.emit(GetKeyed { dst, object, key: Value::index(index.into()) });
         } else if key == self.cx.key(Key::LENGTH) {
@@ -270,7 +273,7 @@ impl<'gc> Linker<'gc> {
         with_source!(
             self,
             value,
-            self.emit(SetNamed::<DEFINES, _> { object, value, cache: Cache::default(), key })
+            self.emit(SetNamed::<DEFINES, _> { object, value, cache: SiteCache::default(), key })
         );
     }
 }

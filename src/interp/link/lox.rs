@@ -3,7 +3,7 @@
 use super::Linker;
 use super::branches::Answer;
 use crate::bytecode::{Instr, Name, Reg, Relation, Src, Test, UnaryOp};
-use crate::heap::{Cache, Class};
+use crate::heap::{Cache, Class, SiteCache};
 use crate::interp::branches::Order;
 use crate::interp::calls::NoThis;
 use crate::interp::lox::*;
@@ -31,7 +31,7 @@ impl<'gc> Linker<'gc> {
             Instr::GetGlobal { dst, name, .. } => self.get_global(GlobalScope::Lox, dst, name),
             Instr::SetGlobal { name, value } => self.set_global(GlobalScope::Lox, name, value),
             Instr::SetNamed { object, name, value } => {
-                let Member { cache, key } = self.member(name);
+                let (cache, key) = (SiteCache::default(), self.program.key(self.cx, name));
                 with_source!(self, value, {
                     self.emit(SetField(SetNamed { object, value, cache, key }))
                 });

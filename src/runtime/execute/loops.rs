@@ -1,7 +1,8 @@
 //! The steps of `for-of`, destructuring and `for-in`.
 
 use crate::bytecode::{Instr, Label, Reg};
-use crate::heap::{Class, Table, TableData};
+use crate::heap::{Class, Flags, Table, TableData};
+use crate::operations::KeyWalk;
 use crate::runtime::driver::Flow;
 use crate::runtime::{Handle, Result, Runtime};
 
@@ -84,22 +85,38 @@ impl Runtime {
     /// The record that `KeysStep` reads.
     pub(super) fn start_keys(&mut self, value: Handle) -> Result<Handle> {
         let object = if value.is_nullish() { self.new_record(&[]) } else { self.to_object(value)? };
-        let (inherits_none, shape) = self.enter(|cx| {
+        let (are_own, index_count) = self.enter(|cx| {
             let object = cx.object(object);
-            let inherits_none = object.chain().take(64).enumerate().all(|(depth, holder)| {
-                let lists_none = !holder.shape().may_enumerate.get() && !holder.may_have_indices();
-                depth < 63 && !holder.class().is_exotic() && (depth == 0 || lists_none)
-            });
-            let is_proof =
-                inherits_none && object.class() == Class::Plain && !object.shape().is_dictionary;
-            (inherits_none, cx.root(is_proof.then(|| object.shape())))
+            let are_own = KeyWalk::lists_only_own(object);
+            // Indices are counted off with no list, which would also visit a hole that is filled
+            // meanwhile. The language allows that, and only a long array is worth the surprise.
+            let count = object.virtual_count();
+            let is_counted = are_own
+                && !object.has(Flags::SPARSE)
+                && (count > 256
+                    || (0..object.dense_count()).all(|it| object.element(it).is_some()));
+            (are_own, if is_counted { count } else { 0 })
         });
-        let keys = if inherits_none {
-            self.enumerable_keys(object)?
-        } else {
-            self.inherited_keys(object)?
+        let keys = match (are_own, index_count) {
+            (false, _) => self.inherited_keys(object)?,
+            (true, 0) => self.enumerable_keys(object)?,
+            (true, _) => self.enumerable_names(object)?,
         };
-        Ok(self.new_record(&[object, keys, Handle::int(0), shape]))
+        Ok(self.enter(|cx| {
+            cx.root(KeyWalk::new(cx, cx.object(object), index_count, cx.value(keys), are_own).0)
+        }))
+    }
+
+    /// The enumerable keys of an array or its like, less its indices.
+    fn enumerable_names(&mut self, object: Handle) -> Result<Handle> {
+        let list = self.new_array(&[])?;
+        for key in self.keys_in_shape(object)?.into_iter().filter(|key| !key.is_symbol()) {
+            self.turn(|rt| match rt.is_enumerable(object, key)? {
+                true => rt.push(list, key.handle()),
+                false => Ok(()),
+            })?;
+        }
+        Ok(list)
     }
 
     /// The enumerable keys along the whole chain, less those that a nearer property hides.
@@ -128,14 +145,14 @@ impl Runtime {
 
     /// Gives the next key, or passes over one that has been deleted.
     pub(super) fn step_keys(&mut self, dst: Reg, state: Handle, done: Label) -> Result<Flow> {
-        let [object, keys, position] = self.internals(state);
-        let index = position.as_int().unwrap_or(0) as u64;
-        if index >= self.length_of(keys)? {
+        let next = self.enter(|cx| {
+            let walk = KeyWalk(cx.object(state));
+            Some((cx.root(walk.advance(cx, walk.candidate()?)), cx.root(walk.object())))
+        });
+        let Some((name, object)) = next else {
             self.set_register(dst, Handle::UNDEFINED);
             return Ok(Flow::Jump(done));
-        }
-        let name = self.get(keys, index)?;
-        self.set_internal(state, 2, Handle::index(index + 1));
+        };
         let key = self.to_key(name)?;
         let is_there = self.search_chain(object, |rt, holder| {
             let is_proxy = rt.is_instance(holder, Class::Proxy);

@@ -21,6 +21,8 @@ impl Runtime {
         if self.module_part(id, Part::Namespace).is_undefined() {
             let slots = [id.handle(), Handle::UNDEFINED];
             let namespace = self.new_instance(Class::ModuleNamespace, Handle::NULL, &slots);
+            // Caches tell one namespace from another by its shape.
+            self.enter(|cx| _ = cx.object(namespace).own_dictionary(cx));
             let cell = self.enter(|cx| cx.root(VarCell::new(cx, cx.value(namespace))));
             self.set_module_part(id, Part::Namespace, cell);
         }

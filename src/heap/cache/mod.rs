@@ -1,0 +1,195 @@
+//! What inline caches remember, and how they are made to forget.
+//!
+//! A hit checks nothing but the object's shape. An entry that relies on more than that (a slot of a
+//! prototype, a key's absence, a global) *watches* the objects concerned, and is cleared when one of
+//! them changes its layout. A cache keeps nothing alive: an entry that names a dead shape or key is
+//! cleared before the sweep.
+//!
+//! Rule of this folder's `unsafe`: a listed cache lies in the records of the code that it is listed
+//! with, or in an overflow that is listed with that code.
+#![allow(unsafe_code)]
+
+mod shared;
+mod site;
+mod watchers;
+
+pub use shared::Purpose;
+pub use site::SiteCache;
+
+use super::*;
+use shared::SharedCache;
+use std::cell::{Cell, RefCell};
+use std::ptr;
+use std::rc::Rc;
+use watchers::Watchers;
+
+/// What an access does for objects of one shape.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    /// Uses `slot` of the object.
+    Own,
+    /// Calls a function of the accessor in `slot` of the object.
+    OwnAccessor,
+    /// Uses the value at `address`.
+    Inherited,
+    /// Calls a function of the accessor at `address`.
+    Accessor,
+    Missing,
+    /// Fills `slot`, and moves to the shape `next`.
+    Add,
+}
+
+#[derive(Clone, Copy)]
+pub union Target<'gc> {
+    pub address: *mut Value<'gc>,
+    pub next: Shape<'gc>,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct CacheEntry<'gc> {
+    pub shape: Option<Shape<'gc>>,
+    pub target: Target<'gc>,
+    pub slot: u16,
+    /// How many of the shape's prototypes it relies on.
+    pub depth: u16,
+    pub access: Access,
+}
+
+impl<'gc> CacheEntry<'gc> {
+    pub const EMPTY: Self = CacheEntry {
+        shape: None,
+        target: Target { address: ptr::null_mut() },
+        slot: 0,
+        depth: 0,
+        access: Access::Own,
+    };
+
+    /// A lookup through more prototypes than this costs fuel, even if it is cached.
+    pub const FREE_DEPTH: u16 = 64;
+
+    fn prototypes(self) -> impl Iterator<Item = Object<'gc>> {
+        let first = self.shape.and_then(|shape| shape.prototype.as_object());
+        first.into_iter().flat_map(Object::chain).take(self.depth.into())
+    }
+
+    /// Watching costs more than a lookup, so it is kept for shapes that have come up a few times.
+    #[inline]
+    fn is_worth_keeping(self) -> bool {
+        const REFUSALS: u8 = 6;
+        let Some(shape) = self.shape.filter(|_| self.depth > 0) else { return true };
+        shape.refusals.replace((shape.refusals.get() + 1).min(REFUSALS)) == REFUSALS
+    }
+}
+
+/// A place for one entry.
+#[repr(C)]
+pub struct Cache<'gc> {
+    pub shape: Cell<Option<Shape<'gc>>>,
+    pub target: Cell<Target<'gc>>,
+    pub slot: Cell<u16>,
+    depth: Cell<u16>,
+    pub access: Cell<Access>,
+    is_listed: Cell<bool>,
+    /// In the first place of a [`SiteCache`]: whether the site has seen too many shapes.
+    is_megamorphic: Cell<bool>,
+}
+
+impl Default for Cache<'_> {
+    fn default() -> Self {
+        Cache {
+            shape: Cell::new(None),
+            target: Cell::new(CacheEntry::EMPTY.target),
+            slot: Cell::new(0),
+            depth: Cell::new(0),
+            access: Cell::new(Access::Own),
+            is_listed: Cell::new(false),
+            is_megamorphic: Cell::new(false),
+        }
+    }
+}
+
+impl<'gc> Cache<'gc> {
+    #[inline(always)]
+    pub fn hits(&self, object: Object<'gc>) -> bool {
+        self.holds(object.shape())
+    }
+
+    #[inline(always)]
+    fn holds(&self, shape: Shape<'gc>) -> bool {
+        self.shape.get().map_or(0, Shape::address) == shape.address()
+    }
+
+    #[inline(always)]
+    pub fn entry(&self) -> CacheEntry<'gc> {
+        CacheEntry {
+            shape: self.shape.get(),
+            target: self.target.get(),
+            slot: self.slot.get(),
+            depth: self.depth.get(),
+            access: self.access.get(),
+        }
+    }
+
+    #[inline]
+    fn set(&self, entry: CacheEntry<'gc>) {
+        self.shape.set(entry.shape);
+        self.target.set(entry.target);
+        self.slot.set(entry.slot);
+        self.depth.set(entry.depth);
+        self.access.set(entry.access);
+    }
+
+    /// Keeps `entry`, unless it has to be paid for each time.
+    ///
+    /// # Safety
+    /// The cache lies in the records of `code`.
+    pub unsafe fn fill(&self, cx: Ctx<'gc>, code: Code<'gc>, entry: CacheEntry<'gc>) {
+        if entry.depth > CacheEntry::FREE_DEPTH {
+            return;
+        }
+        self.set(entry);
+        if !self.is_listed.replace(true) {
+            cx.caches.filled.borrow_mut().push((code, self));
+        }
+        entry.prototypes().for_each(|prototype| unsafe { self.watch(cx, code, prototype) });
+    }
+
+    #[inline]
+    fn clear_if_dead(&self, is_dead: impl Fn(Value<'gc>) -> bool) {
+        let next = (self.access.get() == Access::Add).then(|| unsafe { self.target.get().next });
+        if is_dead(self.shape.get().into()) || is_dead(next.into()) {
+            self.set(CacheEntry::EMPTY);
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Caches<'gc> {
+    shared: SharedCache<'gc>,
+    filled: RefCell<Vec<(Code<'gc>, *const Cache<'gc>)>>,
+    /// The further places of polymorphic sites.
+    overflows: RefCell<Vec<(Code<'gc>, Rc<site::Overflow<'gc>>)>>,
+    watchers: Watchers<'gc>,
+}
+
+impl<'gc> Caches<'gc> {
+    pub(super) fn bytes(&self) -> usize {
+        let overflows = self.overflows.borrow();
+        (self.filled.borrow().capacity() + overflows.capacity()) * 16
+            + overflows.len() * (16 + size_of::<site::Overflow>())
+            + self.shared.bytes()
+            + self.watchers.bytes()
+    }
+
+    /// Forgets whatever the coming sweep will free.
+    pub(super) fn prune(&self, is_dead: impl Fn(Value<'gc>) -> bool + Copy) {
+        self.shared.prune(is_dead);
+        self.watchers.prune(is_dead);
+        self.filled.borrow_mut().retain(|&(code, cache)| {
+            unsafe { &*cache }.clear_if_dead(is_dead);
+            !is_dead(code.into())
+        });
+        self.overflows.borrow_mut().retain(|&(code, _)| !is_dead(code.into()));
+    }
+}
