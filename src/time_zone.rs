@@ -123,6 +123,35 @@ impl TimeZone {
     }
 }
 
+/// Changes of offset. Each time is in seconds since 1970.
+#[cfg(feature = "intl")]
+impl TimeZone {
+    /// The first one after `second`.
+    pub(crate) fn next_change(&self, second: i64) -> Option<i64> {
+        let (start, cycles) = in_range(second);
+        self.first_change(self.rules.following(start), cycles)
+    }
+
+    /// The last one before `second`.
+    pub(crate) fn previous_change(&self, second: i64) -> Option<i64> {
+        let (start, cycles) = in_range(second);
+        self.first_change(self.rules.preceding(start), cycles)
+    }
+
+    /// It passes over transitions that change only the zone's abbreviation.
+    fn first_change<'a>(
+        &self,
+        transitions: impl Iterator<Item = tz::TimeZoneTransition<'a>>,
+        cycles: i64,
+    ) -> Option<i64> {
+        let mut seconds = transitions.map(|transition| transition.timestamp().as_second());
+        let found =
+            seconds.find(|&at| self.offset_at(at * 1000) != self.offset_at(at * 1000 - 1))?;
+        // Only a zone's last rules repeat. A change in its history stays where it is.
+        Some(if found > CYCLE_SECONDS { found + cycles * CYCLE_SECONDS } else { found })
+    }
+}
+
 fn look_up(name: &str) -> Option<tz::TimeZone> {
     let database = if cfg!(feature = "intl") { &tz::TimeZoneDatabase::bundled() } else { tz::db() };
     database.get(name).ok()

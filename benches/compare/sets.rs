@@ -21,6 +21,8 @@ pub enum Set {
     Features,
     /// Small programs that are dense in calls and closures
     Closures,
+    /// URLs and decoding, for a peer that has the web's globals
+    Web,
     /// Jobs for unmodified npm libraries
     Libraries,
     /// The benchmarks of Crafting Interpreters
@@ -74,7 +76,7 @@ impl Set {
         match self {
             Set::Octane => octane(&[OCTANE_CORE, OCTANE_REST].concat()),
             Set::OctaneCore => octane(OCTANE_CORE),
-            Set::Features | Set::Closures => {
+            Set::Features | Set::Closures | Set::Web => {
                 Ok(self.sources()?.iter().flat_map(|(name, text)| sizes(name, text)).collect())
             }
             Set::Libraries => {

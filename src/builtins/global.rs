@@ -59,6 +59,8 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(
         link("BigInt", &bigint::BIGINT),
         link("Math", &math::MATH),
         link("Date", &date::DATE),
+        #[cfg(feature = "intl")]
+        link("Temporal", &temporal::TEMPORAL),
         link("parseFloat", &number::PARSE_FLOAT),
         link("parseInt", &number::PARSE_INT),
         number::IS_FINITE,

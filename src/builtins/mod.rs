@@ -26,6 +26,8 @@ mod regexp;
 mod string;
 mod structured_clone;
 mod symbol;
+#[cfg(feature = "intl")]
+mod temporal;
 mod timers;
 mod uri;
 mod weak;

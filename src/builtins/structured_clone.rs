@@ -1,6 +1,8 @@
 //! `structuredClone`: <https://html.spec.whatwg.org/multipage/structured-data.html>
 
-use super::binary::{clone_buffer, clone_view, empty_like, is_attached_buffer, move_content};
+use super::binary::{
+    clone_buffer, clone_view, empty_like, is_attached_buffer, move_content, share_buffer,
+};
 use super::collection::{self, MAP_PROTOTYPE, SET_PROTOTYPE, all_entries, new_collection};
 use super::{date, error, named_error, regexp};
 use crate::heap::{Class, Field, Intrinsic, Key};
@@ -132,6 +134,7 @@ impl Cloner {
                 rt.new_instance(class, rt.intrinsic(prototype), &[rt.field(value, Field::TRACE)])
             }
             Class::ArrayBuffer if is_attached_buffer(rt, value) => clone_buffer(rt, value)?,
+            Class::SharedArrayBuffer => share_buffer(rt, value),
             Class::TypedArray | Class::DataView => {
                 return clone_view(rt, value, &mut |rt, buffer| self.copy(rt, buffer));
             }

@@ -55,16 +55,22 @@ pub fn set_interval(rt: &mut Runtime, call: Call) -> Result<Handle> {
 pub fn clear(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let id = rt.to_number(call.arg(0))?;
     let timers = rt.data::<Timers>();
-    let time = timers.times.get(&(id as u64)).filter(|_| id.fract() == 0.0);
-    if let Some(key) = time.map(|&time| (time, id as u64))
-        && timers.queue.get(&key).is_some_and(|timer| timer.kind != Kind::Internal)
-        && let Some(timer) = timers.queue.remove(&key)
+    let timer =
+        timers.times.get(&(id as u64)).and_then(|&time| timers.queue.get(&(time, id as u64)));
+    if id.fract() == 0.0 && timer.is_some_and(|timer| timer.kind != Kind::Internal) {
+        cancel(rt, id as u64);
+    }
+    Ok(Handle::UNDEFINED)
+}
+
+pub fn cancel(rt: &mut Runtime, id: u64) {
+    let timers = rt.data::<Timers>();
+    if let Some(timer) = timers.times.remove(&id).and_then(|time| timers.queue.remove(&(time, id)))
     {
-        timers.times.remove(&key.1);
+        timers.unawaited -= usize::from(!timer.is_awaited);
         rt.release(timer.task);
         recount(rt);
     }
-    Ok(Handle::UNDEFINED)
 }
 
 pub fn queue_microtask(rt: &mut Runtime, call: Call) -> Result<Handle> {
@@ -90,7 +96,6 @@ fn add(rt: &mut Runtime, task: [Handle; 2], delay: Duration, kind: Kind) -> u64 
 }
 
 /// Starts a timer for a builtin, and gives its id.
-#[cfg(feature = "web")]
 pub fn call_after(rt: &mut Runtime, delay: Duration, callback: Handle) -> u64 {
     add(rt, [callback, Handle::UNDEFINED], delay, Kind::Internal)
 }

@@ -64,6 +64,8 @@ classes! {
     AsyncFromSyncIterator ["iterator", "next"]
     /// `maximum` is `undefined` unless it can be resized.
     ArrayBuffer ["bytes", "maximum"]
+    /// `waiters` is a map, which every object over these bytes shares.
+    SharedArrayBuffer ["bytes", "maximum", "waiters"]
     /// `length` is -1 if it follows the buffer's. `end` is the least buffer size that holds it.
     TypedArray ["buffer", "bytes", "offset", "length", "end"]
     /// `length` is `undefined` if it follows the buffer's.
@@ -90,6 +92,11 @@ impl Class {
     #[inline(always)]
     pub fn is_closure(self) -> bool {
         matches!(self, Class::Closure | Class::ClassConstructor)
+    }
+
+    #[inline(always)]
+    pub fn is_buffer(self) -> bool {
+        matches!(self, Class::ArrayBuffer | Class::SharedArrayBuffer)
     }
 
     /// Whether every operation on its properties, bar private ones, goes to the runtime.

@@ -100,6 +100,7 @@ impl Field {
     pub const MAXIMUM: Field = Field::within(Class::ArrayBuffer, "maximum");
     /// A table from each name to its variable, or `undefined` until the namespace is first read.
     pub const EXPORTS: Field = Field::within(Class::ModuleNamespace, "exports");
+    pub const WAITERS: Field = Field::within(Class::SharedArrayBuffer, "waiters");
     pub const LOX_METHOD: Field = Field::within(Class::LoxMethod, "method");
     pub const LOX_THIS: Field = Field::within(Class::LoxMethod, "this");
 

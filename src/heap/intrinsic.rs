@@ -135,6 +135,16 @@ pub const fn getter(name: &'static str, entry: Entry) -> Row {
     row(name, Attrs::CONFIGURABLE, Content::Accessor(get, None))
 }
 
+/// A method of one of the web's interfaces, which are enumerable.
+pub const fn operation(name: &'static str, length: u8, entry: Entry) -> Row {
+    method(name, length, entry).attrs(Attrs::DEFAULT)
+}
+
+/// A getter of one of them.
+pub const fn attribute(name: &'static str, entry: Entry) -> Row {
+    getter(name, entry).attrs(Attrs::CONFIGURABLE.with(Attrs::ENUMERABLE))
+}
+
 /// The function for [`Row::with_setter`].
 pub const fn setter(name: &'static str, entry: Entry) -> Native {
     Native { prefix: Prefix::Set, ..function(name, 1, entry) }

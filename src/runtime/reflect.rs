@@ -133,8 +133,10 @@ impl Runtime {
             // A view of a resizable buffer could gain elements afterwards.
             let buffer = (object.class() == Class::TypedArray)
                 .then(|| object.field(Field::VIEWED_BUFFER).as_object());
-            let may_grow =
-                buffer.flatten().is_some_and(|buffer| !buffer.field(Field::MAXIMUM).is_undefined());
+            let may_grow = buffer.flatten().is_some_and(|buffer| {
+                !buffer.field(Field::MAXIMUM).is_undefined()
+                    && (buffer.class() == Class::ArrayBuffer || object.tracks_length())
+            });
             if !may_grow {
                 object.prevent_extensions(cx);
             }

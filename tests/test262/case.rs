@@ -63,6 +63,10 @@ impl Case {
         if source.contains("$262.createRealm") {
             features.push("cross-realm".to_owned());
         }
+        // The one agent that there is may block.
+        if source.contains("$262.agent") || source.contains("CanBlockIsFalse") {
+            features.push("agents".to_owned());
+        }
         Ok(Case {
             name,
             features,

@@ -10,10 +10,10 @@ const FOLDERS: [&str; 3] = ["language", "built-ins", "annexB"];
 
 /// How the features that upvale leaves out begin, and the reason to report.
 const OUT_OF_SCOPE: &[(&str, &str)] = &[
-    ("Temporal", "Temporal"),
+    #[cfg(not(feature = "intl"))]
+    ("Temporal", "Temporal, without the feature intl"),
     ("Intl", "Intl"),
-    ("SharedArrayBuffer", "SharedArrayBuffer and Atomics"),
-    ("Atomics", "SharedArrayBuffer and Atomics"),
+    ("agents", "more than one agent"),
     ("cross-realm", "more than one realm"),
     ("tail-call-optimization", "proper tail calls"),
     ("IsHTMLDDA", "document.all"),

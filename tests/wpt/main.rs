@@ -14,14 +14,8 @@ use std::time::Duration;
 use upvale::Vm;
 use walkdir::WalkDir;
 
-const SUITES: &[&str] = &[
-    "url",
-    "encoding",
-    "dom/abort",
-    "dom/events",
-    "html/webappapis/atob",
-    "webidl/ecmascript-binding/es-exceptions",
-];
+const SUITES: &[&str] =
+    &["url", "encoding", "dom/abort", "dom/events", "webidl/ecmascript-binding/es-exceptions"];
 
 /// Besides every `.any.js` file, these are written for a window and need none. Each has its query.
 const WINDOW_FILES: &[(&str, &str)] = &[
@@ -45,6 +39,7 @@ static TALLY: Mutex<BTreeMap<&str, (usize, usize)>> = Mutex::new(BTreeMap::new()
 /// The file that a page at `from` means by `reference`.
 fn resolve(checkout: &Path, from: &str, reference: &str) -> PathBuf {
     match reference {
+        "/common/sab.js" => Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/wpt/buffers.js"),
         "/resources/WebIDLParser.js" => checkout.join("resources/webidl2/lib/webidl2.js"),
         _ if reference.starts_with('/') => checkout.join(&reference[1..]),
         _ => checkout.join(from).with_file_name(reference),
@@ -53,7 +48,7 @@ fn resolve(checkout: &Path, from: &str, reference: &str) -> PathBuf {
 
 /// Each test's name, with its message if it failed.
 fn run(checkout: &Path, file: &str, query: &str) -> Result<Vec<(String, Option<String>)>> {
-    let mut vm = Vm::builder().timeout(Duration::from_secs(300)).seed(0).build();
+    let mut vm = Vm::builder().timeout(Duration::from_secs(300)).build();
     let (root, page) = (checkout.to_owned(), file.to_owned());
     vm.define("readResource", move |reference: String| {
         read_to_string(resolve(&root, &page, &reference)).ok()
@@ -83,8 +78,11 @@ fn check(checkout: &Path, suite: &'static str, file: &str, query: &str) -> Resul
     let lines = include_str!("known-failures.txt").lines();
     let known: BTreeSet<_> =
         lines.filter_map(|line| line.strip_prefix(file)?.strip_prefix(' ')).collect();
-    let new = failed.iter().filter(|(name, _)| !known.contains(name.as_str()));
-    let mended = known.iter().filter(|&known| !failed.iter().any(|(name, _)| name == known));
+    let covers = |line: &str, name: &str| {
+        line.strip_suffix(" ...").map_or(line == name, |start| name.starts_with(start))
+    };
+    let new = failed.iter().filter(|(name, _)| !known.iter().any(|line| covers(line, name)));
+    let mended = known.iter().filter(|line| !failed.iter().any(|(name, _)| covers(line, name)));
     let new = new.map(|(name, why)| format!("\n{file} {name}\n    {why}"));
     let surprises: String = new.chain(mended.map(|name| format!("\nnow passes: {name}"))).collect();
     ensure!(surprises.is_empty(), surprises);

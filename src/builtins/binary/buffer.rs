@@ -6,9 +6,6 @@ use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
 use std::ops::Range;
 
-const BYTES: usize = 0;
-const MAXIMUM: usize = 1;
-
 /// The most bytes that are worked on between two polls. Three and every element's size divide it.
 pub const BLOCK: usize = 48 << 10;
 
@@ -31,7 +28,11 @@ pub static ARRAY_BUFFER_PROTOTYPE: Intrinsic = Intrinsic::object(
         getter("maxByteLength", |rt, call| read(rt, call, max_byte_length)),
         getter("resizable", |rt, call| read(rt, call, |it| Handle::bool(it.maximum.is_some()))),
         method("resize", 1, resize),
-        method("slice", 2, slice),
+        method("slice", 2, |rt, call| {
+            slice(rt, call, &ARRAY_BUFFER, |rt, it| {
+                Buffer::of(rt, it).and_then(|_| Buffer::attached(rt, it))
+            })
+        }),
         method("transfer", 0, |rt, call| transfer(rt, call, true)),
         method("transferToFixedLength", 0, |rt, call| transfer(rt, call, false)),
         to_string_tag("ArrayBuffer"),
@@ -40,7 +41,12 @@ pub static ARRAY_BUFFER_PROTOTYPE: Intrinsic = Intrinsic::object(
 
 #[inline]
 pub fn bytes_of(buffer: Object<'_>) -> Bytes<'_> {
-    buffer.internal(BYTES).node()
+    buffer.field(Field::BYTES)
+}
+
+/// Two shared buffers may, without being the same object.
+pub fn share_bytes(rt: &Runtime, one: Handle, other: Handle) -> bool {
+    rt.enter(|cx| bytes_of(cx.object(one)) == bytes_of(cx.object(other)))
 }
 
 /// A buffer as it is now. Any script that runs may change it.
@@ -54,17 +60,28 @@ pub struct Buffer {
 
 impl Buffer {
     pub fn of(rt: &mut Runtime, object: Handle) -> Result<Buffer> {
+        if rt.is_instance(object, Class::SharedArrayBuffer) {
+            return Err(rt.expected(object, "an ArrayBuffer"));
+        }
+        Buffer::of_either_class(rt, object)
+    }
+
+    /// Shared or not.
+    pub fn of_either_class(rt: &mut Runtime, object: Handle) -> Result<Buffer> {
         let buffer = rt.enter(|cx| {
-            let buffer = cx.value(object).as_instance(Class::ArrayBuffer)?;
+            let buffer =
+                cx.value(object).as_object().filter(|object| object.class().is_buffer())?;
             let (size, is_detached) = (bytes_of(buffer).len(), bytes_of(buffer).is_detached.get());
-            let maximum = buffer.internal(MAXIMUM).as_number().map(|maximum| maximum as usize);
+            let maximum = buffer.field(Field::MAXIMUM).as_number().map(|maximum| maximum as usize);
             Some(Buffer { object, size, maximum, is_detached })
         });
         buffer.ok_or_else(|| rt.expected(object, "an ArrayBuffer"))
     }
 
+    /// Shared or not.
     pub fn attached(rt: &mut Runtime, object: Handle) -> Result<Buffer> {
-        let buffer = Some(Buffer::of(rt, object)?).filter(|buffer| !buffer.is_detached);
+        let buffer =
+            Some(Buffer::of_either_class(rt, object)?).filter(|buffer| !buffer.is_detached);
         buffer.ok_or_else(|| rt.type_error("The ArrayBuffer is detached"))
     }
 }
@@ -175,15 +192,25 @@ pub fn allocate(rt: &mut Runtime, size: u64) -> Result<Region> {
 }
 
 fn array_buffer(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let (prototype, content, maximum) = constructor_arguments(rt, call, &ARRAY_BUFFER_PROTOTYPE)?;
+    Ok(wrap(rt, prototype, content, maximum))
+}
+
+/// The prototype, the content and the maximum size that either class's constructor is asked for.
+pub fn constructor_arguments(
+    rt: &mut Runtime,
+    call: Call,
+    default: &'static Intrinsic,
+) -> Result<(Handle, Vec<u8>, Option<usize>)> {
     rt.require_new(&call)?;
     let (size, options) = (rt.to_index(call.arg(0), "array buffer length")?, call.arg(1));
     let maximum = if options.is_object() { Some(rt.get(options, "maxByteLength")?) } else { None };
     let maximum = maximum.filter(|maximum| !maximum.is_undefined());
     let maximum = maximum.map(|it| rt.to_index(it, "array buffer maximum length")).transpose()?;
     require_within(rt, size, maximum)?;
-    let prototype = rt.prototype_for(call.new_target, &ARRAY_BUFFER_PROTOTYPE)?;
+    let prototype = rt.prototype_for(call.new_target, default)?;
     let maximum = maximum.map(|maximum| checked_size(rt, maximum)).transpose()?;
-    zeros(rt, size).map(|content| wrap(rt, prototype, content, maximum))
+    zeros(rt, size).map(|content| (prototype, content, maximum))
 }
 
 fn require_within(rt: &mut Runtime, size: u64, maximum: Option<u64>) -> Result<()> {
@@ -201,13 +228,13 @@ fn read(rt: &mut Runtime, call: Call, field: fn(Buffer) -> Handle) -> Result<Han
     Buffer::of(rt, call.this).map(field)
 }
 
-fn max_byte_length(buffer: Buffer) -> Handle {
+pub fn max_byte_length(buffer: Buffer) -> Handle {
     Handle::index(buffer.maximum.filter(|_| !buffer.is_detached).unwrap_or(buffer.size) as u64)
 }
 
 /// Changes the size. A buffer that may grow to `maximum` keeps spare room, so that growing it by
 /// small steps takes linear time in all.
-fn set_size(rt: &mut Runtime, buffer: Buffer, size: u64, maximum: Option<usize>) -> Result<()> {
+pub fn set_size(rt: &mut Runtime, buffer: Buffer, size: u64, maximum: Option<usize>) -> Result<()> {
     require_within(rt, size, maximum.map(|maximum| maximum as u64))?;
     let size = checked_size(rt, size)?;
     let held = rt.enter(|cx| bytes_of(cx.object(buffer.object)).capacity());
@@ -262,13 +289,19 @@ fn transfer(rt: &mut Runtime, call: Call, stays_resizable: bool) -> Result<Handl
     Ok(wrap(rt, rt.intrinsic(&ARRAY_BUFFER_PROTOTYPE), content, maximum))
 }
 
-fn slice(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    let size = Buffer::attached(rt, call.this)?.size as u64;
+/// `usable` throws unless its buffer is attached and of the class that `default` makes.
+pub fn slice(
+    rt: &mut Runtime,
+    call: Call,
+    default: &'static Intrinsic,
+    usable: fn(&mut Runtime, Handle) -> Result<Buffer>,
+) -> Result<Handle> {
+    let size = usable(rt, call.this)?.size as u64;
     let start = rt.to_position(call.arg(0), size, 0)? as usize;
     let count = (rt.to_position(call.arg(1), size, size)? as usize).saturating_sub(start);
-    let class = rt.species_constructor(call.this, &ARRAY_BUFFER)?;
+    let class = rt.species_constructor(call.this, default)?;
     let made = rt.construct(class, &[Handle::index(count as u64)], class)?;
-    if Buffer::attached(rt, made)?.size < count || rt.is_same(made, call.this) {
+    if usable(rt, made)?.size < count || share_bytes(rt, made, call.this) {
         return Err(rt.type_error("The species constructor gave the same or too short a buffer"));
     }
     let end = Buffer::attached(rt, call.this)?.size.clamp(start, start + count);

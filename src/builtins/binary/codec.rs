@@ -153,7 +153,7 @@ pub fn viewed(rt: &Runtime, value: Handle) -> Option<Region> {
     rt.enter(|cx| {
         let object = cx.value(value).as_object()?;
         let (buffer, range) = match object.class() {
-            Class::ArrayBuffer => (object, 0..buffer::bytes_of(object).len()),
+            class if class.is_buffer() => (object, 0..buffer::bytes_of(object).len()),
             Class::TypedArray => {
                 (object.typed_buffer(), object.typed_span(0..object.typed_length()?))
             }

@@ -45,7 +45,7 @@ pub static DATA_VIEW_PROTOTYPE: Intrinsic = Intrinsic::object(
 
 fn data_view(rt: &mut Runtime, call: Call) -> Result<Handle> {
     rt.require_new(&call)?;
-    let buffer = Buffer::of(rt, call.arg(0))?.object;
+    let buffer = Buffer::of_either_class(rt, call.arg(0))?.object;
     let offset = rt.to_index(call.arg(1), "DataView offset")?;
     let require_within = |rt: &mut Runtime, size: usize, length: Option<u64>| {
         let fits = offset + length.unwrap_or(0) <= size as u64;

@@ -1,5 +1,6 @@
 //! Binary data: buffers, the views of them, and conversions between bytes and text.
 
+mod atomics;
 mod base64;
 mod buffer;
 mod clone;
@@ -8,6 +9,7 @@ mod data_view;
 mod hex;
 #[cfg(feature = "web")]
 mod legacy_decoder;
+mod shared_buffer;
 mod text_decoder;
 mod text_encoder;
 mod typed;
@@ -16,6 +18,7 @@ pub use clone::{
     clone_buffer, clone_view, detach_buffer, empty_like, is_attached_buffer, move_content,
 };
 pub use codec::{new_uint8_array, viewed};
+pub use shared_buffer::share_buffer;
 
 use crate::heap::{ElementType, Row, link, method};
 use typed::typed_array_row;
@@ -34,6 +37,8 @@ pub static GLOBALS: &[Row] = &[
     typed_array_row(ElementType::Float64),
     typed_array_row(ElementType::BigInt64),
     typed_array_row(ElementType::BigUint64),
+    link("SharedArrayBuffer", &shared_buffer::SHARED_ARRAY_BUFFER),
+    link("Atomics", &atomics::ATOMICS),
     link("DataView", &data_view::DATA_VIEW),
     link("TextEncoder", &text_encoder::TEXT_ENCODER),
     link("TextDecoder", &text_decoder::TEXT_DECODER),

@@ -19,16 +19,16 @@ static TEXT_DECODER_PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
         link("constructor", &TEXT_DECODER),
-        getter("encoding", |rt, call| {
+        attribute("encoding", |rt, call| {
             rt.this_payload::<TextDecoder>(&call).map(|it| rt.string(&it.name()))
         }),
-        getter("fatal", |rt, call| {
+        attribute("fatal", |rt, call| {
             Ok(Handle::bool(rt.this_payload::<TextDecoder>(&call)?.is_fatal))
         }),
-        getter("ignoreBOM", |rt, call| {
+        attribute("ignoreBOM", |rt, call| {
             Ok(Handle::bool(rt.this_payload::<TextDecoder>(&call)?.keeps_mark))
         }),
-        method("decode", 0, decode),
+        operation("decode", 0, decode),
         to_string_tag("TextDecoder"),
     ],
 );
@@ -77,16 +77,29 @@ fn text_decoder(rt: &mut Runtime, call: Call) -> Result<Handle> {
     Ok(rt.new_payload(prototype, state, &[]))
 }
 
+/// The commonest call: a little valid UTF-8 with no byte order mark, outside any stream.
+fn decode_short(rt: &Runtime, call: &Call) -> Option<Handle> {
+    const SHORT: usize = 1024;
+    rt.payload::<TextDecoder>(call.this)
+        .filter(|it| it.is_utf8() && !it.has_started && it.pending.is_empty())?;
+    codec::viewed(rt, call.arg(0)).filter(|input| input.len() <= SHORT)?.read(rt, |bytes| {
+        Some(rt.string(str::from_utf8(bytes).ok().filter(|text| !text.starts_with('\u{FEFF}'))?))
+    })
+}
+
 fn decode(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let input = call.arg(0);
     let is_binary = matches!(
         rt.class_of(input),
-        Some(Class::ArrayBuffer | Class::TypedArray | Class::DataView)
+        Some(Class::ArrayBuffer | Class::SharedArrayBuffer | Class::TypedArray | Class::DataView)
     );
     if !is_binary && !input.is_undefined() {
         return Err(rt.expected(input, "an ArrayBuffer or a view of one"));
     }
     let has_more = codec::flag(rt, options(call.arg(1)), "stream")?;
+    if !has_more && let Some(text) = decode_short(rt, &call) {
+        return rt.spend(rt.string_length(text) / 16).map(|()| text);
+    }
     // The state goes back only if the stream goes on, so that an end or an error starts a new one.
     let mut decoder = rt.update_this(&call, |state: &mut TextDecoder| TextDecoder {
         has_started: std::mem::take(&mut state.has_started),
@@ -118,6 +131,10 @@ impl TextDecoder {
             .then(Self::default)
     }
 
+    fn is_utf8(&self) -> bool {
+        true
+    }
+
     fn name(&self) -> String {
         "utf-8".to_owned()
     }
@@ -131,6 +148,10 @@ impl TextDecoder {
             legacy: Some(encoding).filter(|&it| it != encoding_rs::UTF_8),
             ..Self::default()
         })
+    }
+
+    fn is_utf8(&self) -> bool {
+        self.legacy.is_none()
     }
 
     fn name(&self) -> String {
@@ -204,7 +225,14 @@ impl TextDecoder {
     fn append(&mut self, rt: &mut Runtime, valid: &str, text: &mut TextBuilder) -> Result<()> {
         let drops_mark = !self.has_started && !self.keeps_mark;
         self.has_started |= !valid.is_empty();
-        text.push_str(rt, valid.strip_prefix('\u{FEFF}').filter(|_| drops_mark).unwrap_or(valid))
+        let valid = valid.strip_prefix('\u{FEFF}').filter(|_| drops_mark).unwrap_or(valid);
+        #[cfg(feature = "web")]
+        if !valid.is_ascii() {
+            let mut units = vec![0; valid.len()];
+            let length = encoding_rs::mem::convert_str_to_utf16(valid, &mut units);
+            return text.push_units(rt, crate::text::Units::Wide(&units[..length]));
+        }
+        text.push_str(rt, valid)
     }
 
     fn replace_fault(&mut self, rt: &mut Runtime, text: &mut TextBuilder) -> Result<()> {

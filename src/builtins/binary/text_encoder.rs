@@ -20,11 +20,11 @@ static TEXT_ENCODER_PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
         link("constructor", &TEXT_ENCODER),
-        getter("encoding", |rt, call| {
+        attribute("encoding", |rt, call| {
             rt.this_payload::<TextEncoder>(&call).map(|_| rt.string("utf-8"))
         }),
-        method("encode", 0, encode),
-        method("encodeInto", 2, encode_into),
+        operation("encode", 0, encode),
+        operation("encodeInto", 2, encode_into),
         to_string_tag("TextEncoder"),
     ],
 );

@@ -55,7 +55,8 @@ impl Inspector<'_> {
     pub fn has_contents(&self, object: Handle, class: Class) -> bool {
         use Class::*;
         self.size(object, class).is_some_and(|size| size > 0)
-            || matches!(class, MapIterator | SetIterator | Promise | ArrayBuffer | DataView)
+            || matches!(class, MapIterator | SetIterator | Promise | DataView)
+            || class.is_buffer()
             || matches!(class, WeakMap | WeakSet)
             || self.has_payload_entries(object)
     }
@@ -72,7 +73,9 @@ impl Inspector<'_> {
                 (PromiseState::Fulfilled, value) => self.child(value, level)?,
                 (PromiseState::Rejected, why) => format!("<rejected> {}", self.child(why, level)?),
             }],
-            Class::ArrayBuffer => self.rt.enter(|cx| buffer(cx.object(object).field(Field::BYTES))),
+            _ if class.is_buffer() => {
+                self.rt.enter(|cx| buffer(cx.object(object).field(Field::BYTES)))
+            }
             Class::DataView => {
                 let [buffer, bytes, offset, length] = self.rt.internals(object);
                 let [offset, length] = [offset, length].map(|field| field.as_int().unwrap_or(-1));

@@ -118,6 +118,10 @@ pub static DATE_PROTOTYPE: Intrinsic = Intrinsic::object(
         method("toLocaleString", 0, |rt, call| show(rt, call, format::locale_full)),
         method("toLocaleTimeString", 0, |rt, call| show(rt, call, format::locale_clock)),
         method("toString", 0, |rt, call| show(rt, call, format::full)),
+        #[cfg(feature = "intl")]
+        method("toTemporalInstant", 0, |rt, call| {
+            this_time(rt, &call).and_then(|time| super::temporal::from_time_value(rt, time))
+        }),
         method("toTimeString", 0, |rt, call| show(rt, call, format::clock)),
         method("toUTCString", 0, |rt, call| show(rt, call, |_, time| format::utc(time))),
         alias("toGMTString", "toUTCString"),

@@ -1,6 +1,6 @@
 //! `crypto`, for its random values: <https://w3c.github.io/webcrypto/#crypto-interface>
 
-use super::idl::{no_constructor, operation, prototype};
+use super::idl::{no_constructor, prototype};
 use super::named_error;
 use crate::builtins::binary::viewed;
 use crate::heap::*;

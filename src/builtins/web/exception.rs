@@ -2,7 +2,7 @@
 //!
 //! It is an error like any other, with its name and message under a private key.
 
-use super::idl::{attribute, code, optional};
+use super::idl::{code, optional};
 use crate::builtins::error::{self, ERROR_PROTOTYPE};
 use crate::heap::*;
 use crate::runtime::{Abort, Call, Result, Runtime};

@@ -9,15 +9,6 @@ pub const fn prototype(rows: &'static [Row]) -> Intrinsic {
     Intrinsic::object(Some(&OBJECT_PROTOTYPE), rows)
 }
 
-/// A method. The web's are enumerable.
-pub const fn operation(name: &'static str, length: u8, entry: Entry) -> Row {
-    method(name, length, entry).attrs(Attrs::DEFAULT)
-}
-
-pub const fn attribute(name: &'static str, entry: Entry) -> Row {
-    getter(name, entry).attrs(Attrs::CONFIGURABLE.with(Attrs::ENUMERABLE))
-}
-
 pub const fn code(name: &'static str, value: i32) -> Row {
     constant(name, Handle::int(value)).attrs(Attrs::ENUMERABLE)
 }

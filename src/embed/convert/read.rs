@@ -185,7 +185,8 @@ impl<'a, 'b> Reader<'a, 'b> {
     fn container<'de, V: Visitor<'de>>(self, shape: Shape, visitor: V) -> Result<V::Value> {
         let (rt, object) = (&mut *self.copy.rt, self.value);
         let class = rt.class_of(object);
-        let is_bytes = matches!(class, Some(Class::ArrayBuffer | Class::DataView));
+        let is_bytes =
+            matches!(class, Some(Class::ArrayBuffer | Class::SharedArrayBuffer | Class::DataView));
         let is_list = is_bytes
             || matches!(class, Some(Class::Set | Class::TypedArray))
             || lift(rt, |rt| rt.is_array(object))?;

@@ -1,5 +1,6 @@
 //! Scripts that call random functions of a VM with hostile arguments.
 
+mod optional;
 mod samples;
 mod write;
 
@@ -53,7 +54,7 @@ impl Calls {
         vm.set_timeout(None);
         vm.set_max_memory(usize::MAX);
         let walk: Function = vm.eval_named("walk.js", include_str!("walk.js"))?;
-        let calls: Calls = vm.call(&walk, (samples::SAMPLES,))?;
+        let calls: Calls = vm.call(&walk, (&*samples::SAMPLES,))?;
         Ok(calls.focus(|_| true))
     }
 

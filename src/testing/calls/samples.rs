@@ -1,7 +1,19 @@
 //! The values and deeds that scripts of calls are put together from, as source.
 
+use super::optional::{TEMPORAL_SAMPLES, WEB_SAMPLES};
+use std::sync::LazyLock;
+
 /// A value of each kind that has methods, in each form that the heap may give it.
-pub const SAMPLES: &[&str] = &[
+pub static SAMPLES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let sets = [
+        (ALWAYS, true),
+        (WEB_SAMPLES, cfg!(feature = "web")),
+        (TEMPORAL_SAMPLES, cfg!(feature = "intl")),
+    ];
+    sets.into_iter().filter(|&(_, is_on)| is_on).flat_map(|(samples, _)| samples).copied().collect()
+});
+
+const ALWAYS: &[&str] = &[
     "[3, 1, 2]",
     "[]",
     "[1.5, , 'b', , {}, undefined]",
@@ -47,6 +59,8 @@ pub const SAMPLES: &[&str] = &[
     "new Uint8ClampedArray(100)",
     "new DataView(new ArrayBuffer(16, { maxByteLength: 64 }), 2)",
     "new DataView(new ArrayBuffer(16, { maxByteLength: 64 }), 4, 8)",
+    "new SharedArrayBuffer(16, { maxByteLength: 64 })",
+    "new Int32Array(new SharedArrayBuffer(16, { maxByteLength: 64 }))",
     "Promise.resolve({})",
     "new Promise(Object)",
     "[1, {}, 3].values()",
@@ -78,7 +92,8 @@ pub const PRIMITIVES: &[&str] = &[
     "'dgy'", "'v'", "'(a)|'", "'$1$<n>$`$&$$'", "'\\ud800'", "'\\u0100a'", "' \\n'", "'%E2%82%'",
     "'QUI='", "'0aF1'", "'base64url'", "'stop-before-partial'", "'NFKD'", "'longest'", "'strict'",
     "'number'", "'%s %o %d %j'", "'2020-02-30T10:00Z'", "'[1,{\"a\":[2]}]'", "'return v0'", "'v1'",
-    "Symbol.for('r')",
+    "Symbol.for('r')", "'abort'", "'message'", "'shift_jis'", "'//\\u00e9.example:1/../?a#b'", "'hebrew'",
+    "'month'", "'nanosecond'", "'reject'", "'previous'", "'Europe/Paris'", "'-P1Y2M3DT4.5H'",
 ];
 
 /// The keys that builtins look for in their arguments.
@@ -91,7 +106,9 @@ pub const KEYS: &[&str] = &[
     "'stack'", "'cause'", "'raw'", "'maxByteLength'", "'alphabet'", "'lastChunkHandling'", "'mode'",
     "'padding'", "'stream'", "'transfer'", "'resolve'", "Symbol.iterator", "Symbol.asyncIterator",
     "Symbol.species", "Symbol.toPrimitive", "Symbol.toStringTag", "Symbol.isConcatSpreadable",
-    "Symbol.match", "Symbol.replace", "Symbol.dispose", "Symbol.asyncDispose",
+    "Symbol.match", "Symbol.replace", "Symbol.dispose", "Symbol.asyncDispose", "'signal'", "'once'",
+    "'handleEvent'", "'year'", "'month'", "'day'", "'hour'", "'days'", "'calendar'", "'timeZone'",
+    "'largestUnit'", "'smallestUnit'", "'roundingIncrement'", "'relativeTo'", "'overflow'",
 ];
 
 #[rustfmt::skip]

@@ -152,7 +152,7 @@ impl<'a> Writer<'a> {
             5 | 6 => self.put(&[VARIABLES[self.at_stake]]),
             7 => self.put_one_of(&VARIABLES),
             8 => self.key(),
-            9 | 10 => self.put_one_of(SAMPLES),
+            9 | 10 => self.put_one_of(&SAMPLES),
             _ if self.depth >= MAX_DEPTH => self.put(&["1"]),
             // Most parameters take a number or a callback.
             11 | 12 => self.fill(HOSTILE[0]),

@@ -4,6 +4,7 @@ use super::{View, create, view};
 use crate::builtins::array::bulk;
 use crate::builtins::array::list::{Family, Holes, List, quick_range};
 use crate::builtins::array::visit::Callback;
+use crate::builtins::binary::buffer::share_bytes;
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
 
@@ -31,7 +32,7 @@ pub fn slice(rt: &mut Runtime, call: Call) -> Result<Handle> {
     }
     let range = range.start..View::of(rt, call.this)?.length.clamp(range.start, range.end);
     let (from, to) = (source.region(rt, range.clone()), result.whole(rt));
-    if source.element == result.element && !rt.is_same(from.buffer, to.buffer) {
+    if source.element == result.element && !share_bytes(rt, from.buffer, to.buffer) {
         return from.copy_to(rt, &to).map(|()| result.object);
     }
     // In a shared buffer, a later element is read after the earlier ones have been written.

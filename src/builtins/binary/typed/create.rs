@@ -16,7 +16,7 @@ pub fn typed_array(rt: &mut Runtime, call: Call, element: ElementType) -> Result
     let prototype = rt.prototype_for(call.new_target, &species_of(element).prototype)?;
     let made = match rt.class_of(first) {
         None => allocate(rt, prototype, element, length)?,
-        Some(Class::ArrayBuffer) => return on_buffer(rt, prototype, element, call),
+        Some(class) if class.is_buffer() => return on_buffer(rt, prototype, element, call),
         Some(Class::TypedArray) => {
             let source = View::of(rt, first)?;
             let made = allocate(rt, prototype, element, source.length as u64)?;

@@ -2,7 +2,7 @@
 
 use crate::builtins::array::bulk;
 use crate::builtins::array::list::{Direction, Family, List};
-use crate::builtins::binary::buffer::Region;
+use crate::builtins::binary::buffer::{Region, share_bytes};
 use crate::heap::*;
 use crate::runtime::{Result, Runtime};
 use std::ops::Range;
@@ -84,7 +84,7 @@ impl View {
         if keeps_bits(source.element, self.element) {
             return from.copy_to(rt, &to);
         }
-        if rt.is_same(from.buffer, to.buffer) {
+        if share_bytes(rt, from.buffer, to.buffer) {
             from = from.duplicate(rt)?;
         }
         for chunk in bulk::chunks(0..source.length as u64, Direction::Forward) {

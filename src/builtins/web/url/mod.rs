@@ -6,7 +6,7 @@ mod parse;
 
 pub use params::SEARCH_PARAMS;
 
-use super::idl::{attribute, operation, optional, prototype, require_arguments};
+use super::idl::{optional, prototype, require_arguments};
 use crate::heap::*;
 use crate::runtime::{Abort, Call, Result, Runtime};
 use std::sync::Arc;

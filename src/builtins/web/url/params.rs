@@ -3,7 +3,7 @@
 use super::pairs::{Pair, Pairs};
 use super::parse::input;
 use crate::builtins::iterator::ITERATOR_PROTOTYPE;
-use crate::builtins::web::idl::{attribute, operation, optional, prototype, require_arguments};
+use crate::builtins::web::idl::{optional, prototype, require_arguments};
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
 use foldhash::HashSet;

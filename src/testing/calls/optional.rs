@@ -1,0 +1,41 @@
+//! Samples of the classes that come with a feature.
+
+pub const WEB_SAMPLES: &[&str] = &[
+    "new URL('https://u:p@a.example:8/b/../c?d=1&e#f')",
+    "new URL('file:///C:/a/b')",
+    "new URL('data:text/plain,a b ')",
+    "new URL('web+a:/.//p?a=1').searchParams",
+    "new URLSearchParams('a=1&b=%ff&a=+')",
+    "new URLSearchParams('a=1&b').entries()",
+    "new DOMException('m', 'AbortError')",
+    "new Event('a', { cancelable: true })",
+    "new CustomEvent('abort', { detail: {} })",
+    "new MessageEvent('message', { data: [] })",
+    "(t => (t.addEventListener('a', e => t.dispatchEvent(new Event('b'))), t))(new EventTarget())",
+    "(c => (AbortSignal.any([c.signal]).onabort = e => console.log(e.type), c))(new AbortController())",
+    "AbortSignal.any([AbortSignal.timeout(3), new AbortController().signal])",
+    "new MessageChannel()",
+    "(c => (c.port2.onmessage = e => console.log(e.data), c.port1))(new MessageChannel())",
+    "new TextDecoder('iso-2022-jp')",
+    "new TextDecoder('utf-16be', { fatal: true })",
+    "crypto",
+];
+
+pub const TEMPORAL_SAMPLES: &[&str] = &[
+    "new Temporal.PlainDate(2020, 2, 29)",
+    "new Temporal.PlainDate(275760, 9, 13, 'chinese')",
+    "new Temporal.PlainDate(-271821, 4, 19, 'islamic-umalqura')",
+    "new Temporal.PlainTime(23, 59, 59, 999, 999, 999)",
+    "new Temporal.PlainDateTime(2019, 4, 30, 2, 30, 0, 0, 0, 0, 'japanese')",
+    "new Temporal.PlainYearMonth(2024, 3, 'hebrew', 11)",
+    "new Temporal.PlainMonthDay(2, 29)",
+    "new Temporal.Instant(-8640000000000000000000n)",
+    "new Temporal.ZonedDateTime(1325239199999999999n, 'Pacific/Apia')",
+    "new Temporal.ZonedDateTime(8640000000000000000000n, 'America/New_York')",
+    "new Temporal.Duration(1, 2, 3, 4, 5, 6, 7, 8, 9, 10)",
+    "new Temporal.Duration(-4294967295, -4294967295)",
+    "new Temporal.Duration(0, 0, 0, 0, 0, 0, 9007199254740991)",
+    "({ year: 2021, monthCode: 'M03', day: 14, hour: 2, timeZone: 'America/New_York' })",
+    "({ largestUnit: 'year', smallestUnit: 'day', roundingIncrement: 2, relativeTo: '2020-01-31' })",
+    "({ largestUnit: 'month', unit: 'week', relativeTo: '2020-03-08T00:00[America/New_York]' })",
+];
