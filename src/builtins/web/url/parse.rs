@@ -63,6 +63,10 @@ pub fn parse(rt: &mut Runtime, text: &str, base: Option<&Url>) -> Result<Option<
         require_authority_length(rt, authority(text))?;
     }
     pay(rt, text.len() + base.map_or(0, |base| base.as_str().len()))?;
+    // The crate skips only two slashes before a relative URL's host, and the standard any number.
+    let is_web = |base: &Url| base.is_special() && base.scheme() != "file";
+    let slashes = text.len() - text.trim_start_matches(['/', '\\']).len();
+    let text = if base.is_some_and(is_web) { &text[slashes.saturating_sub(2)..] } else { text };
     let url = Url::options().base_url(base).parse(text).ok();
     require_length(rt, url.as_ref().map_or(0, |url| url.as_str().len())).map(|()| url)
 }
