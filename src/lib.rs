@@ -34,6 +34,9 @@ mod inspect;
 
 mod embed;
 
+#[cfg(feature = "files")]
+pub mod files;
+
 pub mod repl;
 pub mod stress;
 
@@ -46,7 +49,7 @@ pub use embed::*;
 pub use heap::Schedule;
 pub use inspect::explain;
 pub use inspect::heap as memory;
-pub use runtime::{LoadError, Loader, ModuleKind, Stream};
+pub use runtime::{LoadError, Loader, ModuleFormat, ModuleKind, Stream};
 pub use scope::Policy;
 pub use syntax::js::Deferral;
 pub use time_zone::{TimeZone, UnknownTimeZone};

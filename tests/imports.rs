@@ -41,11 +41,22 @@ impl Tree {
         self.run(&[flags, &["-e", code, specifier]].concat())
     }
 
+    /// The exports, or the reason in the error.
+    fn require(&self, specifier: &str) -> String {
+        let code = "try { console.log(require(scriptArgs[0])) } \
+                    catch (error) { print(error.message.replace(/.*?': /, '')) }";
+        self.run(&["-e", code, specifier])
+    }
+
+    /// `require` must give the same refusal, wherever it takes the specifier.
     #[track_caller]
     fn assert_refuses_alike(&self, existing: &str, absent: &str) {
         let refusal = self.import(existing, &[]);
         assert!(refusal.contains("--allow-import"), "{existing}: {refusal}");
         assert_eq!(refusal, self.import(absent, &[]));
+        if !existing.starts_with("file:") {
+            assert_eq!([self.require(existing), self.require(absent)], [refusal.as_str(); 2]);
+        }
     }
 }
 
@@ -116,11 +127,9 @@ fn packages_resolve_to_their_es_modules() {
             r#"{"exports":{"require":"./a.js","import":"./b.js"}}"#,
         ),
         ("app/node_modules/both/b.js", "export default 'imported'"),
-        ("app/node_modules/old/index.js", "exports.default = 1"),
         ("app/data.json", "1"),
     ]);
     assert_eq!(tree.import("both", &[]), "imported");
-    assert!(tree.import("old", &[]).contains("is CommonJS"));
     assert!(tree.import("node:fs", &[]).contains("built-in module of Node.js"));
     assert!(tree.import("./data.json", &[]).contains("type: \"json\""));
 }
@@ -133,4 +142,162 @@ fn imported_files_are_decoded_as_the_program_is() {
     fs::write(tree.path("app/latin.mjs"), b"export default '\xe9'").unwrap();
     assert_eq!(tree.import("./wide.mjs", &[]), "é");
     assert!(tree.import("./latin.mjs", &[]).contains("not valid UTF-8"));
+}
+
+#[test]
+fn specifiers_of_imports_are_urls() {
+    let counted = "export default `${globalThis.runs = (globalThis.runs ?? 0) + 1} ${import.meta.url.split('/').pop()}`";
+    let tree = Tree::with(&[
+        ("app/c d.mjs", counted),
+        ("app/a#b/é.mjs", "export { default } from '../c%20d.mjs'"),
+        ("app/100%.cjs", "module.exports = 100"),
+        ("app/node_modules/pack/c d.mjs", counted),
+    ]);
+    let code = "for (const it of scriptArgs) print((await import(it)).default)";
+    let specifiers = [
+        "./c%20d.mjs",
+        "./c d.mjs?v=2",
+        "./c%20d.mjs?v=2",
+        "./c d.mjs#top",
+        "./a%23b/%C3%A9.mjs",
+        "pack/c%20d.mjs?x",
+    ];
+    assert_eq!(
+        tree.run(&[&["--lang", "module", "-e", code][..], &specifiers].concat()),
+        "1 c%20d.mjs\n2 c%20d.mjs?v=2\n2 c%20d.mjs?v=2\n3 c%20d.mjs#top\n1 c%20d.mjs\n4 c%20d.mjs?x"
+    );
+    assert_eq!(tree.import("./100%25.cjs", &[]), "100");
+    assert_eq!(tree.require("./100%.cjs"), "100");
+    assert!(tree.require("./c%20d.mjs").contains("no such file"));
+    assert!(tree.import("./a%2Fb.mjs", &[]).contains("may not be escaped"));
+    tree.assert_refuses_alike("./../outside/secret.mjs?v=1", "./../outside/absent.mjs?v=1");
+    assert!(tree.import("./%2E%2E/outside/secret.mjs", &[]).contains("--allow-import"));
+}
+
+#[test]
+fn packages_give_their_builds_for_workers_and_browsers() {
+    let tree = Tree::with(&[
+        (
+            "app/node_modules/conditions/package.json",
+            r#"{"exports":{"node":"./no.js","worker":"./worker.js","browser":"./no.js"}}"#,
+        ),
+        ("app/node_modules/conditions/worker.js", "module.exports = 'worker'"),
+        (
+            "app/node_modules/swaps/package.json",
+            r#"{"main":"main.js","browser":{"./main.js":"./web.js","./os.js":"./pure.js","fs":false,"./x.js":false}}"#,
+        ),
+        (
+            "app/node_modules/swaps/web.js",
+            "module.exports = JSON.stringify([require('./os'), require('fs'), require('./x')])",
+        ),
+        ("app/node_modules/swaps/main.js", ""),
+        ("app/node_modules/swaps/os.js", ""),
+        ("app/node_modules/swaps/x.js", "throw 1"),
+        ("app/node_modules/swaps/pure.js", "module.exports = 'pure'"),
+        (
+            "app/node_modules/bundled/package.json",
+            r#"{"main":"no.js","module":"es.js","browser":"umd.js"}"#,
+        ),
+        ("app/node_modules/bundled/es.js", "export default 'es'"),
+        ("app/node_modules/bundled/umd.js", "module.exports = 'umd'"),
+        ("app/node_modules/only/package.json", r#"{"exports":{"node":"./node.js"}}"#),
+        ("app/node_modules/only/node.js", "module.exports = 'node'"),
+        ("app/node_modules/events/index.js", "module.exports = 'installed'"),
+        ("app/node_modules/big.js/index.js", "module.exports = require('./part.js')"),
+        ("app/node_modules/big.js/part.js/index.json", "\"folder\""),
+    ]);
+    for (name, answer) in [
+        ("conditions", "worker"),
+        ("swaps", r#"["pure",{},{}]"#),
+        ("only", "node"),
+        ("events", "installed"),
+        ("big.js", "folder"),
+    ] {
+        assert_eq!([tree.import(name, &[]), tree.require(name)], [answer; 2], "{name}");
+    }
+    assert_eq!([tree.import("bundled", &[]), tree.require("bundled")], ["es", "umd"]);
+}
+
+#[test]
+fn a_refusal_of_a_builtin_names_the_package_that_asked() {
+    let tree = Tree::with(&[
+        ("app/node_modules/outer/index.js", "import '@scope/inner'"),
+        ("app/node_modules/@scope/inner/index.js", "import 'node:fs'"),
+        ("app/node_modules/old/index.js", "require('path')"),
+    ]);
+    assert!(tree.import("outer", &[]).ends_with("the package \"@scope/inner\" asked for it"));
+    assert!(tree.require("old").ends_with("the package \"old\" asked for it"));
+}
+
+#[test]
+fn the_package_or_else_the_contents_decide_what_a_program_is() {
+    const SHOW: &str = "var own; print(this === undefined ? 'module' : 'own' in globalThis ? 'script' : 'commonjs')";
+    for (manifest, prelude, answer) in [
+        ("{}", "", "script"),
+        (r#"{"type":"module"}"#, "", "module"),
+        (r#"{"type":"commonjs"}"#, "", "commonjs"),
+        (r#"{"type":"commonjs"}"#, "export {}", "module"),
+        ("{}", "require.main", "commonjs"),
+        ("{}", "var exports = module.exports", "commonjs"),
+        ("{}", "function later() { return __dirname }", "commonjs"),
+        ("{}", "require.main; typeof module", "commonjs"),
+        ("{}", "if (!module.id) return", "commonjs"),
+        ("{}", "if (typeof module === 'object') module.exports = require('x')", "script"),
+        ("{}", "function require() {} require(); (module => module)()", "script"),
+        ("{}", "exports = {}; exports.it = 1", "script"),
+    ] {
+        let program = format!("{prelude}; {SHOW} // exports");
+        let tree = Tree::with(&[("app/package.json", manifest), ("app/main.js", &program)]);
+        assert_eq!(tree.run(&["--defer=all", "main.js"]), answer, "{manifest} {prelude}");
+    }
+}
+
+#[test]
+fn typescript_is_found_by_the_name_that_it_compiles_to() {
+    let tree = Tree::with(&[
+        ("app/typed.ts", "export default 'typed' as string"),
+        ("app/module.mts", "export default 'module' as string"),
+        ("app/both.ts", "export default 'source'"),
+        ("app/both.js", "export default 'compiled'"),
+        ("app/folder/index.ts", "export { default } from '../typed'"),
+    ]);
+    for (specifier, answer) in [
+        ("./typed.js", "typed"),
+        ("./module.mjs", "module"),
+        ("./both.js", "compiled"),
+        ("./folder", "typed"),
+    ] {
+        assert_eq!(tree.import(specifier, &[]), answer);
+    }
+    assert_eq!(tree.import("./absent.js", &[]), "there is no such file");
+}
+
+#[test]
+fn source_maps_are_read_only_inside() {
+    let map = r#"{"version":3,"sources":["../src/it.ts"],"mappings":"AAEE"}"#;
+    let source = |url| {
+        format!(
+            "export default new Error().stack.split('at ')[1].trim()\n//# sourceMappingURL={url}\n"
+        )
+    };
+    let tree = Tree::with(&[
+        ("app/dist/near.mjs", &source("near%20by.map")),
+        ("app/dist/near by.map", map),
+        ("app/dist/far.mjs", &source("../../outside/far.map")),
+        ("outside/far.map", map),
+    ]);
+    assert_eq!(tree.import("./dist/near.mjs", &[]), "src/it.ts:3:3");
+    assert_eq!(tree.import("./dist/far.mjs", &[]), "dist/far.mjs:1:16");
+}
+
+#[test]
+fn the_environment_holds_only_what_is_passed() {
+    let tree = Tree::with(&[]);
+    assert_eq!(tree.run(&["-p", "process.env"]), "{}");
+    let flags =
+        ["--env", "A=1=2", "--env", "B=", "--env", "CARGO_PKG_NAME", "--env", "UPVALE_UNSET"];
+    assert_eq!(
+        tree.run(&[&flags[..], &["-p", "process.env"]].concat()),
+        "{ A: '1=2', B: '', CARGO_PKG_NAME: 'upvale' }"
+    );
 }

@@ -169,7 +169,7 @@ fn main() -> Result<ExitCode, walkdir::Error> {
             }
             if path
                 .extension()
-                .is_some_and(|end| ["js", "mjs", "ts", "lox"].iter().any(|it| end == *it))
+                .is_some_and(|end| ["js", "mjs", "cjs", "ts", "lox"].iter().any(|it| end == *it))
             {
                 all.extend(trials(&path));
             }

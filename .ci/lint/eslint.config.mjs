@@ -22,5 +22,9 @@ export default [
     languageOptions: { globals: Object.fromEntries(hostGlobals.map((name) => [name, "readonly"])) },
     rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] },
   },
+  {
+    files: ["benches/packages/**"],
+    languageOptions: { globals: { TextDecoder: "readonly", TextEncoder: "readonly" } },
+  },
   { files: ["**/*.js"], languageOptions: { sourceType: "script" } },
 ];

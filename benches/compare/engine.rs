@@ -58,12 +58,22 @@ impl Engine {
         Ok(Engine { name: name.to_owned(), program: program.clone(), flags: flags.to_vec() })
     }
 
+    fn is_node(&self) -> bool {
+        Path::new(&self.program).file_stem().is_some_and(|stem| stem == "node")
+    }
+
+    pub fn loads_packages(&self) -> bool {
+        self.name == "upvale" || self.is_node()
+    }
+
     /// Gives the cost of running `file`, and what it printed.
     pub fn run(&self, file: &Path) -> Result<(Measure, String)> {
         let [stdout, stderr] = ["stdout", "stderr"].map(|stream| file.with_extension(stream));
         let mut command = Command::new(&self.program);
-        let is_node = Path::new(&self.program).file_stem().is_some_and(|stem| stem == "node");
-        let needs_loader = is_node && file.extension().is_some_and(|extension| extension == "js");
+        let bundle = crate::packages::bundle_of(file);
+        let file = if bundle.exists() && !self.loads_packages() { &bundle } else { file };
+        let needs_loader =
+            self.is_node() && file.extension().is_some_and(|extension| extension == "js");
         let loader: &[&str] = if needs_loader { &["-e", NODE_LOADER] } else { &[] };
         command.args(&self.flags).args(loader).arg(file).stdin(Stdio::null());
         command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);

@@ -6,6 +6,7 @@
 
 mod chart;
 mod engine;
+mod packages;
 mod program;
 mod sets;
 mod table;
@@ -32,7 +33,7 @@ struct Options {
     #[arg(long = "peer", value_name = "NAME=COMMAND", value_parser = Engine::parse)]
     peers: Vec<Engine>,
     /// The sets to run
-    #[arg(long = "set", default_values = ["octane", "features", "closures", "libraries", "lox"])]
+    #[arg(long = "set", default_values = ["octane", "features", "closures", "libraries", "packages", "lox"])]
     sets: Vec<Set>,
     /// Take the best time of this many runs
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
@@ -107,7 +108,11 @@ fn run_set(set: Set, programs: &[Program], folder: &Path, options: &Options) -> 
     let engines = options.engines(set);
     let mut table = Table::start(set, &engines);
     for program in programs {
-        match best_runs(set, &program.write(folder)?, &engines, options.runs) {
+        let file = program.write(folder)?;
+        if set == Set::Packages && !engines.iter().all(Engine::loads_packages) {
+            packages::bundle(&file)?;
+        }
+        match best_runs(set, &file, &engines, options.runs) {
             Ok(measures) => table.row(&program.name, &measures),
             Err(error) => {
                 table.failure(&program.name, &error);

@@ -25,6 +25,8 @@ pub enum Set {
     Web,
     /// Jobs for unmodified npm libraries
     Libraries,
+    /// Jobs that load npm packages by name, as they are installed
+    Packages,
     /// The benchmarks of Crafting Interpreters
     Lox,
 }
@@ -80,9 +82,10 @@ impl Set {
                 Ok(self.sources()?.iter().flat_map(|(name, text)| sizes(name, text)).collect())
             }
             Set::Libraries => {
-                let packages = installed_packages()?;
+                let packages = installed_packages(BENCHES)?;
                 self.sources()?.iter().map(|(name, text)| job(&packages, name, text)).collect()
             }
+            Set::Packages => crate::packages::programs(),
             Set::Lox => Ok(lox()),
         }
     }
@@ -110,19 +113,19 @@ fn support(file: &str) -> Part {
 }
 
 /// The folder of the pinned npm packages, which are installed if the pins are newer.
-fn installed_packages() -> Result<PathBuf> {
-    let folder = Path::new(BENCHES).join("node_modules");
+pub fn installed_packages(project: &str) -> Result<PathBuf> {
+    let folder = Path::new(project).join("node_modules");
     let modified = |path: PathBuf| fs::metadata(path).and_then(|file| file.modified()).ok();
-    let pinned = modified(Path::new(BENCHES).join("package-lock.json"));
+    let pinned = modified(Path::new(project).join("package-lock.json"));
     if modified(folder.join(".package-lock.json")) < pinned {
-        let status = Command::new("npm").args(["ci", "--silent"]).current_dir(BENCHES).status();
-        ensure!(status.context("this set needs npm")?.success(), "npm ci failed in {BENCHES}");
+        let status = Command::new("npm").args(["ci", "--silent"]).current_dir(project).status();
+        ensure!(status.context("this set needs npm")?.success(), "npm ci failed in {project}");
     }
     Ok(folder)
 }
 
 fn octane(rows: &[OctaneRow]) -> Result<Vec<Program>> {
-    let folder = installed_packages()?.join("benchmark-octane/lib/octane");
+    let folder = installed_packages(BENCHES)?.join("benchmark-octane/lib/octane");
     let program = |&(name, files, percent): &OctaneRow| {
         let files = ["base.js"].iter().chain(files).map(|file| Part::File(folder.join(file)));
         let driver = [support("octane.js"), Part::Text(format!("runOctane({percent});"))];

@@ -40,7 +40,7 @@ pub(super) fn gc(rt: &mut Runtime, _: Call) -> Result<Handle> {
 
 fn heap_snapshot(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let label = if call.arg(0).is_undefined() {
-        rt.current_site().map(|site| site.to_string()).unwrap_or_default()
+        rt.current_site().map(|site| site.location().to_string()).unwrap_or_default()
     } else {
         let text = rt.to_string(call.arg(0))?;
         rt.enter(|cx| cx.value(text).as_string().map(|text| text.excerpt(cx))).unwrap_or_default()

@@ -19,6 +19,7 @@ mod lox;
 mod math;
 mod number;
 mod object;
+mod process;
 mod promise;
 mod proxy;
 mod reflect;
@@ -38,6 +39,7 @@ pub use binary::{new_uint8_array, viewed};
 pub use console::{Style, inspect, next_entry};
 pub use host::{SHELL_GLOBALS, TEST_HOOKS};
 pub use iterator::ASYNC_ITERATOR_PROTOTYPE;
+pub use process::add_process;
 pub use timers::{clear_timers, next_timer, run_timer};
 pub use weak::run_cleanups;
 
@@ -52,6 +54,8 @@ pub static BUILTINS: Builtins = Builtins {
     library: Library { core },
     new_regexp: regexp::create,
     parse_json: json::parse_text,
+    error: &error::ERROR,
+    format_stack: error::format_stack,
 };
 
 /// The row that makes a constructor the maker of its own derived objects.

@@ -131,7 +131,7 @@ impl Cloner {
             Class::Error if let Some(copy) = super::web::clone_exception(rt, value)? => copy,
             Class::Error => {
                 let prototype = error_prototype(rt, value)?;
-                rt.new_instance(class, rt.intrinsic(prototype), &[rt.field(value, Field::TRACE)])
+                rt.new_error_object(rt.intrinsic(prototype), rt.field(value, Field::TRACE))
             }
             Class::ArrayBuffer if is_attached_buffer(rt, value) => clone_buffer(rt, value)?,
             Class::SharedArrayBuffer => share_buffer(rt, value),

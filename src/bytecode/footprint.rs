@@ -14,6 +14,7 @@ impl Unit {
         let interface = self.interface.as_ref().map_or(0, |interface| interface.allocated_bytes());
         size_of::<Self>()
             + vec_bytes(&self.surroundings)
+            + vec_bytes(&self.notes)
             + vec_bytes(&self.functions)
             + functions
             + vec_bytes(&self.constants)

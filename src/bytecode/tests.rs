@@ -37,6 +37,8 @@ fn unit(code: &[Instr]) -> Unit {
         constants: vec![Constant::String("f".into()), Constant::Names(vec![NAME])],
         eval_sites: Vec::new(),
         strict_spans: Vec::new(),
+        commonjs: CommonJsUse::None,
+        notes: Vec::new(),
         surroundings: Vec::new(),
         interface: None,
     }
@@ -138,7 +140,7 @@ fn a_loop_keeps_what_its_next_turn_reads() {
     let unit = unit(&[set(2), step, read(3), Jump { target: 1 }, END]);
     assert_eq!(live(&unit, 1), (vec![1, 2], vec![1, 2]));
     assert_eq!(live(&unit, 3).0, [1, 2]);
-    assert_eq!(live(&unit, 4).0, []);
+    assert!(live(&unit, 4).0.is_empty());
 }
 
 #[test]

@@ -25,6 +25,41 @@ pub struct Unit {
     pub surroundings: Vec<(Name, Settled)>,
     /// Set for a module.
     pub interface: Option<Arc<Interface>>,
+    pub commonjs: CommonJsUse,
+    /// By the offset in the source that each is about.
+    pub notes: Vec<(u32, Note)>,
+}
+
+/// What a program has to do with the variables of CommonJS, such as `require`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CommonJsUse {
+    None,
+    /// It asks with `typeof` whether they exist, and so runs without them too.
+    Tested,
+    /// It uses them as globals, without asking first.
+    Assumed,
+    /// It was compiled as CommonJS: function 0 returns function 1, whose body it is.
+    Wrapped,
+}
+
+/// Something that stack traces and messages say of the function or pattern that starts at an offset.
+#[derive(Clone, Debug)]
+pub enum Note {
+    /// The function is a member of the class with this name.
+    ClassMethod(Arc<str>),
+    ObjectMethod,
+    /// The function is assigned to this property.
+    AssignedTo(Span),
+    /// The pattern takes the value of this expression.
+    Destructures(Span),
+    /// The target is the first of the object pattern that starts at this offset.
+    FirstOf(u32),
+}
+
+impl Unit {
+    pub fn note_at(&self, offset: u32) -> Option<&Note> {
+        self.notes.binary_search_by_key(&offset, |&(at, _)| at).ok().map(|at| &self.notes[at].1)
+    }
 }
 
 /// What the code of a direct `eval` can see and do.

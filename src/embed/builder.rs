@@ -2,11 +2,11 @@
 
 use super::rejections::{RejectionHandler, Rejections};
 use super::{Exception, Vm};
-use crate::builtins::{BUILTINS, SHELL_GLOBALS, TEST_HOOKS};
+use crate::builtins::{BUILTINS, SHELL_GLOBALS, TEST_HOOKS, add_process};
 use crate::compile::Settings;
 use crate::heap::{Attrs, Core, CreditScope, Footprint, Native, Object, Schedule};
 use crate::inspect::heap::watch;
-use crate::runtime::{Host, Loader, Observer, Runtime, Stream};
+use crate::runtime::{Host, Loader, Observer, Runtime, SharedLoader, Stream};
 use crate::scope::Policy;
 use crate::syntax::js::Deferral;
 use std::io;
@@ -21,7 +21,7 @@ use std::time::Duration;
 #[must_use]
 pub struct Builder {
     host: Host,
-    loader: Option<Box<dyn Loader>>,
+    loader: Option<SharedLoader>,
     fuel: Option<u64>,
     timeout: Option<Duration>,
     max_memory: usize,
@@ -32,8 +32,14 @@ pub struct Builder {
     schedule: Schedule,
     pause_target: Option<Duration>,
     globals: Vec<&'static Native>,
+    process: Option<Process>,
     observer: Observer,
     on_rejection: Option<RejectionHandler>,
+}
+
+struct Process {
+    argv: Vec<String>,
+    env: Vec<(String, String)>,
 }
 
 impl Default for Builder {
@@ -50,6 +56,7 @@ impl Default for Builder {
             schedule: Schedule::Paced,
             pause_target: Some(Duration::from_millis(1)),
             globals: Vec::new(),
+            process: None,
             observer: watch::blame,
             on_rejection: None,
         }
@@ -173,7 +180,25 @@ impl Builder {
 
     /// Lets scripts import the modules that `loader` finds. By default they can import none.
     pub fn loader(mut self, loader: impl Loader) -> Self {
-        self.loader = Some(Box::new(loader));
+        self.loader = Some(SharedLoader::new(loader));
+        self
+    }
+
+    /// Adds the globals `process` and `global`, which many packages expect. `process.argv` and
+    /// `process.env` hold what is given here, and nothing of the real process.
+    ///
+    /// ```
+    /// let mut vm = upvale::Vm::builder().process(["app"], [("NODE_ENV", "production")]).build();
+    /// assert_eq!(vm.eval::<String>("process.env.NODE_ENV")?, "production");
+    /// # Ok::<(), upvale::Error>(())
+    /// ```
+    pub fn process<S: Into<String>>(
+        mut self,
+        argv: impl IntoIterator<Item = S>,
+        env: impl IntoIterator<Item = (S, S)>,
+    ) -> Self {
+        let env = env.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+        self.process = Some(Process { argv: argv.into_iter().map(Into::into).collect(), env });
         self
     }
 
@@ -218,6 +243,7 @@ impl Builder {
         if self.on_rejection.is_some() {
             rt.data::<Rejections>().handler = self.on_rejection;
         }
+        self.process.inspect(|it| rt.enter(|cx| add_process(cx, &it.argv, &it.env)));
         rt.set_max_memory(self.max_memory);
         Vm::owning(rt)
     }

@@ -100,6 +100,7 @@ pub(crate) fn lift<T>(
 pub(super) fn abandon_pending(rt: &mut Runtime) {
     clear_timers(rt);
     InFlight::clear(rt);
+    rt.forget_unfinished_modules();
     rt.enter(|cx| cx.jobs.borrow_mut().clear());
     while rt.scope(|rt| Ok(rt.take_unhandled_rejection().is_some())).unwrap_or(false) {}
 }

@@ -19,7 +19,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// let mut vm = Vm::new();
 /// let Err(Error::Exception(thrown)) = vm.run("plugin.js", "\nnull.size") else { panic!() };
 /// assert_eq!(thrown.name, "TypeError");
-/// assert_eq!(thrown.site.unwrap().to_string(), "plugin.js:2:1");
+/// assert_eq!(thrown.site.unwrap().to_string(), "plugin.js:2:6");
 ///
 /// let wrong = vm.eval::<Vec<Vec<u8>>>("[[1], [2, 'x']]").unwrap_err();
 /// assert_eq!(wrong.to_string(), r#"[1][1]: invalid type: string "x", expected u8"#);
@@ -41,6 +41,8 @@ pub enum Error {
         limit: Limit,
         /// Where the script stood.
         site: Option<Box<Frame>>,
+        /// The calls that were under way, newest first.
+        frames: Vec<Frame>,
         /// At the memory limit, what held most of the heap, the largest first.
         retainers: Vec<Retainer>,
     },
@@ -89,6 +91,15 @@ impl Error {
         if let Error::Stopped { limit, .. } = self { Some(*limit) } else { None }
     }
 
+    /// The calls that were under way when a limit stopped the script, or when the error object that it
+    /// threw was made. The newest is first.
+    pub fn frames(&self) -> &[Frame] {
+        match self {
+            Error::Stopped { frames, .. } => frames,
+            _ => self.exception().map_or(&[], |thrown| &thrown.frames),
+        }
+    }
+
     /// What the script threw or rejected with, if it did.
     pub fn exception(&self) -> Option<&Exception> {
         match self {
@@ -107,7 +118,8 @@ impl Error {
         exception.map_or_else(
             |_| Error::Stopped {
                 limit: rt.limits.stop.unwrap_or(Limit::Interrupt),
-                site: rt.throw_site.clone().map(|site| Box::new(Frame(site))),
+                site: rt.throw_site.clone().map(|site| Box::new(Frame::new(site))),
+                frames: rt.stop_frames.iter().cloned().map(Frame::new).collect(),
                 retainers: match rt.limits.stop {
                     Some(Limit::Memory) => rt.data::<Watch>().culprits.clone(),
                     _ => Vec::new(),

@@ -2,10 +2,11 @@
 
 use super::Value;
 use crate::builtins::{Style, inspect};
-use crate::heap::{Class, Field, ToKey};
+use crate::heap::{Class, ToKey};
 use crate::runtime::{self, Handle, Key, Runtime, TraceFrame};
 use std::fmt;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// A longer name or message is cut short.
 const MAX_MESSAGE_UNITS: usize = 1 << 16;
@@ -31,7 +32,7 @@ pub struct Exception {
 
 /// A place in a program. It displays as a line of `error.stack` does, after "at ".
 #[derive(Clone)]
-pub struct Frame(pub(super) TraceFrame);
+pub struct Frame(pub(super) TraceFrame, OnceLock<String>);
 
 impl Exception {
     pub(super) fn new(
@@ -40,7 +41,7 @@ impl Exception {
         site: Option<TraceFrame>,
     ) -> runtime::Result<Box<Self>> {
         let mut exception = Self::with_causes(rt, thrown, MAX_CAUSES)?;
-        exception.site = site.map(Frame).or(exception.site);
+        exception.site = site.map(Frame::new).or(exception.site);
         Ok(exception)
     }
 
@@ -52,7 +53,7 @@ impl Exception {
                 .filter(|name| name.is_string())
                 .map_or(Ok("Error".to_owned()), |name| text(rt, name))?;
             message = inert(rt, thrown, Key::MESSAGE);
-            frames.extend(rt.trace_frames(rt.field(thrown, Field::TRACE)).into_iter().map(Frame));
+            frames.extend(rt.error_frames(thrown).into_iter().map(Frame::new));
             let inner = inert(rt, thrown, "cause");
             if causes > 0 && !inner.is_undefined() {
                 cause = Some(Self::with_causes(rt, inner, causes - 1)?);
@@ -84,36 +85,40 @@ fn text(rt: &mut Runtime, value: Handle) -> runtime::Result<String> {
 }
 
 impl Frame {
-    /// The function's name. It is empty for the top level and for an anonymous function.
-    pub fn function(&self) -> &str {
-        &self.0.function
+    pub(crate) fn new(frame: TraceFrame) -> Self {
+        Frame(frame, OnceLock::new())
     }
 
-    /// The name that the source was given.
+    /// The function's name. It is empty for the top level and for an anonymous function.
+    pub fn function(&self) -> &str {
+        self.1.get_or_init(|| self.0.function())
+    }
+
+    /// The name that the source was given, or the one in its source map.
     pub fn file(&self) -> &str {
-        &self.0.source.name
+        self.0.location().file
     }
 
     /// From 1.
     pub fn line(&self) -> u32 {
-        self.0.source.position(self.0.span.start).line
+        self.0.location().line
     }
 
-    /// In characters, from 1.
+    /// In UTF-16 units, from 1.
     pub fn column(&self) -> u32 {
-        self.0.source.position(self.0.span.start).column
+        self.0.location().column
     }
 
-    /// The text of the line, and the bytes in it that this place covers.
+    /// The text of the line, and the bytes in it that this place covers. The text is empty if a source
+    /// map leads to a file that cannot be read.
     pub fn source_line(&self) -> (String, Range<usize>) {
-        let TraceFrame { source, span, .. } = &self.0;
-        let line = source.line_span(self.line());
-        let end = span.end.clamp(line.start, line.end);
-        // A lone surrogate becomes U+FFFD, which takes as many bytes.
-        let text = source.text(line).to_string();
-        let at = |offset: u32| text.floor_char_boundary((offset - line.start) as usize);
-        let covered = at(span.start.min(end))..at(end);
-        (text, covered)
+        self.0.source.line_around(self.0.point(), self.0.span)
+    }
+
+    /// The lines of `error.stack` that it stands for, after "at ": its own, and before it one such as
+    /// `Array.map (<anonymous>)` if it is calling a builtin.
+    pub fn stack_lines(&self) -> impl Iterator<Item = String> {
+        self.0.lines()
     }
 }
 

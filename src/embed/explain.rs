@@ -1,6 +1,7 @@
 //! Asking where a program's variables live.
 
 use super::{Context, Result};
+use crate::compile::js::Reading;
 use crate::compile::{self, Compiled, Settings};
 use crate::inspect::explain::{Explanation, explain};
 use crate::syntax::{Source, SyntaxError};
@@ -22,12 +23,18 @@ impl Context {
     /// # Ok::<(), upvale::Error>(())
     /// ```
     pub fn explain(&mut self, name: &str, source: &str) -> Result<Explanation> {
-        self.explain_with(compile::js::program_with_plan, Source::new(name, source))
+        let reading = self.runtime().reading_of_program(name);
+        self.explain_as(reading, Source::new(name, source))
     }
 
     /// As [`explain`](Self::explain), for a module.
     pub fn explain_module(&mut self, name: &str, source: &str) -> Result<Explanation> {
-        self.explain_with(compile::js::module_with_plan, Source::new(name, source))
+        self.explain_as(Reading::Module, Source::new(name, source))
+    }
+
+    /// As [`explain`](Self::explain), for CommonJS.
+    pub fn explain_commonjs(&mut self, name: &str, source: &str) -> Result<Explanation> {
+        self.explain_as(Reading::CommonJs, Source::new(name, source))
     }
 
     /// As [`explain`](Self::explain), for Lox.
@@ -35,9 +42,13 @@ impl Context {
         self.explain_with(compile::lox::compile_with_plan, Source::new(name, source))
     }
 
+    fn explain_as(&mut self, reading: Reading, source: Source) -> Result<Explanation> {
+        self.explain_with(|source, settings| reading.compile_with_plan(source, settings), source)
+    }
+
     pub(crate) fn explain_with(
         &mut self,
-        front_end: FrontEnd,
+        front_end: impl Fn(Arc<Source>, Settings) -> std::result::Result<Compiled, SyntaxError>,
         source: Source,
     ) -> Result<Explanation> {
         self.attempt(|rt| {

@@ -1,8 +1,9 @@
 //! Running modules.
 
 use super::{Context, Result, Value};
-use crate::compile;
-use crate::runtime::{self, Handle, ModuleId, ModuleKind, PromiseState, Runtime};
+use crate::bytecode::CommonJsUse;
+use crate::compile::{self, js::Reading};
+use crate::runtime::{self, Asker, Handle, Module, ModuleKind, PromiseState, Runtime};
 use crate::syntax::Source;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
@@ -11,15 +12,15 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Started {
-    /// The namespace of a module, or the value of a script's last statement.
+    /// The namespace of an ES module, or else the value of the last statement.
     pub value: Value,
     /// A promise of the end, if it is at a top-level `await`. What the module throws from then on
     /// is the error of the call that runs its jobs.
     pub pending: Option<Value>,
 }
 
-fn start(rt: &mut Runtime, id: ModuleId) -> runtime::Result<Started> {
-    let promise = rt.run_module(id)?;
+fn start(rt: &mut Runtime, module: Module) -> runtime::Result<Started> {
+    let promise = rt.run_module(module)?;
     let pending = match rt.promise_state(promise) {
         (PromiseState::Fulfilled, _) => None,
         (PromiseState::Rejected, error) => {
@@ -32,7 +33,7 @@ fn start(rt: &mut Runtime, id: ModuleId) -> runtime::Result<Started> {
             Some(Value::new(rt, promise))
         }
     };
-    let namespace = rt.namespace(id);
+    let namespace = rt.namespace(module);
     Ok(Started { value: Value::new(rt, namespace), pending })
 }
 
@@ -47,6 +48,7 @@ pub fn is_module(source: &str) -> bool {
 impl Context {
     /// Runs a module, and converts its namespace. For a top-level `await` it runs jobs and timers,
     /// as [`wait_for`](Self::wait_for) does. Later imports that resolve to `name` get this module.
+    /// An earlier one of that name is freed once nothing uses it.
     ///
     /// ```
     /// let mut vm = upvale::Vm::new();
@@ -63,41 +65,98 @@ impl Context {
     pub fn import<T: DeserializeOwned>(&mut self, specifier: &str) -> Result<T> {
         self.batch(|vm| {
             let started = vm.attempt(|rt| {
-                rt.find_module(specifier, "", ModuleKind::JavaScript).and_then(|id| start(rt, id))
+                rt.find_module(specifier, "", ModuleKind::JavaScript).and_then(|it| start(rt, it))
             })?;
             vm.finish(started)
         })
     }
 
-    /// Runs a module, and leaves any waiting to the host.
-    pub fn start_module(&mut self, name: &str, source: &str) -> Result<Started> {
-        self.attempt(|rt| {
-            let unit = rt.compile(
-                Source::new(name, source).typescript_if(rt.settings.is_typescript),
-                compile::js::module,
-            )?;
-            rt.add_module(unit).and_then(|id| start(rt, id))
+    /// Runs a CommonJS module, and converts its `module.exports`. It becomes `require.main`, and
+    /// takes the place of any other module of this name.
+    ///
+    /// ```
+    /// let mut vm = upvale::Vm::new();
+    /// assert_eq!(vm.eval_commonjs::<i32>("answer", "module.exports = 42")?, 42);
+    /// # Ok::<(), upvale::Error>(())
+    /// ```
+    pub fn eval_commonjs<T: DeserializeOwned>(&mut self, name: &str, source: &str) -> Result<T> {
+        self.converting(|rt| {
+            let unit = rt.compile_as(Reading::CommonJs, Source::new(name, source))?;
+            rt.run_main_commonjs(unit).map(|(exports, _)| exports)
         })
     }
 
-    /// As [`start_module`](Self::start_module) if the source has a top-level `import` or `export`.
-    /// Otherwise it runs as a script.
+    /// Converts what `require(specifier)` gives.
+    pub fn require<T: DeserializeOwned>(&mut self, specifier: &str) -> Result<T> {
+        self.converting(|rt| {
+            let name = rt.resolve_name(Asker::Require, specifier, "")?;
+            rt.require(specifier, &name, Handle::UNDEFINED)
+        })
+    }
+
+    /// Makes the next import or `require` of a module load and run it again, even if it threw.
+    /// Whatever has imported it keeps the old one, which is freed once nothing uses it.
+    ///
+    /// `name` is the module's name, or else a specifier for the loader. Says if there was such a module.
+    pub fn forget_module(&mut self, name: &str) -> Result<bool> {
+        self.attempt(|rt| {
+            let mut was_known = rt.forget_module(name)?;
+            for asker in if was_known { &[][..] } else { &[Asker::Import, Asker::Require] } {
+                let resolved = rt.resolve_name(*asker, name, "");
+                if let Ok(resolved) = rt.catch(resolved)? {
+                    was_known |= rt.forget_module(&resolved)?;
+                }
+            }
+            Ok(was_known)
+        })
+    }
+
+    /// Runs a module, and leaves any waiting to the host.
+    pub fn start_module(&mut self, name: &str, source: &str) -> Result<Started> {
+        self.start_as(|_| Reading::Module, Source::new(name, source))
+    }
+
+    /// As [`start_program`](Self::start_program), for a source that is CommonJS.
+    pub fn start_commonjs(&mut self, name: &str, source: &str) -> Result<Started> {
+        self.start_as(|_| Reading::CommonJs, Source::new(name, source))
+    }
+
+    /// Runs a source in the [format](crate::Loader::format) of its name. With none, it runs as a
+    /// module if it has a top-level `import` or `export`, as CommonJS if it takes `require`,
+    /// `module` or `exports` for granted, and otherwise as a script.
     pub fn start_program(&mut self, name: &str, source: &str) -> Result<Started> {
         self.start_shared(name, source.into())
     }
 
     /// As [`start_program`](Self::start_program), without a copy of the source.
     pub fn start_shared(&mut self, name: &str, source: Arc<str>) -> Result<Started> {
+        self.start_as(|rt| rt.reading_of_program(name), Source::shared(name, source))
+    }
+
+    fn start_as(
+        &mut self,
+        choose: impl Fn(&Runtime) -> Reading,
+        source: Source,
+    ) -> Result<Started> {
         self.attempt(|rt| {
-            let unit = rt.compile(
-                Source::shared(name, source).typescript_if(rt.settings.is_typescript),
-                compile::js::script_or_module,
-            )?;
-            if unit.interface.is_some() {
-                return rt.add_module(unit).and_then(|id| start(rt, id));
-            }
-            let value = rt.run_unit(unit, &[])?;
+            let unit =
+                rt.compile_as(choose(rt), source.typescript_if(rt.settings.is_typescript))?;
+            let value = match unit.commonjs {
+                CommonJsUse::Wrapped => rt.run_main_commonjs(unit)?.1,
+                _ if unit.interface.is_none() => rt.run_unit(unit, &[])?,
+                _ => return rt.add_module(unit).and_then(|module| start(rt, module)),
+            };
             Ok(Started { value: Value::new(rt, value), pending: None })
+        })
+    }
+
+    fn converting<T: DeserializeOwned>(
+        &mut self,
+        work: impl FnOnce(&mut Runtime) -> runtime::Result<Handle>,
+    ) -> Result<T> {
+        self.batch(|vm| {
+            let value = vm.attempt(|rt| work(rt).map(|value| Value::new(rt, value)))?;
+            vm.convert(&value)
         })
     }
 

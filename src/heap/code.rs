@@ -17,7 +17,7 @@ pub struct ProgramData<'gc> {
     codes: Box<[Slot<'gc>]>,
     /// For each pattern and flags of a literal that has run, the regexp that it is a copy of.
     regexps: RefCell<foldhash::HashMap<(ConstId, ConstId), Object<'gc>>>,
-    /// What the runtime keeps with the program, such as its module.
+    /// A module's `import.meta`, or the name that the imports of an `eval` are relative to.
     pub owner: Slot<'gc>,
     /// For a deferred function, the program that it is written in, which counts their source.
     pub outer: Option<Program<'gc>>,
@@ -31,7 +31,7 @@ impl<'gc> Contents<'gc> for ProgramData<'gc> {
         visitor.slots(|_| Edge::Field("constant"), &self.constants);
         visitor.slots(|_| Edge::Field("code"), &self.codes);
         self.regexps.borrow().values().for_each(|&model| visitor.field("constant", model));
-        visitor.field("module", self.owner.get());
+        visitor.field("import.meta", self.owner.get());
         visitor.field("program", self.outer);
     }
 
@@ -85,7 +85,12 @@ impl<'gc> Program<'gc> {
         let model = regexp.copy_regexp(cx);
         self.regexps.borrow_mut().insert(literal, model);
         cx.barrier(model.into());
-        self.charge.set(&cx.meter, self.charge.bytes() + 2 * size_of_val(&(literal, model)));
+        self.count(cx, 2 * size_of_val(&(literal, model)));
+    }
+
+    /// Counts more bytes that live as long as the program.
+    pub fn count(self, cx: Ctx<'gc>, bytes: usize) {
+        self.charge.set(&cx.meter, self.charge.bytes() + bytes);
     }
 
     /// The members of a [`Constant::Names`].

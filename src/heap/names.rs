@@ -28,6 +28,8 @@ names! {
         PROTOTYPE = "prototype",
         CONSTRUCTOR = "constructor",
         MESSAGE = "message",
+        STACK = "stack",
+        STACK_TRACE_LIMIT = "stackTraceLimit",
         VALUE = "value",
         DONE = "done",
         NEXT = "next",

@@ -118,13 +118,19 @@ impl Runtime {
         if self.is_exotic(object) {
             return self.exotic(object, |rt, kind| kind.own_property(rt, object, key));
         }
-        self.enter(
+        let own = self.enter(
             #[inline(always)]
-            |cx| match cx.object(object).own_property(cx, cx.key(key)) {
-                Some(property) => Ok(Some(Descriptor::from_property(cx, property))),
-                None => Ok(None),
+            |cx| {
+                Some(Descriptor::from_property(
+                    cx,
+                    cx.object(object).own_property(cx, cx.key(key))?,
+                ))
             },
-        )
+        );
+        if own.is_some_and(|own| own.is_accessor()) && self.reveal_stack(object, key)? {
+            return self.nested(|rt| rt.own_property_at(object, key));
+        }
+        Ok(own)
     }
 
     /// Whether the object has an own property `key` that is enumerable.

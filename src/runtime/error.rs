@@ -3,8 +3,7 @@
 use super::{Handle, Key, Runtime};
 use crate::bytecode::ErrorKind;
 use crate::heap::{
-    Attrs, Class, Core, Ctx, Object, PropertyKey, Str, ToIntrinsic, Unpacked, Value,
-    with_number_text,
+    Attrs, Core, Ctx, PropertyKey, Str, ToIntrinsic, Unpacked, Value, with_number_text,
 };
 use std::fmt::Display;
 
@@ -48,14 +47,14 @@ impl Runtime {
     /// An error object with this prototype and message, and the trace of the present frames.
     #[cold]
     pub fn new_error(&mut self, prototype: impl ToIntrinsic, message: impl Display) -> Handle {
-        let (trace, message) = (self.capture_trace(), message.to_string());
+        let error = self.new_error_object(self.intrinsic(prototype), self.capture_trace());
         self.enter(|cx| {
+            let message = message.to_string();
             cx.meter.spend(message.len() / 16);
-            let error =
-                Object::new(cx, Class::Error, prototype.object(cx).into(), &[cx.value(trace)]);
-            error.add(cx, cx.key(Key::MESSAGE), Str::from_utf8(cx, &message).into(), Attrs::HIDDEN);
-            cx.root(error)
-        })
+            let message = Str::from_utf8(cx, &message).into();
+            cx.object(error).add(cx, cx.key(Key::MESSAGE), message, Attrs::HIDDEN);
+        });
+        error
     }
 
     #[cold]

@@ -16,7 +16,7 @@ impl Runtime {
     /// `iterable[Symbol.iterator]()`
     pub fn iterator_of(&mut self, iterable: Handle) -> Result<Iterator> {
         let method = self.iterator_method(iterable)?;
-        let method = method.ok_or_else(|| self.expected(iterable, "iterable"))?;
+        let method = method.ok_or_else(|| self.not_iterable(iterable))?;
         self.iterator_from(iterable, method)
     }
 

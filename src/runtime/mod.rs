@@ -22,6 +22,7 @@ mod keys;
 mod limits;
 mod module;
 mod numerals;
+mod operands;
 mod payload;
 mod prepare;
 mod promise;
@@ -47,16 +48,16 @@ pub use iterate::Iterator;
 #[cfg(not(target_family = "wasm"))]
 pub use limits::Pause;
 pub use limits::{Allowance, Limits, Stop};
-pub use module::{LoadError, Loader, ModuleId, ModuleKind};
+pub use module::{Asker, LoadError, Loader, Module, ModuleFormat, ModuleKind, SharedLoader};
 pub use numerals::{
     is_whitespace, leading_float, leading_integer, parse_bigint, parse_number, show_number,
 };
 pub use promise::{Capability, PromiseState};
 pub use text_builder::TextBuilder;
-pub use trace::TraceFrame;
+pub use trace::{Manner, TraceFrame};
 
 use crate::compile::Settings;
-use crate::heap::{Ctx, Heap, Library};
+use crate::heap::{Ctx, Heap, Intrinsic, Library};
 use crate::interp;
 use std::any::{Any, TypeId};
 
@@ -67,6 +68,10 @@ pub struct Builtins {
     pub new_regexp: fn(&mut Runtime, Handle, Handle) -> Result<Handle>,
     /// `JSON.parse` of a flat string.
     pub parse_json: fn(&mut Runtime, Handle) -> Result<Handle>,
+    /// The `Error` constructor.
+    pub error: &'static Intrinsic,
+    /// The value of an object's `stack`, from its trace.
+    pub format_stack: fn(&mut Runtime, Handle, Handle) -> Result<Handle>,
 }
 
 /// One VM, seen from outside `mutate`.
@@ -81,6 +86,8 @@ pub struct Runtime {
     builtins: &'static Builtins,
     /// Where the exception in flight was thrown, or where a limit was hit.
     pub throw_site: Option<TraceFrame>,
+    /// The calls that were under way when a limit was hit.
+    pub stop_frames: Vec<TraceFrame>,
     data: Vec<(TypeId, Box<dyn Any + Send>)>,
 }
 
@@ -96,6 +103,7 @@ impl Runtime {
             debugging: debugging::Debugging::default(),
             builtins,
             throw_site: None,
+            stop_frames: Vec::new(),
             data: Vec::new(),
         }
     }

@@ -5,7 +5,7 @@
 
 use super::jobs::Job;
 use super::{Call, Handle, Key, Result, Runtime};
-use crate::heap::{Class, Core, Intrinsic, Native, Table, function};
+use crate::heap::{Class, Core, Intrinsic, Native, Table, Value, function};
 
 const STATE: usize = 0;
 const RESULT: usize = 1;
@@ -56,6 +56,18 @@ fn take_resolvers(rt: &mut Runtime, call: Call) -> Result<Handle> {
     }
     (0..2).for_each(|slot| rt.set_internal(call.callee, slot, call.arg(slot)));
     Ok(Handle::UNDEFINED)
+}
+
+/// What waits for a pending promise, if only one thing does: a coroutine, or another promise.
+pub(super) fn sole_follower(promise: Value<'_>) -> Option<Value<'_>> {
+    let reaction = promise.as_instance(Class::Promise)?.internal(REACTIONS);
+    let Some(record) = reaction.as_instance(Class::Record) else { return Some(reaction) };
+    // A promise that was resolved with this one has its resolving functions as the handlers.
+    let handler = record.internal(0).as_object();
+    match handler.filter(|it| it.native().is_some_and(|native| std::ptr::eq(native, &RESOLVE))) {
+        Some(resolve) => Some(resolve.internal(0).as_object()?.internal(0)),
+        None => Some(record.internal(2)),
+    }
 }
 
 impl Runtime {

@@ -103,8 +103,11 @@ impl Runtime {
     #[cold]
     pub(super) fn no_base(&mut self, base: Handle, verb: &str, key: Option<Key>) -> Abort {
         let doing = if verb == "set" { "setting" } else { "reading" };
-        let which =
-            key.map(|key| format!(" ({doing} '{}')", self.describe_key(key))).unwrap_or_default();
+        let key = key.map(|key| self.describe_key(key));
+        if let Some(message) = self.cannot_destructure(base, key.as_deref()) {
+            return self.type_error(message);
+        }
+        let which = key.map(|key| format!(" ({doing} '{key}')")).unwrap_or_default();
         self.type_error(format_args!("Cannot {verb} properties of {}{which}", self.describe(base)))
     }
 

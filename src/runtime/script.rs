@@ -28,10 +28,13 @@ impl Runtime {
     /// As [`compile`](Self::compile), for a front end that gives more than a unit.
     pub fn run_front_end<T>(
         &mut self,
-        source: Source,
+        mut source: Source,
         front_end: impl Fn(Arc<Source>, Settings) -> std::result::Result<T, SyntaxError>,
     ) -> Result<T> {
         self.prepare_to_compile(source.bytes().len())?;
+        if let Some(loader) = self.modules.loader.clone() {
+            source.reader = Some(Arc::new(move |name, url| loader.lock().source_map(name, url)));
+        }
         let source = Arc::new(source);
         self.run_compiler(|rt| front_end(source.clone(), rt.settings))?
             .map_err(|error| self.throw_syntax_error(source, error))
@@ -57,7 +60,7 @@ impl Runtime {
 
     pub fn throw_syntax_error(&mut self, source: Arc<Source>, error: SyntaxError) -> Abort {
         let abort = self.syntax_error(error.message);
-        self.throw_site = Some(TraceFrame { function: String::new(), source, span: error.span });
+        self.throw_site = Some(TraceFrame::at(source, error.span));
         abort
     }
 

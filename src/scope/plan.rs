@@ -87,6 +87,8 @@ pub enum BindingKind {
     Let,
     /// Has a dead zone, and is never assigned.
     Const,
+    /// As `Const`, but assigning it is a `TypeError` even in its dead zone.
+    Import,
     /// A function that is declared in a block.
     BlockFunction,
     /// The plain name of a caught exception.
@@ -101,11 +103,11 @@ pub enum BindingKind {
 
 impl BindingKind {
     pub fn has_dead_zone(self) -> bool {
-        matches!(self, BindingKind::Let | BindingKind::Const)
+        matches!(self, BindingKind::Let | BindingKind::Const | BindingKind::Import)
     }
 
     pub fn is_constant(self) -> bool {
-        matches!(self, BindingKind::Const | BindingKind::OwnName)
+        matches!(self, BindingKind::Const | BindingKind::Import | BindingKind::OwnName)
     }
 }
 

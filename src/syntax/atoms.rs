@@ -15,8 +15,6 @@ macro_rules! known_atoms {
         #[expect(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Known { $($name),* }
 
-        // A word that is only ever reserved is found by its range, and not by its name.
-        #[expect(dead_code)]
         impl Atom {
             $(pub const $name: Atom = Atom(Known::$name as u32);)*
         }
@@ -42,9 +40,14 @@ known_atoms! {
     USING "using"
     EMPTY "" ANONYMOUS "anonymous" CONSTRUCTOR "constructor" PRIVATE_CONSTRUCTOR "#constructor"
     PROTO "__proto__" PROTOTYPE "prototype" UNDEFINED "undefined"
+    EXPORTS "exports" REQUIRE "require" MODULE "module" FILENAME "__filename" DIRNAME "__dirname"
 }
 
 impl Atom {
+    /// The variables of a CommonJS module, in the order of its parameters. Their numbers are consecutive.
+    pub const COMMONJS: [Atom; 5] =
+        [Atom::EXPORTS, Atom::REQUIRE, Atom::MODULE, Atom::FILENAME, Atom::DIRNAME];
+
     /// A dense number below [`Atoms::count`], for side tables.
     #[inline]
     pub fn index(self) -> usize {

@@ -1,10 +1,15 @@
 //! Source text, places in it, and the error that both parsers report.
 
 use super::Dialect;
+use super::source_map::{MapReader, SourceMap};
 use crate::budget::Exhausted;
 use crate::text::{Text, Unit, Units, with_units};
 use std::char::DecodeUtf16Error;
+use std::fmt;
 use std::sync::{Arc, OnceLock};
+
+/// A column is counted from the start of its line, or of its block of this many bytes.
+const BLOCK_BYTES: usize = 512;
 
 /// A range of bytes in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -19,7 +24,7 @@ impl Span {
     }
 }
 
-/// A line and a column in characters, both from 1.
+/// A line and a column in UTF-16 units, both from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
     pub line: u32,
@@ -41,7 +46,6 @@ impl From<Exhausted> for SyntaxError {
 }
 
 /// A named program text.
-#[derive(Debug)]
 pub struct Source {
     pub name: String,
     /// By its name, unless the host says otherwise.
@@ -49,6 +53,26 @@ pub struct Source {
     /// WTF-8: UTF-8 that may also encode lone surrogates, which `eval` can be given.
     bytes: Arc<[u8]>,
     line_starts: OnceLock<Box<[u32]>>,
+    /// The UTF-16 units before each block, once a place in a long line has been looked up.
+    block_starts: OnceLock<Box<[u32]>>,
+    /// Reads a map that is not inline.
+    pub reader: Option<MapReader>,
+    pub(super) map: OnceLock<Option<Box<SourceMap>>>,
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Source").field(&self.name).finish()
+    }
+}
+
+/// The extension of a source's name, in lower case. The query and fragment of a URL are no part of it.
+pub fn extension_of(name: &str) -> String {
+    let file = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    let extension = |file: &str| Some(file.rsplit_once('.')?.1.to_ascii_lowercase());
+    let before_query = name.split(['?', '#']).next().filter(|path| path.len() < name.len());
+    let is_word = |it: &String| it.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    before_query.and_then(extension).filter(is_word).or_else(|| extension(file)).unwrap_or_default()
 }
 
 impl Source {
@@ -88,6 +112,9 @@ impl Source {
             dialect: Dialect::of_name(name),
             bytes,
             line_starts: OnceLock::new(),
+            block_starts: OnceLock::new(),
+            reader: None,
+            map: OnceLock::new(),
         }
     }
 
@@ -102,7 +129,10 @@ impl Source {
     /// The heap bytes that it holds once a line has been looked up.
     pub fn allocated_bytes(&self) -> usize {
         let lines = memchr::memchr2_iter(b'\n', b'\r', &self.bytes).count();
-        size_of::<Self>() + self.name.len() + self.bytes.len() + lines * size_of::<u32>()
+        size_of::<Self>()
+            + self.name.len()
+            + self.bytes.len()
+            + (lines + self.bytes.len() / BLOCK_BYTES) * size_of::<u32>()
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -147,9 +177,24 @@ impl Source {
 
     pub fn position(&self, offset: u32) -> Position {
         let (line, start) = self.line_at(offset);
-        let before = &self.bytes[start as usize..offset as usize];
-        let column = before.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() + 1;
-        Position { line, column: column as u32 }
+        let (start, offset) = (start as usize, offset as usize);
+        let units = match offset - start {
+            ..BLOCK_BYTES => count_units(&self.bytes[start..offset]),
+            _ => self.units_before(offset) - self.units_before(start),
+        };
+        Position { line, column: units + 1 }
+    }
+
+    fn units_before(&self, offset: usize) -> u32 {
+        let starts = self.block_starts.get_or_init(|| {
+            let ends = self.bytes.chunks(BLOCK_BYTES).scan(0, |sum, block| {
+                *sum += count_units(block);
+                Some(*sum)
+            });
+            std::iter::once(0).chain(ends).collect()
+        });
+        let block = offset / BLOCK_BYTES;
+        starts[block] + count_units(&self.bytes[block * BLOCK_BYTES..offset])
     }
 
     /// Line number `line`, without its terminator.
@@ -165,6 +210,11 @@ impl Source {
             std::iter::once(0).chain(line_ends(&self.bytes).map(|end| end as u32 + 1)).collect()
         })
     }
+}
+
+/// The UTF-16 units of the characters that start in these bytes.
+fn count_units(bytes: &[u8]) -> u32 {
+    bytes.iter().map(|&byte| u32::from(byte & 0xC0 != 0x80) + u32::from(byte >= 0xF0)).sum()
 }
 
 /// The last byte of each LF, CRLF and lone CR.

@@ -22,7 +22,7 @@ impl Units<'_> {
     }
 
     pub fn without_zeros(self) -> Self {
-        self.skip(self.count_while(|unit| unit == b'0'.into()))
+        self.skip(self.count_while(|unit| unit == u16::from(b'0')))
     }
 
     /// Whether a minus sign comes first, and the text after any sign.

@@ -57,7 +57,6 @@ fn work_that_grows_with_the_data_is_paid_for() -> Result<()> {
             "const list = []; for (let i = 1; i < 1e4; i++) list[i * 5e3] = 1; list.length = 1e9",
             "list.length = 1e8",
         ),
-        ("const make = eval(' '.repeat(1e6) + '() => new Error')", "make().stack"),
         ("var x = 1; const long = Function('x *= x;'.repeat(3e4))", "long()"),
         ("const source = '{'.repeat(500) + 'Map;'.repeat(100) + '}'.repeat(500)", "eval(source)"),
         ("const source = '\\\\p{L}'.repeat(100) + '('", "try { RegExp(source, 'u') } catch {}"),

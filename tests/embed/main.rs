@@ -14,6 +14,7 @@ mod pictures;
 mod repl;
 mod scripts;
 mod tasks;
+mod traces;
 mod values;
 
 use std::sync::{Arc, Mutex};

@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 use upvale::{Builder, Error, Limit, LoadError, Loader, ModuleKind, Value, Vm};
 
 /// Makes the source of each module from its name.
@@ -69,16 +71,6 @@ fn an_endless_graph_meets_the_memory_limit() {
 }
 
 #[test]
-fn a_module_that_a_limit_stopped_stays_failed() {
-    let mut vm = chain("import NEXT", 1, "for (;;);").fuel(10_000).build();
-    assert_eq!(vm.import::<()>("0").unwrap_err().limit(), Some(Limit::Fuel));
-    assert_eq!(
-        vm.import::<()>("1").unwrap_err().to_string(),
-        "Error: A limit stopped the module 1"
-    );
-}
-
-#[test]
 fn the_sources_of_a_graph_count_while_it_is_loaded() {
     const LIMIT: usize = 4 << 20;
     const SOURCE_BYTES: usize = 64 << 10;
@@ -89,4 +81,150 @@ fn the_sources_of_a_graph_count_while_it_is_loaded() {
     });
     let result = Vm::builder().loader(endless).max_memory(LIMIT).build().import::<()>("0");
     assert_eq!(result.unwrap_err().limit(), Some(Limit::Memory));
+}
+
+/// Sources by name, which a test can change while the VM has them.
+#[derive(Clone, Default)]
+struct Shelf(Arc<Mutex<HashMap<String, String>>>);
+
+impl Shelf {
+    fn with(sources: &[(&str, &str)]) -> Self {
+        let shelf = Shelf::default();
+        sources.iter().for_each(|(name, source)| shelf.put(name, source));
+        shelf
+    }
+
+    fn put(&self, name: &str, source: &str) {
+        self.0.lock().unwrap().insert(name.to_owned(), source.to_owned());
+    }
+
+    fn builder(&self) -> Builder {
+        Vm::builder().loader(self.clone())
+    }
+}
+
+impl Loader for Shelf {
+    fn resolve(&mut self, specifier: &str, _: &str) -> Result<String, LoadError> {
+        Ok(specifier.trim_start_matches("./").to_owned())
+    }
+
+    fn load(&mut self, name: &str, _: ModuleKind) -> Result<String, LoadError> {
+        self.0.lock().unwrap().get(name).cloned().ok_or("it is not on the shelf".into())
+    }
+}
+
+fn default_of(vm: &mut Vm, specifier: &str) -> upvale::Result<i32> {
+    let exports: Value = vm.import(specifier)?;
+    vm.get(&exports, "default")
+}
+
+#[test]
+fn a_module_that_is_evaluated_again_is_freed() {
+    let shelf = Shelf::with(&[("shared", "export const one = 1")]);
+    let mut vm = shelf.builder().max_memory(2 << 20).build();
+    let mut live_after = |rounds: usize| {
+        for round in 0..rounds {
+            let module = "import { one } from 'shared'; export * from 'shared'; import.meta;\
+                          export const data = new Array(10000).fill(await one)";
+            vm.eval_module::<Value>("plugin", &format!("{module}; // {round}")).unwrap();
+            vm.eval_commonjs::<Value>("old", "exports.data = new Array(10000).fill(1)").unwrap();
+        }
+        vm.collect().unwrap();
+        vm.stats().bytes
+    };
+    let (early, late) = (live_after(100), live_after(200));
+    assert!(late < early + 4096, "{early} bytes grew to {late}");
+}
+
+#[test]
+fn what_outlives_a_forgotten_module_keeps_only_what_it_uses() {
+    let old =
+        "export const big = {}, small = () => import.meta.url; globalThis.weak = new WeakRef(big)";
+    let user = "import { small, big } from 'old'; big; export default () => small()";
+    let mut vm = Shelf::with(&[("old", old), ("user", user)]).builder().build();
+    let exports: Value = vm.import("user").unwrap();
+    assert!(vm.forget_module("./old").unwrap());
+    assert!(!vm.forget_module("old").unwrap());
+    vm.run_event_loop().unwrap();
+    vm.collect().unwrap();
+    assert!(vm.eval::<bool>("weak.deref() === undefined").unwrap());
+    assert_eq!(vm.call_method::<String>(&exports, "default", ()).unwrap(), "old");
+}
+
+#[test]
+fn a_forgotten_module_is_loaded_again() {
+    for (name, prefix) in [("it.mjs", "export default"), ("it.cjs", "module.exports =")] {
+        let shelf = Shelf::with(&[(name, "throw 0")]);
+        let mut vm = shelf.builder().build();
+        assert!(default_of(&mut vm, name).is_err());
+        for version in 1..3 {
+            shelf.put(name, &format!("{prefix} {version}"));
+            assert_ne!(default_of(&mut vm, name).ok(), Some(version));
+            assert!(vm.forget_module(name).unwrap());
+            assert_eq!(default_of(&mut vm, name).unwrap(), version);
+        }
+    }
+}
+
+#[test]
+fn a_failed_link_is_tried_again_with_the_new_module() {
+    let shelf = Shelf::with(&[("main", "export { it as default } from 'part'"), ("part", "")]);
+    let mut vm = shelf.builder().build();
+    assert!(default_of(&mut vm, "main").unwrap_err().to_string().contains("no export"));
+    shelf.put("part", "export const it = 3");
+    vm.forget_module("part").unwrap();
+    assert_eq!(default_of(&mut vm, "main").unwrap(), 3);
+}
+
+#[test]
+fn a_module_that_a_limit_stopped_runs_again() {
+    for slow in [
+        "while (globalThis.isStuck); export default 7",
+        "await 0; while (globalThis.isStuck); export default 7",
+        "import 'main'; await 0; while (globalThis.isStuck); export default 7",
+        "setTimeout(() => { while (globalThis.isStuck); }); \
+         export default await new Promise(resolve => setTimeout(resolve, 1, 7))",
+        "while (globalThis.isStuck); module.exports = 7",
+    ] {
+        let shelf = Shelf::with(&[
+            ("main", "import 'once'; import 'slow'; export { default } from 'sibling'"),
+            ("once", "globalThis.runs = (globalThis.runs ?? 0) + 1"),
+            ("sibling", "import it from 'slow'; export default it * runs"),
+            ("slow", slow),
+        ]);
+        let mut vm = shelf.builder().fuel(50_000).seed(1).build();
+        vm.set_global("isStuck", true).unwrap();
+        assert_eq!(default_of(&mut vm, "main").unwrap_err().limit(), Some(Limit::Fuel), "{slow}");
+        vm.set_global("isStuck", false).unwrap();
+        assert_eq!(default_of(&mut vm, "main").unwrap(), 7, "{slow}");
+    }
+}
+
+#[test]
+fn require_goes_through_the_loader() {
+    let main =
+        "module.exports = require('./sum.js')(require('./data.json'), require('./es.mjs').it)";
+    let shelf = Shelf::with(&[
+        ("main.cjs", main),
+        ("sum.js", "module.exports = (list, more) => list.reduce((a, b) => a + b, more)"),
+        ("data.json", "[1, 2]"),
+        ("es.mjs", "export const it = 4"),
+    ]);
+    assert_eq!(shelf.builder().build().require::<i32>("main.cjs").unwrap(), 7);
+    let refusal = Vm::new().eval_commonjs::<()>("main", main).unwrap_err();
+    assert!(refusal.to_string().contains("no module loader"), "{refusal}");
+}
+
+#[test]
+fn a_script_keeps_the_require_that_its_host_defines() {
+    let mut vm = Vm::new();
+    vm.define("require", |name: String| name.len()).unwrap();
+    vm.start_program("main.js", "var length = require('four')").unwrap();
+    assert_eq!(vm.global::<i32>("length").unwrap(), 4);
+}
+
+#[test]
+fn an_endless_chain_of_requires_is_too_deep() {
+    let mut vm = chain("require(NEXT)", usize::MAX, "").build();
+    assert_eq!(vm.require::<()>("0").unwrap_err().exception().unwrap().name, "RangeError");
 }

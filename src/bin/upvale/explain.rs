@@ -32,6 +32,7 @@ pub fn explain(options: &ExplainOptions) -> Result<(), Failure> {
     let explained = match language {
         Some(Language::Lox) => vm.explain_lox(&name, &text),
         Some(Language::Module) => vm.explain_module(&name, &text),
+        Some(Language::Commonjs) => vm.explain_commonjs(&name, &text),
         _ => vm.explain(&name, &text),
     };
     let mut explanation = explained.map_err(|error| Failure::of(error, language))?;

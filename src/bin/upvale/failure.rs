@@ -63,7 +63,7 @@ impl Failure {
 
 /// The message, the source line and the stack trace.
 pub fn describe(error: &Error) -> String {
-    if let Error::Stopped { limit, site, retainers } = error {
+    if let Error::Stopped { limit, site, frames, retainers } = error {
         let help = match limit {
             Limit::Memory => Some("--max-memory sets the limit"),
             Limit::Fuel => Some("--fuel sets the limit"),
@@ -73,6 +73,7 @@ pub fn describe(error: &Error) -> String {
         let notes = retainers.iter().map(|retainer| format!("\n    {retainer}"));
         let heading = if retainers.is_empty() { "" } else { "\nlargest retainers:" };
         return render(&error.to_string(), site.as_deref(), help)
+            + &trace(frames)
             + heading
             + &notes.collect::<String>();
     }
@@ -83,15 +84,16 @@ pub fn describe(error: &Error) -> String {
     let Some(thrown) = error.exception() else { return render(&error.to_string(), None, None) };
     let is_bare = matches!(error, Error::Exception(_)) && thrown.name.is_empty();
     let title = if is_bare { format!("Uncaught {thrown}") } else { error.to_string() };
-    let mut text = render(&title, thrown.site.as_ref(), None) + &trace(thrown);
+    let mut text = render(&title, thrown.site.as_ref(), None) + &trace(&thrown.frames);
     for cause in std::iter::successors(thrown.cause.as_ref(), |cause| cause.cause.as_ref()) {
-        text += &format!("\ncaused by {cause}{}", trace(cause));
+        text += &format!("\ncaused by {cause}{}", trace(&cause.frames));
     }
     text
 }
 
-fn trace(thrown: &Exception) -> String {
-    let lines: Vec<_> = thrown.frames.iter().map(|frame| format!("\n    at {frame}")).collect();
+fn trace(frames: &[Frame]) -> String {
+    let lines = frames.iter().flat_map(Frame::stack_lines);
+    let lines: Vec<_> = lines.map(|line| format!("\n    at {line}")).collect();
     let runs = lines.chunk_by(|a, b| a == b).map(|run| match run.len() {
         1 => run[0].clone(),
         _ => format!("{} (repeated)", run[0]),

@@ -2,10 +2,8 @@
 
 mod explain;
 mod failure;
-mod folders;
 mod generated;
 mod heap;
-mod imports;
 mod input;
 mod lox;
 mod options;

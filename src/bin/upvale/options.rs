@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
+use upvale::files::FileLoader;
 use upvale::{Builder, Deferral, Policy, Schedule, Vm};
 
 const POLICIES: [(&str, Policy); 4] = [
@@ -67,6 +68,9 @@ pub struct RunOptions {
     /// Let imports read below DIR too; may be repeated
     #[arg(long, value_name = "DIR")]
     pub allow_import: Vec<PathBuf>,
+    /// Put a variable in process.env, by default with its value here; may be repeated
+    #[arg(long, value_name = "NAME[=VALUE]", value_parser = variable)]
+    pub env: Vec<String>,
     /// Print the heap's statistics on standard error
     #[arg(long)]
     pub stats: bool,
@@ -117,6 +121,7 @@ pub enum Language {
     Js,
     Module,
     Ts,
+    Commonjs,
     Lox,
 }
 
@@ -132,6 +137,26 @@ impl Cli {
 }
 
 impl RunOptions {
+    /// The settings of a VM for the program with this name and these arguments.
+    pub fn builder(&self, program: &str, args: &[String]) -> Builder {
+        let env = self.env.iter().filter_map(|variable| match variable.split_once('=') {
+            Some((name, value)) => Some((name.to_owned(), value.to_owned())),
+            None => Some((variable.clone(), std::env::var_os(variable)?.to_string_lossy().into())),
+        });
+        let argv = ["upvale".to_owned(), program.to_owned()].into_iter().chain(args.to_vec());
+        self.vm
+            .builder()
+            .typescript(self.lang == Some(Language::Ts))
+            .loader(self.loader(program))
+            .process(argv, env)
+    }
+
+    fn loader(&self, program: &str) -> FileLoader {
+        let loader = FileLoader::new(".").program(program).max_file_bytes(self.vm.max_memory);
+        let loader = self.allow_import.iter().fold(loader, FileLoader::allow);
+        loader.advice("--allow-import DIR adds a folder")
+    }
+
     fn without_flags(words: &[OsString]) -> Option<Self> {
         // A subcommand's name has no dot.
         let is_file = |word: &str| word.contains('.') && !word.starts_with('-');
@@ -216,6 +241,11 @@ fn size(text: &str) -> Result<usize, &'static str> {
     };
     let number = number.trim().parse::<f64>().ok().filter(|&number| number > 0.0).ok_or(WANTED)?;
     Ok((number * f64::from(1 << shift)) as usize)
+}
+
+fn variable(text: &str) -> Result<String, &'static str> {
+    let has_name = !text.is_empty() && !text.starts_with('=');
+    has_name.then(|| text.to_owned()).ok_or("expected NAME or NAME=VALUE")
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {

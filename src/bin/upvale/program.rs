@@ -3,16 +3,16 @@
 use crate::failure::Failure;
 use crate::input;
 use crate::options::{Language, RunOptions};
-use encoding_rs::UTF_8;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use upvale::files::decode;
 
 pub struct Program {
     /// The file name that errors give.
     pub name: String,
     pub text: Arc<str>,
-    /// `None` is a script, or a module if it imports or exports.
+    /// With `None`, its package or its contents decide.
     pub language: Option<Language>,
 }
 
@@ -60,29 +60,13 @@ impl Program {
         let language = match path {
             _ if has_extension(path, "lox") => Some(Language::Lox),
             _ if has_extension(path, "mjs") || has_extension(path, "mts") => Some(Language::Module),
+            _ if has_extension(path, "cjs") => Some(Language::Commonjs),
             _ => None,
         };
         Program { name: path.display().to_string(), text: text.into(), language }
     }
 }
 
-pub fn has_extension(path: &Path, extension: &str) -> bool {
+fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-/// UTF-8, or what a byte-order mark says.
-pub fn decode(bytes: &[u8]) -> io::Result<String> {
-    let (text, encoding, is_malformed) = UTF_8.decode(bytes);
-    let cause = if text.chars().take(4).filter(|&letter| letter == '\0').count() >= 2 {
-        "it is binary, UTF-32, or UTF-16 with no byte-order mark".to_owned()
-    } else if is_malformed {
-        // The file may hold U+FFFD of its own, so the first one need not mark the place.
-        let mut valid = String::with_capacity(text.len() + 4);
-        _ = UTF_8.new_decoder().decode_to_string_without_replacement(bytes, &mut valid, true);
-        let line = valid.replace("\r\n", "\n").matches(['\n', '\r']).count() + 1;
-        format!("line {line} is not valid {}", encoding.name())
-    } else {
-        return Ok(text.into_owned());
-    };
-    Err(io::Error::new(io::ErrorKind::InvalidData, cause + "; save the file as UTF-8"))
 }

@@ -1,7 +1,6 @@
 //! Running a program to its end.
 
 use crate::failure::Failure;
-use crate::imports::Imports;
 use crate::options::{Language, RunOptions};
 use crate::program::Program;
 use crate::{input, output};
@@ -33,8 +32,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn builder(&self) -> Builder {
-        let builder = self.options.vm.builder().typescript(self.options.lang == Some(Language::Ts));
-        builder.loader(Imports::new(&self.program.name, self.options))
+        self.options.builder(&self.program.name, &self.args)
     }
 
     pub fn run(&self, vm: &mut Context) -> Result<(), Failure> {
@@ -80,6 +78,7 @@ fn start(vm: &mut Context, program: &Program) -> upvale::Result<(Value, Option<V
     let started = match language {
         Some(Language::Module) => vm.start_module(name, text)?,
         None | Some(Language::Ts) => vm.start_shared(name, text.clone())?,
+        Some(Language::Commonjs) => vm.start_commonjs(name, text)?,
         Some(_) => return Ok((vm.eval_named(name, text)?, None)),
     };
     Ok((started.value, started.pending))

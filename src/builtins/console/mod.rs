@@ -14,7 +14,7 @@ pub use inspect::{Style, inspect};
 
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::{Intrinsic, Table, Value, method, to_string_tag};
-use crate::runtime::{Call, DebugEvent, Handle, Result, Runtime, Stream};
+use crate::runtime::{Call, DebugEvent, Handle, Result, Runtime, Stream, TraceFrame};
 use format::format;
 
 pub static CONSOLE: Intrinsic = Intrinsic::object(
@@ -62,7 +62,7 @@ struct Groups(usize);
 /// A line usually takes a call of the system.
 const WRITE_FUEL: usize = 8;
 
-fn print(rt: &mut Runtime, stream: Stream, text: &str) -> Result<Handle> {
+pub(super) fn print(rt: &mut Runtime, stream: Stream, text: &str) -> Result<Handle> {
     rt.spend(WRITE_FUEL)?;
     let indent = 2 * rt.data::<Groups>().0;
     let written = if indent == 0 {
@@ -94,8 +94,10 @@ fn labelled(rt: &mut Runtime, label: &str, args: &[Handle]) -> Result<String> {
 
 fn trace(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let mut text = labelled(rt, "Trace", call.args)?;
-    let frames = rt.trace_frames(rt.capture_trace());
-    text.extend(frames.iter().map(|frame| format!("\n    at {frame}")));
+    let trace = rt.capture_trace_below(Handle::UNDEFINED);
+    rt.read_source_maps(trace)?;
+    let frames = rt.trace_frames(trace);
+    text.extend(frames.iter().flat_map(TraceFrame::lines).map(|line| format!("\n    at {line}")));
     print(rt, Stream::Error, &text)
 }
 

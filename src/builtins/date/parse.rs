@@ -169,7 +169,7 @@ fn standard(mut text: Cursor) -> Option<Reading> {
 fn loose(mut text: Cursor) -> Option<Reading> {
     let (mut numbers, mut month, mut clock, mut offset) =
         (SmallVec::<[i32; 4]>::new(), None, None, None);
-    let mut follows_space = false;
+    let whole = text.0;
     while let Some(&next) = text.0.first() {
         if next.is_ascii_digit() {
             let number = text.number()?;
@@ -195,7 +195,7 @@ fn loose(mut text: Cursor) -> Option<Reading> {
         } else if let Some(sign) = text.sign() {
             if clock.is_some() || offset == Some(0) {
                 offset = Some(sign * text.offset()?);
-            } else if follows_space && month.is_some() && numbers.len() == 1 && text.is_at_digit() {
+            } else if month.is_some() && numbers.len() == 1 && is_at_signed_year(whole, text.0) {
                 numbers.push(sign * text.number()?);
             }
         } else if text.eat(b'(') {
@@ -203,9 +203,20 @@ fn loose(mut text: Cursor) -> Option<Reading> {
         } else {
             text.eat(next);
         }
-        follows_space = next == b' ';
     }
     Some(Reading { date: arrange(&numbers, month)?, clock: clock.unwrap_or_default(), offset })
+}
+
+/// Whether the sign before `rest` stands where `toString` or `toUTCString` puts that of a year.
+/// Anywhere else a dash only parts two fields.
+fn is_at_signed_year(whole: &[u8], rest: &[u8]) -> bool {
+    let shape = whole[..whole.len() - rest.len() - 1].iter().map(|&byte| match byte {
+        b'a'..=b'z' => b'a',
+        b'0'..=b'9' => b'0',
+        other => other,
+    });
+    let is_printed = ["aaa aaa 00 ", "aaa, 00 aaa "].iter().any(|it| shape.clone().eq(it.bytes()));
+    is_printed && Cursor(rest).digits().len() >= 4
 }
 
 /// Year, month and day. A number that cannot be a day is the year; otherwise the year comes last.

@@ -1,6 +1,9 @@
 //! `Error` and its kinds: <https://tc39.es/ecma262/#sec-error-objects>
 
+mod call_site;
 mod stack;
+
+pub use stack::format as format_stack;
 
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
@@ -27,7 +30,6 @@ pub static ERROR_PROTOTYPE: Intrinsic = Intrinsic::object(
         method("toString", 0, |rt, call| {
             rt.require_object(call.this).and_then(|error| heading(rt, error))
         }),
-        getter("stack", stack::get).with_setter(&stack::SET),
     ],
 );
 
@@ -86,7 +88,7 @@ pub fn construct(
     // The constructors of a subclass are no part of where the error arose.
     let subclass = Some(call.new_target).filter(|&class| !rt.is_same(class, call.callee));
     let trace = rt.capture_trace_below(subclass.unwrap_or(Handle::UNDEFINED));
-    let error = rt.new_instance(Class::Error, prototype, &[trace]);
+    let error = rt.new_error_object(prototype, trace);
     if let Some(&message) = details.first().filter(|message| !message.is_undefined()) {
         let message = rt.to_rope(message)?;
         rt.enter(|cx| {

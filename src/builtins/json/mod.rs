@@ -1,5 +1,6 @@
 //! `JSON`: <https://tc39.es/ecma262/#sec-json-object>
 
+mod cycle;
 mod parse;
 mod quote;
 mod revive;

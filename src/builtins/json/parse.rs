@@ -245,7 +245,7 @@ impl<'gc, U: Unit> Batch<'_, 'gc, U> {
                 .scanner
                 .text
                 .get(start + name.len())
-                .is_some_and(|unit| unit.code() == b'"'.into())
+                .is_some_and(|unit| unit.code() == u16::from(b'"'))
             && self.scanner.units(start..start + name.len()) == name
         {
             self.scanner.at += name.len() + 1;

@@ -2,6 +2,7 @@
 //!
 //! The [`Writer`] takes plain data, and hands back each member that needs more.
 
+use super::cycle::describe_cycle;
 use super::quote::push_quoted_string;
 use super::writer::{Pause, Writer, push_scalar};
 use super::{MAX_DEPTH, RAW_TEXT, wrap};
@@ -155,7 +156,9 @@ impl Serializer {
     fn open(&mut self, rt: &mut Runtime, container: Handle) -> Result<()> {
         let is_array = rt.is_array(container)?;
         if rt.enter(|cx| self.writer.is_open(cx, cx.object(container))) {
-            return Err(rt.type_error("Converting circular structure to JSON"));
+            let path =
+                rt.enter(|cx| describe_cycle(cx, &self.writer.cycle(cx, cx.object(container))));
+            return Err(rt.type_error(path));
         }
         if self.writer.depth() >= MAX_DEPTH {
             return Err(rt.stack_overflow());

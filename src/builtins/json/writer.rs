@@ -1,6 +1,7 @@
 //! The part of `JSON.stringify` that runs no script: punctuation, and runs of plain data.
 
 use super::MAX_DEPTH;
+use super::cycle::Step;
 use super::quote::{MAX_GROWTH, PIECE, push_quoted};
 use crate::heap::*;
 use crate::text::{Text, Units};
@@ -75,6 +76,21 @@ impl Writer {
     pub fn is_open(&self, cx: Ctx<'_>, object: Object<'_>) -> bool {
         cx.meter.spend(self.depth() / 64);
         self.frames.iter().any(|frame| frame.address == object.address())
+    }
+
+    /// The open containers from `first` inwards, each with the key of the member being written.
+    pub fn cycle<'gc>(&self, cx: Ctx<'gc>, first: Object<'gc>) -> Vec<Step<'gc>> {
+        let frames = self.frames.iter().enumerate();
+        let steps =
+            frames.skip_while(|(_, it)| it.address != first.address()).map(|(depth, frame)| {
+                let read = |offset| cx.object(self.stack).element(2 * depth + offset)?.as_object();
+                let name = read(1).and_then(|keys| keys.element(frame.next as usize - 1));
+                (
+                    read(0).expect("a frame has a container"),
+                    name.unwrap_or(Value::index(frame.next - 1)),
+                )
+            });
+        steps.collect()
     }
 
     #[inline]

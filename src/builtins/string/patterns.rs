@@ -149,7 +149,7 @@ pub fn replace_leaf<'gc>(
 ) -> Option<Value<'gc>> {
     let (text, needle) = (short(cx, this, 512)?, short(cx, *args.first()?, 512)?);
     let new = short(cx, *args.get(1)?, 32)
-        .filter(|new| !needle.is_empty() && new.iter().all(|unit| unit != b'$'.into()))?;
+        .filter(|new| !needle.is_empty() && new.iter().all(|unit| unit != u16::from(b'$')))?;
     let (mut out, mut copied) = (Text::new(), 0);
     for at in occurrences(text, needle).take(if all { usize::MAX } else { 1 }) {
         if copied == 0 {

@@ -18,8 +18,8 @@ pub use stepping::is_shown;
 
 use crate::budget;
 use crate::bytecode::{
-    self, EvalSite, Function, Instr, JumpTable, Label, Language, Name, Reg, Regs, Src, Unit,
-    Variables,
+    self, CommonJsUse, EvalSite, Function, Instr, JumpTable, Label, Language, Name, Note, Reg,
+    Regs, Src, Unit, Variables,
 };
 use crate::scope::{FunctionId, Plan, Settled};
 use crate::syntax::{Atoms, Source, Span, SyntaxError};
@@ -40,6 +40,7 @@ pub struct Emitter<'p> {
     pub strict_spans: Vec<Span>,
     /// Whether to emit code that can be stepped.
     pub is_debugged: bool,
+    pub notes: Vec<(u32, Note)>,
     constants: Constants,
     functions: Vec<Option<Function>>,
     surroundings: Vec<(Name, Settled)>,
@@ -106,6 +107,7 @@ impl<'p> Emitter<'p> {
             span: Span::default(),
             strict_spans: Vec::new(),
             is_debugged: false,
+            notes: Vec::new(),
             constants: Constants::default(),
             functions: plan.functions.iter().map(|_| None).collect(),
             surroundings: Vec::new(),
@@ -131,7 +133,9 @@ impl<'p> Emitter<'p> {
         let (mut constants, mut surroundings) = (self.constants.list, self.surroundings);
         constants.shrink_to_fit();
         surroundings.shrink_to_fit();
-        let strict_spans = self.strict_spans;
+        let (strict_spans, mut notes) = (self.strict_spans, self.notes);
+        notes.sort_unstable_by_key(|&(offset, _)| offset);
+        notes.shrink_to_fit();
         Ok(Unit {
             source,
             language,
@@ -141,6 +145,8 @@ impl<'p> Emitter<'p> {
             strict_spans,
             surroundings,
             interface: None,
+            commonjs: CommonJsUse::None,
+            notes,
         })
     }
 

@@ -30,7 +30,7 @@ pub struct Checkpoint {
 pub(super) fn starts_at_declaration(binding: &Binding) -> bool {
     match binding.kind {
         BindingKind::Var | BindingKind::BlockFunction => false,
-        BindingKind::Let | BindingKind::Const => !binding.is_used_early,
+        BindingKind::Let | BindingKind::Const | BindingKind::Import => !binding.is_used_early,
         _ => true,
     }
 }

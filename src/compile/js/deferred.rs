@@ -31,7 +31,8 @@ pub fn deferred(outer: &Unit, id: FunctionId, settings: Settings) -> Result<Unit
     let plan = builder.finish(settings.policy)?;
     let mut emitter = Emitter::new(&plan, &mut atoms);
     lower::lower_deferred(parsed.0, &facts, &mut emitter);
-    let name = emitter.name(name);
+    let (name, start) = (emitter.name(name), stand_in.span.start);
+    emitter.notes.extend(outer.note_at(start).map(|note| (start, note.clone())));
     let mut unit = emitter.finish(source.clone(), Language::JavaScript, Vec::new())?;
     unit.functions[0].name = name;
     assert_eq!(unit.functions[0].capture_names.len(), stand_in.capture_names.len());

@@ -1,6 +1,7 @@
 //! JavaScript to bytecode, in two walks: `analysis` makes the plan, and `lower` emits the code.
 
 mod analysis;
+mod commonjs;
 mod deferred;
 mod hidden;
 mod lower;
@@ -8,12 +9,14 @@ mod module;
 #[cfg(test)]
 mod tests;
 
+pub use commonjs::Reading;
 pub use deferred::deferred;
 
-use crate::bytecode::{EvalSite, FunctionKind, Language, Unit};
+use crate::bytecode::{CommonJsUse, EvalSite, FunctionKind, Language, Unit};
 use crate::compile::emitter::{Emitter, is_shown};
 use crate::compile::{Compiled, Settings};
 use crate::scope::Builder;
+use crate::syntax::js::ast::{Stmt, StmtKind};
 use crate::syntax::js::{self, Goal, Options};
 use crate::syntax::{Arena, Atom, Atoms, Dialect, Source, SyntaxError};
 use crate::text::Units;
@@ -27,31 +30,18 @@ pub fn script(source: Arc<Source>, settings: Settings) -> Result<Unit, SyntaxErr
     compile(source, Goal::Script, settings, &EvalSite::default())
 }
 
-pub fn module_with_plan(source: Arc<Source>, settings: Settings) -> Result<Compiled, SyntaxError> {
-    compile_with_plan(source, Goal::Module, settings, &EvalSite::default())
-}
-
-/// For a script or a module, as [`script_or_module`] decides.
-pub fn program_with_plan(source: Arc<Source>, settings: Settings) -> Result<Compiled, SyntaxError> {
-    compile_with_plan(source, Goal::ScriptOrModule, settings, &EvalSite::default())
-}
-
 /// Compiles what is typed at a prompt. If it awaits, function 0 is async, and its promise gives an
 /// array of the completion value, which may itself be a promise.
 pub fn entry_with_plan(source: Arc<Source>, settings: Settings) -> Result<Compiled, SyntaxError> {
     compile_with_plan(source, Goal::Entry, settings, &EvalSite::default())
 }
 
+#[cfg(any(test, feature = "testing"))]
 pub fn module(source: Arc<Source>, settings: Settings) -> Result<Unit, SyntaxError> {
     compile(source, Goal::Module, settings, &EvalSite::default())
 }
 
-/// Compiles a module if the source has an `import` or `export` declaration, and otherwise a script.
-pub fn script_or_module(source: Arc<Source>, settings: Settings) -> Result<Unit, SyntaxError> {
-    compile(source, Goal::ScriptOrModule, settings, &EvalSite::default())
-}
-
-/// Whether [`script_or_module`] would parse a module.
+/// Whether the source is valid, and has an `import` or `export` declaration.
 pub fn is_module(source: &Source) -> bool {
     let options = Options { goal: Goal::ScriptOrModule, ..Options::default() };
     js::parse(&Arena::default(), source, &mut Atoms::new(), &options).is_ok_and(|it| it.is_module)
@@ -127,6 +117,8 @@ fn compile_with_plan(
         let summariser = (!settings.is_whole).then_some(&mut summaries as _);
         js::parse_deferring(&arena, &source, &mut atoms, &options, summariser)?
     };
+    let declares = |it: &Stmt<'_>| matches!(it.kind, StmtKind::Import(_) | StmtKind::Export(_));
+    let has_declarations = program.is_module && program.body.iter().any(declares);
     let mut module =
         program.is_module.then(|| module::Declarations::take_from(&mut program, &arena, &atoms));
 
@@ -143,6 +135,13 @@ fn compile_with_plan(
     emitter.is_debugged = settings.is_debugged;
     let eval_sites = lower::lower(&program, &options, &facts, &mut emitter);
     let mut unit = emitter.finish(source, Language::JavaScript, eval_sites)?;
+    unit.commonjs = match goal {
+        Goal::CommonJs => CommonJsUse::Wrapped,
+        Goal::Module | Goal::ScriptOrModule if !has_declarations => {
+            facts.commonjs.verdict(&unit.source, &atoms)
+        }
+        _ => CommonJsUse::None,
+    };
     unit.interface = module.map(|it| Arc::new(it.into_interface(&plan, &atoms)));
     Ok(Compiled { unit, plan, atoms })
 }

@@ -318,7 +318,8 @@ fn internal(name: &str) -> Label {
 }
 
 fn place(unit: &Unit, offset: u32) -> Place {
-    Place { file: unit.source.name.clone(), line: unit.source.line_at(offset).0 }
+    let location = unit.source.location(offset);
+    Place { file: location.file.to_owned(), line: location.line }
 }
 
 fn code_of(value: Value<'_>) -> Option<Code<'_>> {

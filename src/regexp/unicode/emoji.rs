@@ -34,8 +34,8 @@ impl EmojiKind {
     fn of(sequence: &[u32]) -> Self {
         match *sequence {
             _ if sequence.contains(&ZERO_WIDTH_JOINER.into()) => EmojiKind::Joined,
-            [.., last] if last == ENCLOSING_KEYCAP.into() => EmojiKind::Keycap,
-            [.., last] if last == CANCEL_TAG.into() => EmojiKind::Tag,
+            [.., last] if last == u32::from(ENCLOSING_KEYCAP) => EmojiKind::Keycap,
+            [.., last] if last == u32::from(CANCEL_TAG) => EmojiKind::Tag,
             [_, last] if CodePointSetData::new::<EmojiModifier>().contains32(last) => {
                 EmojiKind::Modifier
             }

@@ -11,9 +11,7 @@ impl Runtime {
         if is_async {
             return self.async_iterator_of(iterable);
         }
-        let method = self
-            .iterator_method(iterable)?
-            .ok_or_else(|| self.wrong_operand(iterable, "iterable"))?;
+        let method = self.iterator_method(iterable)?.ok_or_else(|| self.not_iterable(iterable))?;
         let iterator = self.call(method, iterable, &[])?;
         self.require_object(iterator)
     }

@@ -12,7 +12,7 @@ mod variables;
 pub use lox::show_lox;
 
 use super::driver::Flow;
-use super::{Abort, DebugEvent, Handle, Key, Result, Runtime};
+use super::{DebugEvent, Handle, Key, Result, Runtime};
 use crate::bytecode::{Instr, JumpTableId, Label, Name, Regs, Src, Test};
 use crate::heap::{Symbol, SymbolKind};
 use variables::Holder;
@@ -417,20 +417,5 @@ impl Runtime {
             let code = cx.stack.top().code();
             code.is_strict_at(code.index_of(cx.stack.pc.get()))
         })
-    }
-
-    /// A `TypeError` that names the expression in hand if that is short, or else its value.
-    #[cold]
-    fn wrong_operand(&mut self, value: Handle, wanted: &str) -> Abort {
-        let site = self
-            .current_site()
-            .filter(|site| (1..=60).contains(&(site.span.end - site.span.start)));
-        match site
-            .map(|site| site.source.text(site.span).to_string())
-            .filter(|text| !text.contains('\n'))
-        {
-            Some(text) => self.type_error(format_args!("{text} is not {wanted}")),
-            None => self.expected(value, wanted),
-        }
     }
 }

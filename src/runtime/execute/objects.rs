@@ -17,7 +17,8 @@ impl Runtime {
         if !value.is_nullish() {
             return Ok(());
         }
-        Err(self.type_error(format_args!("Cannot destructure {}", self.describe(value))))
+        let message = self.cannot_destructure(value, None).unwrap_or_default();
+        Err(self.type_error(message))
     }
 
     /// The key of `base[key]`. A missing base is noticed before the key is converted.

@@ -61,7 +61,7 @@ impl Runtime {
         self.enter(|cx| cx.root(capture(cx, index)))
     }
 
-    pub(super) fn new_cell(&self, value: Handle) -> Handle {
+    pub(in crate::runtime) fn new_cell(&self, value: Handle) -> Handle {
         self.enter(|cx| cx.root(VarCell::new(cx, cx.value(value))))
     }
 

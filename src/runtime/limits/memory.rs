@@ -24,6 +24,7 @@ impl Runtime {
     #[cold]
     pub(super) fn recover(&mut self) {
         let max = self.limits.max_memory;
+        (self.throw_site, self.stop_frames) = Default::default();
         if self.limits.stop.take() == Some(Stop::Memory) {
             self.limits.has_grace = true;
             self.heap.set_limit(max.saturating_add(GRACE_BYTES.min(max / 8)));

@@ -194,7 +194,7 @@ impl Runtime {
     pub fn stop(&mut self, why: Stop) -> Abort {
         if self.limits.stop.is_none() {
             self.limits.stop = Some(why);
-            self.throw_site = self.current_site();
+            (self.throw_site, self.stop_frames) = (self.current_site(), self.current_frames());
             self.notify(Event::Stopped(why));
         }
         self.enter(|cx| cx.meter.request_poll());

@@ -19,20 +19,18 @@ fn run_import(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let kind = if rt.is_truthy(is_json) { ModuleKind::Json } else { ModuleKind::JavaScript };
     let started = rt.short_text(specifier).and_then(|specifier| {
         let referrer = rt.short_text(referrer)?;
-        let id = rt.find_module(&specifier, &referrer, kind)?;
-        Ok((id, rt.run_module(id)?))
+        let module = rt.find_module(&specifier, &referrer, kind)?;
+        Ok((module, rt.run_module(module)?))
     });
     match rt.catch(started)? {
-        Ok((id, evaluated)) => {
-            let give = rt.new_function(&GIVE_NAMESPACE, &[rt.namespace(id)]);
+        Ok((module, evaluated)) => {
+            let give = rt.new_function(&GIVE_NAMESPACE, &[rt.namespace(module)]);
             rt.then(evaluated, give, Handle::UNDEFINED, promise)?;
         }
         Err(error) => {
             // A job has no frames, so an error that is about no module's source has no place yet.
-            if rt.is_instance(error, Class::Error)
-                && rt.trace_frames(rt.internal(error, 0)).is_empty()
-            {
-                rt.set_internal(error, 0, trace);
+            if rt.is_instance(error, Class::Error) && rt.error_frames(error).is_empty() {
+                rt.set_trace(error, trace);
             }
             rt.reject_promise(promise, error)?;
         }
@@ -94,7 +92,7 @@ impl Runtime {
         kind.map_err(|message| self.type_error(message))
     }
 
-    fn short_text(&mut self, string: Handle) -> Result<String> {
+    pub(super) fn short_text(&mut self, string: Handle) -> Result<String> {
         if self.string_length(string) > MAX_SPECIFIER_UNITS {
             return Err(self.range_error("The specifier or attribute of an import is too long"));
         }
@@ -118,7 +116,11 @@ impl Runtime {
         captures: &[Handle],
     ) -> Result<Handle> {
         let top_level = self.load(unit, captures);
-        self.set_owner(top_level, self.referrer());
+        let referrer = self.referrer();
+        self.enter(|cx| {
+            let code = cx.object(top_level).code().expect("a top level is a closure");
+            code.program().owner.set(cx, cx.value(referrer));
+        });
         self.call(top_level, self.global_object(), &[])
     }
 }

@@ -3,26 +3,10 @@
 //!
 //! <https://tc39.es/ecma262/#sec-moduleevaluation>
 
-use super::{ModuleId, Part, Status};
+use super::{Module, Part, Status};
 use crate::bytecode::{FunctionKind, Resume};
 use crate::heap::{Native, function};
-use crate::runtime::{Abort, Call, Handle, PromiseState, Result, Runtime};
-
-#[derive(Default)]
-pub struct Progress {
-    /// When the walk reached it.
-    reached: u64,
-    /// The earliest such time among the unfinished modules that it leads to.
-    earliest: u64,
-    /// The first module of its cycle, once the walk has left that.
-    root: Option<ModuleId>,
-    /// When it began to wait, for as long as it does. Modules that become ready run in this order.
-    waits_since: Option<u64>,
-    /// How many of its imports it is waiting for.
-    blockers: usize,
-    /// The modules that are waiting for it.
-    blocked: Vec<ModuleId>,
-}
+use crate::runtime::{Call, Handle, PromiseState, Result, Runtime};
 
 static FULFILLED: Native = function("", 0, |rt, call| {
     rt.release_blocked(module_of(rt, &call)).map(|()| Handle::UNDEFINED)
@@ -31,58 +15,68 @@ static REJECTED: Native = function("", 1, |rt, call| {
     rt.fail_with_blocked(module_of(rt, &call), call.arg(0)).map(|()| Handle::UNDEFINED)
 });
 
-fn module_of(rt: &Runtime, call: &Call) -> ModuleId {
-    ModuleId::of(rt.captured(call))
+fn module_of(rt: &Runtime, call: &Call) -> Module {
+    Module(rt.internal(call.callee, 0))
 }
 
 impl Runtime {
-    pub(super) fn evaluate_module(&mut self, id: ModuleId) -> Result<Handle> {
-        let id = self.cycle_root(id);
-        let known = self.module_part(id, Part::Promise);
+    /// A stop leaves the modules as they stand, for `forget_unfinished_modules`.
+    pub(super) fn evaluate_module(&mut self, module: Module) -> Result<Handle> {
+        let module = self.cycle_root(module);
+        let known = self.part(module, Part::Promise);
         if known.is_object() {
             return Ok(known);
         }
         let mut unfinished = Vec::new();
-        let walked = self.walk_graph(id, &mut unfinished);
-        let outcome = self.catch(walked);
-        let error = outcome.map_or(Some(Handle::HOLE), |result| result.err());
-        for id in unfinished {
-            self.mark_failed(id, error.unwrap_or(Handle::HOLE));
-        }
-        let promise = self.new_promise();
-        match outcome? {
-            Err(error) => self.reject_promise(promise, error)?,
-            Ok(()) if self.modules[id].status == Status::Waiting => {
-                self.set_module_part(id, Part::Promise, promise)
+        let walked = self.walk_graph(module, &mut unfinished);
+        let (outcome, promise) = (self.catch(walked)?, self.new_promise());
+        match outcome {
+            Err(error) => {
+                unfinished.into_iter().for_each(|module| self.mark_failed(module, error));
+                self.reject_promise(promise, error)?;
+            }
+            Ok(()) if self.status(module) == Status::Waiting => {
+                self.set_part(module, Part::Promise, promise)
             }
             Ok(()) => self.resolve_promise(promise, Handle::UNDEFINED)?,
         }
         Ok(promise)
     }
 
-    fn cycle_root(&self, id: ModuleId) -> ModuleId {
-        self.modules[id].progress.root.unwrap_or(id)
+    pub(super) fn cycle_root(&self, module: Module) -> Module {
+        Some(self.part(module, Part::Root)).filter(|root| root.is_object()).map_or(module, Module)
     }
 
-    fn module_time(&mut self) -> u64 {
+    fn module_time(&mut self) -> Handle {
         self.modules.clock += 1;
-        self.modules.clock
+        Handle::index(self.modules.clock)
     }
 
-    fn walk_graph(&mut self, root: ModuleId, unfinished: &mut Vec<ModuleId>) -> Result<()> {
-        // A host function can start a walk inside another, whose modules it then leaves alone.
-        let start = self.module_time();
+    /// A part that is a time or a count, or zero if it is not set.
+    fn figure(&self, module: Module, part: Part) -> u64 {
+        self.part(module, part).as_number().unwrap_or(0.0) as u64
+    }
+
+    fn is_waiting(&self, module: Module) -> bool {
+        !self.part(module, Part::WaitsSince).is_undefined()
+    }
+
+    fn walk_graph(&mut self, root: Module, unfinished: &mut Vec<Module>) -> Result<()> {
+        // `require` or a host function can start a walk inside another, whose modules it then
+        // leaves alone.
+        let start = self.modules.clock;
         let mut path = Vec::new();
         self.reach_module(root, &mut path, unfinished)?;
-        while let Some(&(id, index)) = path.last() {
+        while let Some(&(module, index)) = path.last() {
+            let needed = self.listed(module, Part::Dependencies, index);
             self.turn(|rt| {
-                let Some(&needed) = rt.modules[id].dependencies.get(index) else {
+                let Some(needed) = needed else {
                     path.pop();
-                    return rt.leave_module(id, unfinished);
+                    return rt.leave_module(module, unfinished);
                 };
                 // After a new module has been walked, this request comes up again.
                 if !rt.reach_module(needed, &mut path, unfinished)? {
-                    rt.depend_on(id, needed, start)?;
+                    rt.depend_on(module, needed, start)?;
                     path.last_mut().into_iter().for_each(|(_, index)| *index += 1);
                 }
                 Ok(())
@@ -94,113 +88,108 @@ impl Runtime {
     /// Adds a module to the walk if it is new to it, and says so.
     fn reach_module(
         &mut self,
-        id: ModuleId,
-        path: &mut Vec<(ModuleId, usize)>,
-        unfinished: &mut Vec<ModuleId>,
+        module: Module,
+        path: &mut Vec<(Module, usize)>,
+        unfinished: &mut Vec<Module>,
     ) -> Result<bool> {
-        self.require_unfailed(id)?;
-        let is_new = self.modules[id].status == Status::Linked;
+        self.require_unfailed(module)?;
+        let is_new = self.status(module) == Status::Linked;
         if is_new {
             let now = self.module_time();
-            let module = &mut self.modules[id];
-            (module.status, module.progress.reached, module.progress.earliest) =
-                (Status::Running, now, now);
-            path.push((id, 0));
-            unfinished.push(id);
+            self.set_status(module, Status::Running);
+            self.set_part(module, Part::Reached, now);
+            self.set_part(module, Part::Earliest, now);
+            path.push((module, 0));
+            unfinished.push(module);
         }
         Ok(is_new)
     }
 
-    fn require_unfailed(&mut self, id: ModuleId) -> Result<()> {
-        if self.modules[id].status == Status::Failed {
-            Err(self.rethrow_failure(id))
-        } else {
-            Ok(())
+    fn require_unfailed(&mut self, module: Module) -> Result<()> {
+        if self.status(module) != Status::Failed {
+            return Ok(());
         }
-    }
-
-    fn rethrow_failure(&mut self, id: ModuleId) -> Abort {
-        let (error, name) = (self.module_part(id, Part::Error), self.modules[id].name.clone());
         self.throw_site = None;
-        match error.is_hole() {
-            true => self.plain_error(format_args!("A limit stopped the module {name}")),
-            false => self.rethrow(error),
-        }
+        Err(self.rethrow(self.part(module, Part::Error)))
     }
 
-    fn depend_on(&mut self, id: ModuleId, mut needed: ModuleId, start: u64) -> Result<()> {
-        let (status, earliest) =
-            (self.modules[needed].status, self.modules[needed].progress.earliest);
-        if status != Status::Running {
+    fn depend_on(&mut self, module: Module, mut needed: Module, start: u64) -> Result<()> {
+        let earliest = self.figure(needed, Part::Earliest);
+        if self.status(needed) != Status::Running {
             needed = self.cycle_root(needed);
             self.require_unfailed(needed)?;
-        } else if earliest > start {
-            let progress = &mut self.modules[id].progress;
-            progress.earliest = progress.earliest.min(earliest);
+        } else if earliest > start && earliest < self.figure(module, Part::Earliest) {
+            self.set_part(module, Part::Earliest, Handle::index(earliest));
         }
-        if self.modules[needed].progress.waits_since.is_some() {
-            self.modules[id].progress.blockers += 1;
-            self.modules[needed].progress.blocked.push(id);
+        if !self.is_waiting(needed) {
+            return Ok(());
         }
-        Ok(())
+        let blockers = self.figure(module, Part::Blockers) + 1;
+        self.set_part(module, Part::Blockers, Handle::index(blockers));
+        self.add_to_list(needed, Part::Blocked, module)
     }
 
     /// Runs a module whose imports have been walked, unless it must wait for one.
-    fn leave_module(&mut self, id: ModuleId, unfinished: &mut Vec<ModuleId>) -> Result<()> {
-        let is_blocked = self.modules[id].progress.blockers > 0;
-        if is_blocked || self.has_top_level_await(id) {
-            self.modules[id].progress.waits_since = Some(self.module_time());
+    fn leave_module(&mut self, module: Module, unfinished: &mut Vec<Module>) -> Result<()> {
+        let is_blocked = self.figure(module, Part::Blockers) > 0;
+        if is_blocked || self.has_top_level_await(module) {
+            let now = self.module_time();
+            self.set_part(module, Part::WaitsSince, now);
         }
         if !is_blocked {
-            self.run_body(id)?;
+            self.run_body(module)?;
         }
-        let Progress { reached, earliest, .. } = self.modules[id].progress;
-        if earliest == reached {
-            let first = unfinished.iter().rposition(|&it| it == id).expect("it was reached");
-            for member in unfinished.drain(first..) {
-                let module = &mut self.modules[member];
-                module.progress.root = Some(id);
-                if module.status == Status::Running {
-                    let waits = module.progress.waits_since.is_some();
-                    module.status = if waits { Status::Waiting } else { Status::Done };
+        if self.figure(module, Part::Earliest) != self.figure(module, Part::Reached) {
+            return Ok(());
+        }
+        let first = unfinished.iter().rposition(|it| self.is_same(it.0, module.0));
+        for member in unfinished.drain(first.expect("it was reached")..) {
+            self.set_part(member, Part::Root, module.0);
+            match self.status(member) {
+                Status::Running if self.is_waiting(member) => {
+                    self.set_status(member, Status::Waiting);
                 }
+                Status::Running => self.finish_module(member)?,
+                _ => {}
             }
         }
         Ok(())
     }
 
-    fn has_top_level_await(&self, id: ModuleId) -> bool {
-        self.modules[id]
-            .unit
-            .as_ref()
-            .is_some_and(|unit| unit.functions[0].kind == FunctionKind::Async)
+    pub(super) fn has_top_level_await(&self, module: Module) -> bool {
+        self.unit_of(module).is_some_and(|unit| unit.functions[0].kind == FunctionKind::Async)
     }
 
-    fn run_body(&mut self, id: ModuleId) -> Result<()> {
-        let body = self.module_part(id, Part::Body);
-        self.set_module_part(id, Part::Body, Handle::NULL);
-        if !self.has_top_level_await(id) {
+    fn run_body(&mut self, module: Module) -> Result<()> {
+        let body = self.part(module, Part::Body);
+        self.set_part(module, Part::Body, Handle::UNDEFINED);
+        if self.is_commonjs_facade(module) {
+            return self.evaluate_commonjs_facade(module, body);
+        }
+        self.check_commonjs_names(module)?;
+        if !self.has_top_level_await(module) {
             return self.resume_generator(body, Resume::Next, Handle::UNDEFINED).map(drop);
         }
         let promise = self.resume(body, Resume::Next, Handle::UNDEFINED)?;
         let [fulfilled, rejected] =
-            [&FULFILLED, &REJECTED].map(|it| self.new_function(it, &[id.handle()]));
+            [&FULFILLED, &REJECTED].map(|it| self.new_function(it, &[module.0]));
         self.then(promise, fulfilled, rejected, Handle::UNDEFINED)
     }
 
     /// Ends a module that was waiting, and runs those that had only it left to wait for.
-    fn release_blocked(&mut self, id: ModuleId) -> Result<()> {
-        if self.modules[id].status == Status::Failed {
+    fn release_blocked(&mut self, module: Module) -> Result<()> {
+        if self.status(module) == Status::Failed {
             return Ok(());
         }
-        self.finish_module(id)?;
-        for ready in self.gather_ready(id)? {
+        let gathered = self.gather_ready(module)?;
+        self.finish_module(module)?;
+        for ready in gathered {
             self.turn(|rt| {
-                if rt.modules[ready].status == Status::Failed {
+                if rt.status(ready) == Status::Failed {
                     return Ok(());
                 }
                 let result = rt.run_body(ready);
-                match rt.catch(result).inspect_err(|_| rt.mark_failed(ready, Handle::HOLE))? {
+                match rt.catch(result)? {
                     Err(error) => rt.fail_with_blocked(ready, error),
                     Ok(()) if rt.has_top_level_await(ready) => Ok(()),
                     Ok(()) => rt.finish_module(ready),
@@ -210,57 +199,64 @@ impl Runtime {
         Ok(())
     }
 
+    fn blocked_by(&self, module: Module) -> Vec<Module> {
+        (0..).map_while(|index| self.listed(module, Part::Blocked, index)).collect()
+    }
+
     /// The modules that can run now, or as soon as others among them have run without waiting.
-    fn gather_ready(&mut self, finished: ModuleId) -> Result<Vec<ModuleId>> {
+    fn gather_ready(&mut self, finished: Module) -> Result<Vec<Module>> {
         let (mut ready, mut pending) = (Vec::new(), vec![finished]);
-        while let Some(id) = pending.pop() {
-            for index in 0..self.modules[id].progress.blocked.len() {
+        while let Some(module) = pending.pop() {
+            for blocked in self.blocked_by(module) {
                 self.spend(1)?;
-                let blocked = self.modules[id].progress.blocked[index];
-                if self.modules[self.cycle_root(blocked)].status == Status::Failed {
+                if self.status(self.cycle_root(blocked)) == Status::Failed {
                     continue;
                 }
-                let progress = &mut self.modules[blocked].progress;
-                progress.blockers -= 1;
-                if progress.blockers == 0 && progress.waits_since.is_some() {
+                let blockers = self.figure(blocked, Part::Blockers) - 1;
+                self.set_part(blocked, Part::Blockers, Handle::index(blockers));
+                if blockers == 0 && self.is_waiting(blocked) {
                     ready.push(blocked);
                     pending.extend((!self.has_top_level_await(blocked)).then_some(blocked));
                 }
             }
         }
-        ready.sort_unstable_by_key(|&id| self.modules[id].progress.waits_since);
+        ready.sort_unstable_by_key(|&module| self.figure(module, Part::WaitsSince));
         Ok(ready)
     }
 
-    fn finish_module(&mut self, id: ModuleId) -> Result<()> {
-        let module = &mut self.modules[id];
-        (module.status, module.progress.waits_since) = (Status::Done, None);
-        self.pending_promise(id).map_or(Ok(()), |it| self.resolve_promise(it, Handle::UNDEFINED))
+    fn finish_module(&mut self, module: Module) -> Result<()> {
+        self.set_status(module, Status::Done);
+        self.set_part(module, Part::WaitsSince, Handle::UNDEFINED);
+        self.release_imports(module);
+        let promise = self.pending_promise(module);
+        promise.map_or(Ok(()), |it| self.resolve_promise(it, Handle::UNDEFINED))
     }
 
-    fn pending_promise(&self, id: ModuleId) -> Option<Handle> {
-        Some(self.module_part(id, Part::Promise))
+    fn pending_promise(&self, module: Module) -> Option<Handle> {
+        Some(self.part(module, Part::Promise))
             .filter(|&it| it.is_object() && self.promise_state(it).0 == PromiseState::Pending)
     }
 
-    fn mark_failed(&mut self, id: ModuleId, error: Handle) {
-        let module = &mut self.modules[id];
-        (module.status, module.progress.waits_since) = (Status::Failed, None);
-        self.set_module_part(id, Part::Error, error);
-        self.set_module_part(id, Part::Body, Handle::NULL);
+    fn mark_failed(&mut self, module: Module, error: Handle) {
+        self.set_status(module, Status::Failed);
+        self.set_part(module, Part::Error, error);
+        for part in [Part::WaitsSince, Part::Body] {
+            self.set_part(module, part, Handle::UNDEFINED);
+        }
     }
 
     /// Fails a module that was waiting, and every module that waits for it.
-    fn fail_with_blocked(&mut self, id: ModuleId, error: Handle) -> Result<()> {
-        let mut pending = vec![id];
-        while let Some(id) = pending.pop() {
-            if matches!(self.modules[id].status, Status::Done | Status::Failed) {
+    fn fail_with_blocked(&mut self, module: Module, error: Handle) -> Result<()> {
+        let mut pending = vec![module];
+        while let Some(module) = pending.pop() {
+            if matches!(self.status(module), Status::Done | Status::Failed) {
                 continue;
             }
-            pending.extend(self.modules[id].progress.blocked.iter().rev());
+            pending.extend(self.blocked_by(module).into_iter().rev());
             self.turn(|rt| {
-                rt.mark_failed(id, error);
-                rt.pending_promise(id).map_or(Ok(()), |promise| rt.reject_promise(promise, error))
+                rt.mark_failed(module, error);
+                rt.set_part(module, Part::Blocked, Handle::UNDEFINED);
+                rt.pending_promise(module).map_or(Ok(()), |it| rt.reject_promise(it, error))
             })?;
         }
         Ok(())

@@ -3,105 +3,136 @@
 //! <https://tc39.es/ecma262/#sec-moduledeclarationlinking>
 
 use super::exports::Resolution;
-use super::{ModuleId, Part, Status, code_bytes};
-use crate::bytecode::{Exported, Imported, SharedVariable};
-use crate::runtime::{Handle, Result, Runtime};
+use super::{Module, Part, Status};
+use crate::bytecode::{Exported, Imported, Interface, SharedVariable};
+use crate::heap::{Object, ProgramData};
+use crate::runtime::{Abort, Handle, Result, Runtime};
 use foldhash::HashSet;
 
 impl Runtime {
     /// A failure leaves every module of the graph unlinked that was, so that it can be tried again.
-    pub(super) fn link_module(&mut self, root: ModuleId) -> Result<()> {
+    pub(super) fn link_module(&mut self, root: Module) -> Result<()> {
         let unlinked = self.load_graph(root)?;
-        for &id in &unlinked {
-            self.turn(|rt| rt.bind_imports(id))?;
+        for step in [Self::expect_commonjs_names, Self::bind_imports, Self::instantiate] {
+            unlinked.iter().try_for_each(|&module| self.turn(|rt| step(rt, module)))?;
         }
-        for &id in &unlinked {
-            self.turn(|rt| rt.instantiate(id))?;
-        }
-        unlinked.iter().for_each(|&id| self.modules[id].status = Status::Linked);
+        unlinked.iter().for_each(|&module| self.set_status(module, Status::Linked));
         Ok(())
     }
 
     /// Loads all that `root` needs. Gives the unlinked modules, each after those that it imports.
-    fn load_graph(&mut self, root: ModuleId) -> Result<Vec<ModuleId>> {
+    fn load_graph(&mut self, root: Module) -> Result<Vec<Module>> {
         let (mut order, mut path, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
         let mut met = Some(root);
         loop {
-            let is_new =
-                |&id: &ModuleId| self.modules[id].status == Status::Unlinked && seen.insert(id);
-            let requests = |id: ModuleId| (id, 0..self.modules[id].interface.requests.len());
-            path.extend(met.take().filter(is_new).map(requests));
-            let Some((id, requests)) = path.last_mut() else { return Ok(order) };
-            match requests.next() {
-                Some(index) => {
-                    self.turn(|rt| rt.load_request(*id, index).map(|it| met = Some(it)))?
-                }
-                None => order.extend(path.pop().map(|(id, _)| id)),
+            if let Some(module) = met.take()
+                && self.status(module) == Status::Unlinked
+                && seen.insert(self.identity(module))
+            {
+                // What an earlier try found may have been forgotten since.
+                self.set_part(module, Part::Dependencies, Handle::UNDEFINED);
+                self.set_part(module, Part::Exports, Handle::UNDEFINED);
+                let interface = self.interface_of(module).expect("a synthetic module is linked");
+                path.push((module, 0..interface.requests.len(), interface));
             }
+            let Some((module, requests, interface)) = path.last_mut() else { return Ok(order) };
+            let Some(index) = requests.next() else {
+                order.extend(path.pop().map(|(module, ..)| module));
+                continue;
+            };
+            met = Some(self.turn(|rt| {
+                let found = rt.load_request(*module, &interface.requests[index])?;
+                rt.add_to_list(*module, Part::Dependencies, found).map(|()| found)
+            })?);
         }
     }
 
-    fn bind_imports(&mut self, id: ModuleId) -> Result<()> {
-        let interface = self.modules[id].interface.clone();
+    fn bind_imports(&mut self, module: Module) -> Result<()> {
+        let Some(interface) = self.interface_of(module) else { return Ok(()) };
         for export in interface.exports.values().filter(|_| !interface.may_forward_types) {
             if let Exported::Forwarded(source) = export {
-                self.turn(|rt| rt.imported_cell(id, source).map(drop))?;
+                self.turn(|rt| rt.imported_cell(module, source).map(drop))?;
             }
         }
         for (slot, variable) in interface.variables.iter().enumerate() {
             let SharedVariable::Imported(source) = variable else { continue };
             self.turn(|rt| {
-                let cell = rt.imported_cell(id, source)?;
-                rt.enter(|cx| rt.shared_slot(cx, id, slot).set(cx, cx.value(cell)));
+                let cell = rt.imported_cell(module, source)?;
+                rt.enter(|cx| Self::shared_slot(cx, module, slot).set(cx, cx.value(cell)));
                 Ok(())
             })?;
         }
         Ok(())
     }
 
-    fn imported_cell(&mut self, id: ModuleId, source: &Imported) -> Result<Handle> {
-        let from = self.modules[id].dependencies[source.request];
+    fn imported_cell(&mut self, module: Module, source: &Imported) -> Result<Handle> {
+        let from = self.dependency(module, source.request);
         let Some(name) = &source.name else { return Ok(self.namespace_cell(from)) };
-        let fault = match self.resolve_export(from, name)? {
-            Resolution::Found(origin) => return Ok(self.cell_of(origin)),
-            Resolution::Missing => "has no export",
-            Resolution::Ambiguous => "has conflicting star exports",
-        };
-        let specifier = &self.modules[id].interface.requests[source.request].specifier;
+        match self.resolve_export(from, name)? {
+            Resolution::Found(cell) => Ok(cell),
+            Resolution::Missing => Err(self.bad_import(module, source, "has no export")),
+            Resolution::Ambiguous => {
+                Err(self.bad_import(module, source, "has conflicting star exports"))
+            }
+        }
+    }
+
+    pub(super) fn bad_import(&mut self, module: Module, source: &Imported, fault: &str) -> Abort {
+        let interface = self.interface_of(module).expect("only an ES module imports");
+        let specifier = &interface.requests[source.request].specifier;
+        let name = source.name.as_deref().unwrap_or_default();
         let abort = self.syntax_error(format!("The module \"{specifier}\" {fault} named '{name}'"));
-        Err(self.blame(abort, id, source.span))
+        self.blame(abort, module, source.span)
     }
 
     /// Runs the top level as far as its first statement, which makes the exported functions.
-    fn instantiate(&mut self, id: ModuleId) -> Result<()> {
-        let module = &self.modules[id];
-        let Some(unit) =
-            module.unit.clone().filter(|_| self.module_part(id, Part::Body).is_undefined())
-        else {
-            return Ok(());
-        };
-        let captures: Vec<_> = match &module.interface.captures {
-            Some(slots) => self.enter(|cx| {
-                slots.iter().map(|&slot| cx.root(self.shared_slot(cx, id, slot).get())).collect()
-            }),
-            None => vec![self.module_part(id, Part::Cells)],
-        };
-        // From here on, the program counts the bytes of the code.
-        let bytes = module.charge.bytes().saturating_sub(code_bytes(&unit));
-        self.enter(|cx| module.charge.set(&cx.meter, bytes));
-        let top_level = self.load(unit, &captures);
-        self.set_owner(top_level, id.handle());
-        self.set_module_part(id, Part::TopLevel, top_level);
-        let body = self.call(top_level, Handle::UNDEFINED, &[])?;
-        self.set_module_part(id, Part::Body, body);
+    fn instantiate(&mut self, module: Module) -> Result<()> {
+        let Some(interface) = self.interface_of(module) else { return Ok(()) };
+        let body = self.call(self.top_level(module, &interface), Handle::UNDEFINED, &[])?;
+        self.set_part(module, Part::Body, body);
         Ok(())
     }
 
-    /// Tells the program of a closure what its imports are relative to: a module, or a name.
-    pub(super) fn set_owner(&self, closure: Handle, owner: Handle) {
-        self.enter(|cx| {
-            let code = cx.object(closure).code().expect("a top level is a closure");
-            code.program().owner.set(cx, cx.value(owner));
+    /// A closure of function 0 over the shared variables as they are now.
+    fn top_level(&self, module: Module, interface: &Interface) -> Handle {
+        let (program, cells) = (self.part(module, Part::Program), self.part(module, Part::Cells));
+        let closure = self.enter(|cx| {
+            let captures: Vec<_> = match &interface.captures {
+                Some(slots) => {
+                    slots.iter().map(|&slot| Self::shared_slot(cx, module, slot).get()).collect()
+                }
+                None => vec![cx.value(cells)],
+            };
+            let code = cx.value(program).node::<ProgramData>().code(cx, 0);
+            cx.root(Object::closure(cx, code, captures.into_iter()))
         });
+        self.set_part(module, Part::TopLevel, closure);
+        closure
+    }
+
+    /// Lets go of what only linking and evaluation needed. The functions that use an import have
+    /// its cell, and the rest of the imported module may then be freed when it is forgotten.
+    pub(super) fn release_imports(&self, module: Module) {
+        self.set_part(module, Part::Blocked, Handle::UNDEFINED);
+        let Some(interface) = self.interface_of(module) else { return };
+        let forwarded = interface.exports.values().filter_map(|export| match export {
+            Exported::Forwarded(source) => Some(source.request),
+            Exported::Slot(_) => None,
+        });
+        let needed: HashSet<_> = forwarded.chain(interface.stars.iter().copied()).collect();
+        self.enter(|cx| {
+            let list = cx.object(module.0).internal(Part::Dependencies as usize).as_object();
+            let nothing = cx.value(Handle::UNDEFINED);
+            for request in (0..interface.requests.len()).filter(|it| !needed.contains(it)) {
+                list.inspect(|list| list.set_element(cx, request, nothing));
+            }
+            // Direct `eval` reads the environment itself.
+            for (slot, variable) in interface.variables.iter().enumerate() {
+                if matches!(variable, SharedVariable::Imported(_)) && interface.captures.is_some() {
+                    Self::shared_slot(cx, module, slot).set(cx, nothing);
+                }
+            }
+        });
+        self.top_level(module, &interface);
     }
 }

@@ -1,169 +1,202 @@
 //! From a specifier to a compiled module, through the host's loader.
 
-use super::{ModuleId, Part};
-use crate::bytecode::{Exported, Interface, SharedVariable};
-use crate::compile;
-use crate::heap::{Core, Value};
-use crate::runtime::{Abort, Handle, Result, Runtime};
+use super::{LoadError, Loader, Module, ModuleFormat, ModuleKind};
+use crate::bytecode::{CommonJsUse, Request, Unit};
+use crate::compile::js::Reading;
+use crate::heap::{Class, Core, Native, function};
+use crate::runtime::{Abort, Call, Handle, Result, Runtime};
 use crate::syntax::Source;
 use crate::text::Text;
 use std::fmt::Display;
 use std::sync::Arc;
 
-/// Why a [`Loader`] cannot give a module. The script sees an `Error` with its message.
-pub type LoadError = Box<dyn std::error::Error + Send + Sync>;
+/// `import.meta.resolve`. It holds the name of its module.
+static RESOLVE: Native = function("resolve", 1, resolve_url);
 
-/// How an import wants its source read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ModuleKind {
-    /// An import with no `type`.
-    JavaScript,
-    /// An import `with { type: "json" }`.
-    Json,
+fn resolve_url(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let specifier = rt.to_string(call.arg(0)).and_then(|it| rt.short_text(it))?;
+    let referrer = rt.short_text(rt.internal(call.callee, 0))?;
+    let name = rt.resolve_name(Asker::Import, &specifier, &referrer)?;
+    Ok(rt.string(&rt.meta_property(&name, "url").unwrap_or(name)))
 }
 
-/// Finds the modules that scripts import. A VM without one can import nothing.
-pub trait Loader: Send + 'static {
-    /// The name of the module that `specifier` means in the script or module named `referrer`,
-    /// which is empty for an import by the host. All imports of one name share one module.
-    fn resolve(
-        &mut self,
-        specifier: &str,
-        referrer: &str,
-    ) -> std::result::Result<String, LoadError>;
-
-    /// The source of a module that [`resolve`](Self::resolve) has named.
-    fn load(&mut self, name: &str, kind: ModuleKind) -> std::result::Result<String, LoadError>;
-
-    /// The properties of a module's `import.meta`. Its `url` is its name, unless this gives one.
-    fn meta(&mut self, _name: &str) -> Vec<(String, String)> {
-        Vec::new()
-    }
-}
-
-impl ModuleKind {
-    /// The kind that one attribute of an import asks for.
-    pub(super) fn of_attribute(key: &str, value: &str) -> std::result::Result<Self, String> {
-        match (key, value) {
-            ("type", "json") => Ok(ModuleKind::Json),
-            ("type", _) => Err(format!("The module type \"{value:.60}\" is not supported")),
-            _ => Err(format!("The import attribute '{key:.60}' is not supported")),
-        }
-    }
+/// Which of the two module systems wants a module.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Asker {
+    Import,
+    Require,
 }
 
 impl Runtime {
-    /// The module that `specifier` means, compiled if it is new.
+    /// The module that an import of `specifier` means, compiled if it is new.
     pub fn find_module(
         &mut self,
         specifier: &str,
         referrer: &str,
         kind: ModuleKind,
-    ) -> Result<ModuleId> {
-        let name: Arc<str> =
-            self.ask_loader(specifier, |it| it.resolve(specifier, referrer))?.into();
-        if let Some(&known) = self.modules.by_name.get(&(name.clone(), kind)) {
+    ) -> Result<Module> {
+        let name = self.resolve_name(Asker::Import, specifier, referrer)?;
+        if let Some(known) = self.registered_module(&name, kind) {
             return Ok(known);
         }
-        let text = self.ask_loader(specifier, |loader| loader.load(&name, kind))?;
+        let text = self.ask_loader(Asker::Import, specifier, |it| it.load(&name, kind))?;
         if kind == ModuleKind::Json {
-            return self.add_json(name, &text);
+            let value = self.parse_json_file(&name, &text)?;
+            return self.add_synthetic_module(&name, kind, &[("default", value)]);
         }
-        let source = Source::new(&name, &text);
-        drop(text);
-        let unit = self.compile(source, compile::js::module);
-        let unit = unit.map_err(|abort| self.keep_throw_site(abort))?;
-        self.add_module(unit)
+        let unit = self.compile_loaded(Asker::Import, &name, text)?;
+        self.add_compiled_module(unit)
     }
 
-    fn ask_loader(
-        &mut self,
-        specifier: &str,
-        ask: impl FnOnce(&mut dyn Loader) -> std::result::Result<String, LoadError>,
-    ) -> Result<String> {
-        let answer = match &mut self.modules.loader {
-            Some(loader) => ask(loader.as_mut()),
-            None => Err("this VM has no module loader".into()),
-        };
-        self.check_clock()?;
-        answer.map_err(|why| {
-            self.plain_error(format_args!("Cannot import \"{specifier:.500}\": {why}"))
+    /// Adds an ES module, or the module by which they import a CommonJS one.
+    pub fn add_compiled_module(&mut self, unit: Arc<Unit>) -> Result<Module> {
+        match unit.commonjs {
+            CommonJsUse::Wrapped => self.add_commonjs_facade(unit),
+            _ => self.add_module(unit),
+        }
+    }
+
+    pub fn resolve_name(&mut self, asker: Asker, specifier: &str, from: &str) -> Result<String> {
+        self.ask_loader(asker, specifier, |loader| match asker {
+            Asker::Import => loader.resolve(specifier, from),
+            Asker::Require => loader.resolve_require(specifier, from),
         })
     }
 
-    pub(super) fn plain_error(&mut self, message: impl Display) -> Abort {
-        let error = self.new_error(Core::ErrorPrototype, message);
-        self.throw(error)
-    }
-
-    fn add_json(&mut self, name: Arc<str>, text: &str) -> Result<ModuleId> {
-        self.reserve(2 * text.len())?;
-        let text = self.text(Text::from(text))?;
-        let parsed = (self.builtins.parse_json)(self, text);
-        let value = match self.catch(parsed)? {
-            Ok(value) => value,
-            Err(error) => {
-                let message = self.get(error, "message").and_then(|it| self.to_string(it))?;
-                let message = self.with_units(message, |units| format!("{name}: {units}"));
-                return Err(self.syntax_error(message));
-            }
-        };
-        let interface = Interface {
-            variables: vec![SharedVariable::Own { has_dead_zone: false }],
-            exports: [("default".into(), Exported::Slot(0))].into_iter().collect(),
-            ..Interface::default()
-        };
-        let id = self.register_module(name, Arc::new(interface), None)?;
-        self.enter(|cx| {
-            let variable = Value::as_variable(self.shared_slot(cx, id, 0).get());
-            variable.expect("it has a cell").set(cx, cx.value(value));
-        });
-        Ok(id)
-    }
-
-    /// The module of a request of `id`. Its earlier requests have been loaded.
-    pub(super) fn load_request(&mut self, id: ModuleId, index: usize) -> Result<ModuleId> {
-        let module = &self.modules[id];
-        if let Some(&known) = module.dependencies.get(index) {
-            return Ok(known);
+    pub(super) fn format_of(&self, name: &str) -> ModuleFormat {
+        match &self.modules.loader {
+            Some(loader) => loader.lock().format(name),
+            None => ModuleFormat::of_extension(name),
         }
-        let (interface, referrer) = (module.interface.clone(), module.name.clone());
-        let request = &interface.requests[index];
+    }
+
+    pub(super) fn compile_loaded(
+        &mut self,
+        asker: Asker,
+        name: &str,
+        text: String,
+    ) -> Result<Arc<Unit>> {
+        let source = Source::new(name, &text);
+        drop(text);
+        let reading = self.declared_reading(name).unwrap_or(match asker {
+            Asker::Import => Reading::ModuleOrCommonJs,
+            Asker::Require => Reading::CommonJsOrModule,
+        });
+        self.compile_as(reading, source).map_err(|abort| self.keep_throw_site(abort))
+    }
+
+    pub fn compile_as(&mut self, reading: Reading, source: Source) -> Result<Arc<Unit>> {
+        self.compile(source, |source, settings| reading.compile(source, settings))
+    }
+
+    fn declared_reading(&self, name: &str) -> Option<Reading> {
+        match self.format_of(name) {
+            ModuleFormat::Module => Some(Reading::Module),
+            ModuleFormat::CommonJs => Some(Reading::CommonJs),
+            ModuleFormat::CommonJsOrModule => Some(Reading::CommonJsOrModule),
+            ModuleFormat::Json | ModuleFormat::Unknown => None,
+        }
+    }
+
+    /// How to read a program that the host runs. If the host or an earlier script has defined one of
+    /// CommonJS's variables as a global, a script that uses them means those.
+    pub fn reading_of_program(&self, name: &str) -> Reading {
+        let has_own = self.enter(|cx| {
+            let mut keys = ["require", "module", "exports"].into_iter().map(|name| cx.key(name));
+            let scopes = [cx.global_lexicals(), cx.core(Core::Global)];
+            keys.any(|key| scopes.iter().any(|scope| scope.own_property(cx, key).is_some()))
+        });
+        let guessed = if has_own { Reading::ScriptOrModule } else { Reading::Any };
+        self.declared_reading(name).unwrap_or(guessed)
+    }
+
+    pub(super) fn ask_loader(
+        &mut self,
+        asker: Asker,
+        specifier: &str,
+        ask: impl FnOnce(&mut dyn Loader) -> std::result::Result<String, LoadError>,
+    ) -> Result<String> {
+        // A loader is likely to call the system, which takes as long as many turns of a loop.
+        self.spend(16 + specifier.len() / 8)?;
+        let answer = match &self.modules.loader {
+            Some(loader) => ask(&mut *loader.lock()),
+            None => Err("this VM has no module loader".into()),
+        };
+        self.check_clock()?;
+        answer.map_err(|why| match asker {
+            Asker::Import => self.coded_error(
+                "ERR_MODULE_NOT_FOUND",
+                format_args!("Cannot import \"{specifier:.500}\": {why}"),
+            ),
+            Asker::Require => self.coded_error(
+                "MODULE_NOT_FOUND",
+                format_args!("Cannot find module '{specifier:.500}': {why}"),
+            ),
+        })
+    }
+
+    /// Throws an `Error` with the `code` that Node gives it, which packages test for.
+    pub(super) fn coded_error(&mut self, code: &str, message: impl Display) -> Abort {
+        let error = self.new_error(Core::ErrorPrototype, message);
+        let coded = self.create_property(error, "code", self.string(code));
+        coded.err().unwrap_or_else(|| self.throw(error))
+    }
+
+    pub(super) fn parse_json_file(&mut self, name: &str, text: &str) -> Result<Handle> {
+        self.reserve(2 * text.len())?;
+        let text = self.text(Text::from(text.trim_start_matches('\u{feff}')))?;
+        let parsed = (self.builtins.parse_json)(self, text);
+        self.catch(parsed)?.or_else(|error| {
+            let message = self.get(error, "message").and_then(|it| self.to_string(it))?;
+            let message = self.with_units(message, |units| format!("{name}: {units}"));
+            Err(self.syntax_error(message))
+        })
+    }
+
+    /// The module of one of the requests of `module`.
+    pub(super) fn load_request(&mut self, module: Module, request: &Request) -> Result<Module> {
         let mut attributes = request.attributes.iter();
         let kind = attributes.try_fold(ModuleKind::JavaScript, |_, (key, value)| {
             ModuleKind::of_attribute(key, value)
         });
-        self.throw_site = None;
-        let found = kind
-            .map_err(|message| self.syntax_error(message))
-            .and_then(|kind| self.find_module(&request.specifier, &referrer, kind));
-        match found {
-            Ok(found) => self.modules[id].dependencies.push(found),
-            // A syntax error has a place of its own.
-            Err(abort) if self.throw_site.is_some() => return Err(abort),
-            Err(abort) => return Err(self.blame(abort, id, request.span)),
-        }
-        found
+        let kind = kind.map_err(|message| self.syntax_error(message));
+        let referrer = self.module_name(module);
+        let found = kind.and_then(|kind| self.find_module(&request.specifier, &referrer, kind));
+        // A syntax error has a place of its own.
+        found.map_err(|abort| match self.is_placed_by_compiler() {
+            true => abort,
+            false => self.blame(abort, module, request.span),
+        })
     }
 
-    /// `import.meta`, in the running module.
+    fn meta_properties(&self, name: &str) -> Vec<(String, String)> {
+        self.modules.loader.as_ref().map(|it| it.lock().meta(name)).unwrap_or_default()
+    }
+
+    pub(super) fn meta_property(&self, name: &str, key: &str) -> Option<String> {
+        self.meta_properties(name).into_iter().find(|(it, _)| it == key).map(|(_, value)| value)
+    }
+
+    /// `import.meta`, in the running module. Its program keeps it, so that a function which
+    /// outlives the module does not hold the module's exports.
     pub(in crate::runtime) fn import_meta(&mut self) -> Result<Handle> {
-        let id =
-            ModuleId::of(self.enter(|cx| cx.root(cx.stack.top().code().program().owner.get())));
-        if self.module_part(id, Part::Meta).is_undefined() {
-            let (meta, name) = (self.new_object(), self.modules[id].name.clone());
-            self.try_set_prototype(meta, Handle::NULL)?;
-            let mut properties =
-                self.modules.loader.as_mut().map(|it| it.meta(&name)).unwrap_or_default();
-            if properties.iter().all(|(key, _)| key != "url") {
-                properties.push(("url".to_owned(), name.to_string()));
-            }
-            for (key, value) in properties {
-                self.create_property(meta, key.as_str(), self.string(&value))?;
-            }
-            self.set_module_part(id, Part::Meta, meta);
+        let (known, unit) = self.enter(|cx| {
+            let program = cx.stack.top().code().program();
+            (cx.root(program.owner.get()), program.unit.clone())
+        });
+        if known.is_object() {
+            return Ok(known);
         }
-        Ok(self.module_part(id, Part::Meta))
+        let (meta, name) = (self.new_instance(Class::Plain, Handle::NULL, &[]), &unit.source.name);
+        let mut properties = self.meta_properties(name);
+        if properties.iter().all(|(key, _)| key != "url") {
+            properties.push(("url".to_owned(), name.clone()));
+        }
+        self.create_property(meta, "resolve", self.new_function(&RESOLVE, &[self.string(name)]))?;
+        for (key, value) in properties {
+            self.create_property(meta, key.as_str(), self.string(&value))?;
+        }
+        self.enter(|cx| cx.stack.top().code().program().owner.set(cx, cx.value(meta)));
+        Ok(meta)
     }
 }

@@ -1,8 +1,8 @@
 //! Namespace objects: <https://tc39.es/ecma262/#sec-module-namespace-exotic-objects>
 
 use super::exports::Resolution;
-use super::{ModuleId, Part};
-use crate::heap::{Attrs, Class, Cursor, Table, TableData, Value, VarCell};
+use super::{Module, Part, Status};
+use crate::heap::{Attrs, Class, TableData};
 use crate::runtime::reflect::Exotic;
 use crate::runtime::{Descriptor, Handle, Key, Result, Runtime};
 
@@ -13,46 +13,50 @@ const EXPORTS: usize = 1;
 pub struct Namespace;
 
 impl Runtime {
-    pub fn namespace(&self, id: ModuleId) -> Handle {
-        self.cell_value(self.namespace_cell(id))
+    pub fn namespace(&self, module: Module) -> Handle {
+        self.cell_value(self.namespace_cell(module))
     }
 
-    pub(super) fn namespace_cell(&self, id: ModuleId) -> Handle {
-        if self.module_part(id, Part::Namespace).is_undefined() {
-            let slots = [id.handle(), Handle::UNDEFINED];
+    pub(super) fn namespace_cell(&self, module: Module) -> Handle {
+        if self.part(module, Part::Namespace).is_undefined() {
+            let slots = [module.0, Handle::UNDEFINED];
             let namespace = self.new_instance(Class::ModuleNamespace, Handle::NULL, &slots);
             // Caches tell one namespace from another by its shape.
             self.enter(|cx| _ = cx.object(namespace).own_dictionary(cx));
-            let cell = self.enter(|cx| cx.root(VarCell::new(cx, cx.value(namespace))));
-            self.set_module_part(id, Part::Namespace, cell);
+            self.set_part(module, Part::Namespace, self.new_cell(namespace));
         }
-        self.module_part(id, Part::Namespace)
+        self.part(module, Part::Namespace)
     }
 
-    fn cell_value(&self, cell: Handle) -> Handle {
-        self.enter(|cx| cx.root(cx.value(cell).as_variable().map_or(Value::HOLE, |it| it.get())))
+    /// Another namespace of the module, in which `__esModule` is true.
+    pub(super) fn marked_namespace(&mut self, module: Module) -> Result<Handle> {
+        let marked = self.new_module("", Status::Done);
+        let table = self.export_table(self.namespace(module))?;
+        let mark = (self.string("__esModule"), self.new_cell(Handle::bool(true)));
+        for (name, cell) in self.table_entries(table).into_iter().chain([mark]) {
+            self.turn(|rt| rt.note_export(marked, name, cell))?;
+        }
+        Ok(self.namespace(marked))
     }
 
     fn export_table(&mut self, namespace: Handle) -> Result<Handle> {
-        let known = self.internal(namespace, EXPORTS);
-        if !known.is_undefined() {
-            return Ok(known);
+        if self.internal(namespace, EXPORTS).is_undefined() {
+            let table = self.scope(|rt| rt.list_exports(Module(rt.internal(namespace, MODULE))))?;
+            self.set_internal(namespace, EXPORTS, table);
         }
-        let table = self.enter(|cx| cx.root(Table::new(cx)));
-        for (name, asked) in self.export_names(ModuleId::of(self.internal(namespace, MODULE)))? {
-            self.turn(|rt| {
-                let Resolution::Found(origin) = rt.resolve_export(asked, &name)? else {
-                    return Ok(());
-                };
-                rt.reserve(rt.enter(|cx| cx.value(table).node::<TableData>().growth_bytes()))?;
-                let (name, cell) = (rt.key_value(rt.key(&*name)), rt.cell_of(origin));
-                rt.enter(|cx| {
-                    cx.value(table).node::<TableData>().insert(cx, cx.value(name), cx.value(cell))
-                });
-                Ok(())
+        Ok(self.internal(namespace, EXPORTS))
+    }
+
+    fn list_exports(&mut self, module: Module) -> Result<Handle> {
+        let table = self.new_table();
+        for (name, asked) in self.export_names(module)? {
+            self.turn(|rt| match rt.resolve_export(asked, &name)? {
+                Resolution::Found(cell) => {
+                    rt.set_table_entry(table, rt.key_value(rt.key(&*name)), cell)
+                }
+                _ => Ok(()),
             })?;
         }
-        self.set_internal(namespace, EXPORTS, table);
         Ok(table)
     }
 
@@ -140,10 +144,7 @@ impl Exotic for Namespace {
 
     fn own_keys(&self, rt: &mut Runtime, object: Handle) -> Result<Vec<Key>> {
         let table = rt.export_table(object)?;
-        let names: Vec<_> = rt.enter(|cx| {
-            let (table, mut cursor) = (cx.value(table).node::<TableData>(), Cursor::default());
-            std::iter::from_fn(|| table.next(&mut cursor)).map(|(name, _)| cx.root(name)).collect()
-        });
+        let names: Vec<_> = rt.table_entries(table).into_iter().map(|(name, _)| name).collect();
         rt.spend(names.len())?;
         names.into_iter().chain([Key::TO_STRING_TAG.handle()]).map(|name| rt.to_key(name)).collect()
     }

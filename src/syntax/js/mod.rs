@@ -4,6 +4,7 @@
 //! backs up: what turns out to be a pattern or a parameter list is converted from the expression.
 
 pub mod ast;
+pub mod commonjs;
 mod declared;
 mod deferral;
 mod highlight;

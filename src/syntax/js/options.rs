@@ -11,6 +11,8 @@ pub enum Goal {
     Module,
     /// A module if it has an `import` or `export` declaration, and otherwise a script.
     ScriptOrModule,
+    /// The body of a function of [`Atom::COMMONJS`]. The program is one statement: that function.
+    CommonJs,
     Eval,
     /// A script typed at a prompt. It may use `await`, and is an expression if it opens with `{`
     /// and can be one.

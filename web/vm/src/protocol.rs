@@ -97,7 +97,7 @@ struct Site {
 impl Failure {
     pub fn new(error: &Error, settings: Settings) -> Self {
         let (mut message, mut notes, mut site) = (error.to_string(), Vec::new(), None);
-        if let Error::Stopped { limit, site: stood, retainers } = error {
+        if let Error::Stopped { limit, site: stood, retainers, .. } = error {
             if *limit == Limit::Memory {
                 message += &format!(" of {}", upvale::memory::Size(settings.max_memory));
             }
@@ -110,7 +110,7 @@ impl Failure {
                 }
                 _ => {}
             }
-            notes = thrown.frames.iter().map(|frame| format!("at {frame}")).collect();
+            notes = thrown.frames.iter().flat_map(Frame::stack_lines).map(|line| format!("at {line}")).collect();
             notes.dedup();
             site = thrown.site.as_ref();
         }

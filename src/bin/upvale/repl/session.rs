@@ -2,7 +2,6 @@
 
 use super::screen::Screen;
 use crate::failure::{self, Failure};
-use crate::imports::Imports;
 use crate::options::{Language, RunOptions};
 use crate::program::Program;
 use std::mem::ManuallyDrop;
@@ -25,8 +24,7 @@ pub struct Session {
 impl Session {
     pub fn new(options: &RunOptions, repl: Repl, screen: Arc<Screen>) -> Result<Self, Failure> {
         let console = screen.clone();
-        let builder = options.vm.builder().typescript(options.lang == Some(Language::Ts));
-        let builder = builder.loader(Imports::new("<repl>", options));
+        let builder = options.builder("<repl>", &[]);
         let mut vm = builder.console(move |stream, line| console.print(stream, line)).build();
         vm.set_global("scriptArgs", Vec::<String>::new())?;
         let (vm, has_own_clock) = (ManuallyDrop::new(vm), options.vm.seed.is_some());

@@ -16,6 +16,7 @@ pub use expressions::{is_direct_eval, is_short_list};
 pub use functions::FunctionFacts;
 pub use hoisting::disposal_of;
 
+use super::commonjs::FreeUses;
 use super::hidden::Hidden;
 use super::module::Declarations;
 use crate::scope::{BindingId, BindingKind, Builder, FunctionId, ScopeId, ScopeKind, Use};
@@ -35,6 +36,7 @@ pub struct Facts<'a> {
     pub outside: OutsideDeclarations<'a>,
     /// The identifiers that mean a member of an enum or a namespace, with the variable of that.
     pub members: HashMap<NodeId, BindingId>,
+    pub commonjs: FreeUses,
 }
 
 /// Each is indexed by node.
@@ -71,8 +73,8 @@ impl Facts<'_> {
         nodes.bindings.resize(count, None);
         nodes.scopes.resize(count, None);
         nodes.function_ids.resize(count, None);
-        let (functions, classes, copied_to_var, outside, members) = Default::default();
-        Facts { hidden, nodes, functions, classes, copied_to_var, outside, members }
+        let (functions, classes, copied_to_var, outside, members, commonjs) = Default::default();
+        Facts { hidden, nodes, functions, classes, copied_to_var, outside, members, commonjs }
     }
 
     /// `None` for a global.
@@ -149,6 +151,11 @@ impl<'a, 'b> Analysis<'a, 'b> {
             Goal::Eval if program.is_strict => _ = self.declare_body(program.body, &[]),
             _ => self.declare_outside(program.body, goal == Goal::Eval),
         }
+        let outside = &self.facts.outside;
+        let globals =
+            outside.variables.iter().copied().chain(outside.lexicals.iter().map(|it| it.0));
+        let globals = globals.chain(outside.functions.iter().filter_map(|it| it.name));
+        globals.for_each(|global| self.facts.commonjs.note_own(global.name));
         self.statements(program.body);
         self.builder.leave_scope();
         self.builder.leave_function();
@@ -184,9 +191,15 @@ impl<'a, 'b> Analysis<'a, 'b> {
 
     fn resolve(&mut self, name: Atom, usage: Use, span: Span) -> Option<BindingId> {
         let binding = self.builder.reference(name, usage, span);
-        if let (None, Some(unresolved)) = (binding, &mut self.unresolved) {
-            let is_written = matches!(usage, Use::Write | Use::Initialise);
-            unresolved.push(OuterUse { name, span, is_written });
+        let is_written = matches!(usage, Use::Write | Use::Initialise);
+        match (binding, &mut self.unresolved) {
+            (Some(_), _) => {}
+            (None, Some(unresolved)) => unresolved.push(OuterUse { name, span, is_written }),
+            (None, None) if is_written => self.facts.commonjs.note_own(name),
+            (None, None) => self.facts.commonjs.note_read(name, || {
+                let function = self.builder.plan()[self.builder.scope()].function;
+                (function == Some(FunctionId(0))).then_some(span.start)
+            }),
         }
         binding
     }

@@ -21,7 +21,7 @@ impl<'a> Analysis<'a, '_> {
             functions.into_iter().partition(|function| exported.contains(&name_of(function).name));
 
         self.builder.enter_shared_scope();
-        let imports = declarations.imports.iter().map(|&(name, _)| (name, BindingKind::Const));
+        let imports = declarations.imports.iter().map(|&(name, _)| (name, BindingKind::Import));
         imports.chain(shared).for_each(|(name, kind)| _ = self.declare_once(name, kind));
         self.builder.enter_function(program.span, true);
         self.enter_scope(program.id, ScopeKind::Block);

@@ -18,6 +18,7 @@ impl<'a> Lowering<'a, '_, '_> {
         value: &'a Expr<'a>,
         spare: Option<Reg>,
     ) -> Src {
+        self.note_assignment(target, value);
         let Some(place) = self.leaf_place(target, mode, value.span.end) else {
             let source = self.register(value, spare);
             let source = self.out.protect(source, target.span(), spare);

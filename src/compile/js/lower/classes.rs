@@ -27,6 +27,7 @@ impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn class(&mut self, class: &'a Class<'a>, naming: Naming, dst: Reg) {
         let facts = self.facts.classes[&class.id];
         let naming = class.name.map_or(naming, |name| Naming::Static(name.name));
+        self.note_class_methods(class, naming);
         let was_strict = std::mem::replace(&mut self.state.is_strict, true);
         if !was_strict {
             self.out.strict_spans.push(class.span);

@@ -93,6 +93,7 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     pub(super) fn object(&mut self, properties: &'a [Property<'a>], span: Span, dst: Reg) {
+        self.note_object_methods(properties);
         let scope = properties.iter().find_map(|property| match property {
             Property::Method { function, .. } => self.plan[self.facts.function(function)].outer,
             _ => None,

@@ -17,6 +17,7 @@ mod literals;
 mod loops;
 mod modules;
 mod names;
+mod notes;
 mod patterns;
 mod private;
 mod references;

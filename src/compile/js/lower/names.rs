@@ -96,7 +96,9 @@ impl<'a, 'p> Lowering<'a, '_, 'p> {
             |this| match this.facts.binding(variable.id).map(|it| (it, this.plan[it].kind)) {
                 Some((_, BindingKind::OwnName)) if !this.state.is_strict => {}
                 Some((binding, kind)) if kind.is_constant() => {
-                    this.out.check(binding);
+                    if kind != BindingKind::Import {
+                        this.out.check(binding);
+                    }
                     let name = this.out.atoms.get(variable.name);
                     let message = format!("cannot assign to the constant '{name}'");
                     this.out.throw_error(ErrorKind::Type, &message);

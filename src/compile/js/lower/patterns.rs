@@ -6,7 +6,7 @@ use super::Lowering;
 use super::control::OpenIterator;
 use super::functions::Naming;
 use super::references::{Key, Reference};
-use crate::bytecode::{GlobalKind, Instr, MAX_LIST, Reg, Src, UnaryOp};
+use crate::bytecode::{GlobalKind, Instr, MAX_LIST, Note, Reg, Src, UnaryOp};
 use crate::syntax::js::ast::{
     ArrayPattern, Element, ObjectPattern, Pattern, PropertyKey, VariableKind,
 };
@@ -165,6 +165,9 @@ impl<'a> Lowering<'a, '_, '_> {
             .is_some_and(|first| matches!(first.key, PropertyKey::Name(_)) && mode != Mode::Assign);
         if !reads_at_once {
             self.out.emit_at(span, Instr::RequireCoercible { a: object });
+        } else {
+            let first = pattern.properties[0].value.target.span();
+            self.out.notes.push((first.start, Note::FirstOf(span.start)));
         }
         let mut taken = Vec::new();
         for property in pattern.properties {

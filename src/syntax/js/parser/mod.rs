@@ -2,6 +2,7 @@
 
 mod access;
 mod class;
+mod commonjs;
 mod cover;
 mod declaration;
 mod deferral;

@@ -18,6 +18,7 @@ impl<'a> Parser<'a, '_> {
         self.declared.enter_function();
         let body = match self.options.goal {
             Goal::Function { parameters_end } => self.lone_function(parameters_end)?,
+            Goal::CommonJs => self.commonjs_wrapper()?,
             _ if self.wants_expression => self.lone_expression()?,
             _ => self.body(Token::End, true)?,
         };

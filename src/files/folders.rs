@@ -20,7 +20,7 @@ pub struct Folders(Arc<[Folder]>);
 
 /// The error for a path that leads outside, whether or not anything is there.
 #[derive(Debug, thiserror::Error)]
-#[error("it is outside the folders that imports may read; --allow-import DIR adds a folder")]
+#[error("it is outside the folders that imports may read")]
 pub struct Outside;
 
 impl Folders {
@@ -82,7 +82,7 @@ impl Folders {
         match fs::metadata(&real)? {
             file if !file.is_file() => Err(io::Error::other("it is not a regular file")),
             file if file.len() > limit as u64 => {
-                Err(io::Error::other("it is larger than --max-memory"))
+                Err(io::Error::other("it is larger than the memory that loading may take"))
             }
             _ => fs::read(real),
         }
@@ -101,7 +101,7 @@ impl FileSystem for Folders {
     }
 
     fn read_to_string(&self, path: &Path) -> io::Result<String> {
-        crate::program::decode(&self.read(path)?)
+        super::decode(&self.read(path)?)
     }
 
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {

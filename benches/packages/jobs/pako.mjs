@@ -1,0 +1,11 @@
+// Compressing and expanding JSON.
+// Uses the web's globals.
+import { gzip, ungzip } from "pako";
+import { times, order, record, printDigest } from "../support/job.cjs";
+
+for (let file = 0; file < 4; file++) {
+  const packed = gzip(new TextEncoder().encode(JSON.stringify(times(500, order))));
+  record(packed.length);
+  record(new TextDecoder().decode(ungzip(packed)));
+}
+printDigest();

@@ -1,0 +1,2 @@
+const own = 7;
+module.exports = { own, ...require("./shapes.cjs") };

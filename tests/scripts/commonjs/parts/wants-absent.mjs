@@ -1,0 +1,2 @@
+import { absent } from "./shapes.cjs";
+console.log("never printed", absent);
