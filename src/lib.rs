@@ -42,6 +42,9 @@ pub mod stress;
 
 pub mod debug;
 
+#[cfg(feature = "inspector")]
+pub mod inspector;
+
 #[cfg(feature = "testing")]
 pub mod testing;
 

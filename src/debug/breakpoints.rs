@@ -23,6 +23,7 @@ pub(super) struct Breakpoint {
 pub(super) struct Breakpoints {
     by_place: HashMap<(ScriptId, u32), Vec<Breakpoint>>,
     last_id: u64,
+    are_muted: bool,
 }
 
 impl Breakpoint {
@@ -42,7 +43,8 @@ impl Breakpoint {
 }
 
 pub(super) fn at_top_frame(rt: &mut Runtime) -> Vec<Breakpoint> {
-    if rt.data::<Engine>().breakpoints.by_place.is_empty() {
+    let breakpoints = &rt.data::<Engine>().breakpoints;
+    if breakpoints.by_place.is_empty() || breakpoints.are_muted {
         return Vec::new();
     }
     let place = scripts::place_of_top_frame(rt);
@@ -67,6 +69,11 @@ impl Context {
         let here = breakpoints.by_place.entry((script.id, place.offset)).or_default();
         here.push(Breakpoint { id, condition, language: script.language });
         Some((id, place))
+    }
+
+    /// While they are not active, the script passes every breakpoint.
+    pub fn set_breakpoints_active(&mut self, are_active: bool) {
+        self.engine().breakpoints.are_muted = !are_active;
     }
 
     /// Removes a breakpoint, if it is there.

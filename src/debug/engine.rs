@@ -6,9 +6,11 @@ use super::{Debugger, Pause, PauseOnExceptions, Reason, Resume, ScriptId, frames
 use crate::bytecode::{FunctionKind, StepKind};
 use crate::heap::{CoroutineData, Ctx, Status};
 use crate::runtime::{Abort, Allowance, DebugEvent, Handle, Result, Runtime, Stop};
-use crate::{Context, Value};
+use crate::{Context, Stream, Value};
 
 const STEPS_PER_POLL: u64 = 256;
+/// A debugger hears of no more lines than this from one piece of its own code.
+const MAX_UNHEARD_LINES: usize = 10_000;
 
 #[derive(Default)]
 pub(super) struct Engine {
@@ -21,6 +23,8 @@ pub(super) struct Engine {
     pub exceptions: PauseOnExceptions,
     pub breakpoints: Breakpoints,
     pub scripts: Scripts,
+    /// The lines that the debugger has yet to hear of.
+    pub printed: Vec<(Stream, String)>,
 }
 
 /// Where to pause next, besides breakpoints.
@@ -55,7 +59,13 @@ impl Engine {
 }
 
 fn hook(rt: &mut Runtime, event: DebugEvent<'_>) -> Result<()> {
-    if rt.data::<Engine>().debugger.is_none() {
+    let engine = rt.data::<Engine>();
+    if let DebugEvent::Printed(stream, line) = event
+        && engine.printed.len() < MAX_UNHEARD_LINES
+    {
+        engine.printed.push((stream, line.to_owned()));
+    }
+    if engine.debugger.is_none() {
         return Ok(());
     }
     match event {
@@ -66,9 +76,7 @@ fn hook(rt: &mut Runtime, event: DebugEvent<'_>) -> Result<()> {
         }
         DebugEvent::Step(kind) => reach_statement(rt, kind),
         DebugEvent::Threw(exception) => see_throw(rt, exception),
-        DebugEvent::Printed(stream, line) => {
-            call_debugger(rt, |debugger, vm| debugger.printed(vm, stream, line))
-        }
+        DebugEvent::Printed(..) => call_debugger(rt, |_, _| {}),
         DebugEvent::Idle => call_debugger(rt, |debugger, vm| debugger.poll(vm)),
     }
 }
@@ -82,7 +90,13 @@ fn call_debugger(
     let (Some(mut debugger), generation) = (engine.debugger.take(), engine.generation) else {
         return Ok(());
     };
-    rt.aside(Allowance::Unlimited, |rt| call(&mut *debugger, Context::of(rt)));
+    rt.aside(Allowance::Unlimited, |rt| {
+        let vm = Context::of(rt);
+        call(&mut *debugger, vm);
+        for (stream, line) in vm.take_printed() {
+            debugger.printed(vm, stream, &line);
+        }
+    });
     let engine = rt.data::<Engine>();
     if engine.generation == generation {
         engine.debugger = Some(debugger);
@@ -161,13 +175,16 @@ fn pause(rt: &mut Runtime, reason: Reason) -> Result<()> {
             Some(coroutine) => Mode::Following(Value::new(rt, coroutine), height),
             None => Mode::Within(height),
         },
-        Resume::RunToLine(script, line) => {
-            let stop = rt.data::<Engine>().scripts.get(script).and_then(|it| it.stop_from(line, 1));
-            stop.map_or(Mode::Running, |offset| Mode::At(script, offset))
-        }
+        Resume::RunToLine(script, line) => run_to(rt, script, line, 1),
+        Resume::RunTo(place) => run_to(rt, place.script, place.line, place.column),
     };
     rt.data::<Engine>().mode = mode;
     Ok(())
+}
+
+fn run_to(rt: &mut Runtime, script: ScriptId, line: u32, column: u32) -> Mode {
+    let stop = rt.data::<Engine>().scripts.get(script).and_then(|it| it.stop_from(line, column));
+    stop.map_or(Mode::Running, |offset| Mode::At(script, offset))
 }
 
 fn async_call_on_top(cx: Ctx<'_>) -> Option<Handle> {

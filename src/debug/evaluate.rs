@@ -71,6 +71,7 @@ fn run(
     text: &str,
     loan: Option<&Loan>,
 ) -> runtime::Result<Handle> {
+    let is_global = loan.is_none();
     let loan = loan.filter(|loan| !loan.cells.is_empty());
     let site = EvalSite {
         environments: loan.map(|it| it.layout.clone()).into_iter().collect(),
@@ -80,6 +81,7 @@ fn run(
     let unit = rt.compile(Source::new(NAME, text), |source, settings| {
         let settings = Settings { is_debugged: false, ..settings };
         match language {
+            Language::JavaScript if is_global => compile::js::script(source, settings),
             Language::JavaScript => compile::js::eval(source, settings, Some(&site)),
             Language::Lox => compile::lox::eval(source, settings, &site),
         }
@@ -93,18 +95,23 @@ impl Context {
     /// frame's language. It has the fuel and time of one call from the host, apart from the script's.
     pub fn evaluate_in_frame(&mut self, frame: usize, text: &str) -> Result<Value> {
         let language = self.language_of_frame(frame)?;
-        self.aside(|rt| {
-            let loan = rt.enter(|cx| lend(cx, frame))?;
-            let result = lift(rt, |rt| run(rt, language, text, Some(&loan)));
-            rt.enter(|cx| copy_back(cx, frame, &loan)).and(result)
+        self.aside(|vm| {
+            vm.enter(|rt| {
+                let loan = rt.enter(|cx| lend(cx, frame))?;
+                let result = lift(rt, |rt| run(rt, language, text, Some(&loan)));
+                rt.enter(|cx| copy_back(cx, frame, &loan))?;
+                result.map(|handle| Value::new(rt, handle))
+            })
         })
     }
 
+    /// As [`evaluate_in_frame`](Self::evaluate_in_frame), for a script among the globals alone.
+    pub fn evaluate_globally(&mut self, language: Language, text: &str) -> Result<Value> {
+        self.aside(|vm| vm.attempt(|rt| run(rt, language, text, None).map(|it| Value::new(rt, it))))
+    }
+
     /// Runs a debugger's own work with one call's allowance.
-    pub(crate) fn aside(
-        &mut self,
-        work: impl FnOnce(&mut Runtime) -> Result<Handle>,
-    ) -> Result<Value> {
-        self.enter(|rt| rt.aside(Allowance::OneCall, |rt| work(rt).map(|it| Value::new(rt, it))))
+    pub(crate) fn aside<T>(&mut self, work: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
+        self.enter(|rt| rt.aside(Allowance::OneCall, |rt| work(Context::of(rt))))
     }
 }

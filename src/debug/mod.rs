@@ -104,6 +104,8 @@ pub enum Resume {
     StepOut,
     /// Pause at the first statement on or after this line of a script.
     RunToLine(ScriptId, u32),
+    /// Pause at the first statement at or after this place.
+    RunTo(Place),
     /// End the call from the host, as an interrupt does.
     Stop,
 }
@@ -147,6 +149,12 @@ impl Context {
     /// By default no exception pauses the script.
     pub fn pause_on_exceptions(&mut self, which: PauseOnExceptions) {
         self.engine().exceptions = which;
+    }
+
+    /// Takes the lines that were printed by what the debugger itself has run. It hears of any that it
+    /// leaves once it returns.
+    pub fn take_printed(&mut self) -> Vec<(Stream, String)> {
+        std::mem::take(&mut self.engine().printed)
     }
 
     fn engine(&mut self) -> &mut Engine {

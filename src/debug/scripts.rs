@@ -154,6 +154,19 @@ impl Context {
         self.engine().scripts.by_id.values().cloned().collect()
     }
 
+    /// The script that a frame of an error is in, and its offset there.
+    #[cfg(feature = "inspector")]
+    pub(crate) fn script_at(&mut self, frame: &crate::Frame) -> Option<(LoadedScript, u32)> {
+        let id = self.engine().scripts.id_of(&frame.0.source)?;
+        Some((self.loaded_script(id)?, frame.0.span.start))
+    }
+
+    #[cfg(feature = "inspector")]
+    pub(crate) fn language_of_newest_script(&mut self) -> Language {
+        let newest = self.engine().scripts.by_id.values().next_back();
+        newest.map_or(Language::JavaScript, |script| script.language)
+    }
+
     /// One of [`loaded_scripts`](Self::loaded_scripts).
     pub fn loaded_script(&mut self, id: ScriptId) -> Option<LoadedScript> {
         self.engine().scripts.get(id).cloned()

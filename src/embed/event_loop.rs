@@ -89,6 +89,7 @@ impl Context {
             if !rt.data::<InFlight>().has_message() {
                 clock::park(time);
             }
+            rt.tell_debugger(DebugEvent::Idle)?;
             rt.check_clock()
         })
     }

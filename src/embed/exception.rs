@@ -32,7 +32,7 @@ pub struct Exception {
 
 /// A place in a program. It displays as a line of `error.stack` does, after "at ".
 #[derive(Clone)]
-pub struct Frame(pub(super) TraceFrame, OnceLock<String>);
+pub struct Frame(pub(crate) TraceFrame, OnceLock<String>);
 
 impl Exception {
     pub(super) fn new(

@@ -5,6 +5,8 @@ mod failure;
 mod generated;
 mod heap;
 mod input;
+#[cfg(feature = "inspector")]
+mod inspect;
 mod lox;
 mod options;
 mod output;
@@ -28,6 +30,8 @@ fn main() -> ExitCode {
         Some(Command::Explain(options)) => explain::explain(options),
         Some(Command::Heap(options)) => heap::heap(options),
         Some(Command::Stress(options)) => stress::stress(options),
+        #[cfg(feature = "inspector")]
+        None if cli.inspect.is_wanted() => cli.inspect.run(&cli.run),
         None if repl::is_wanted(&cli.run) => repl::repl(&cli.run),
         None => run::run(&cli.run),
     };

@@ -24,7 +24,7 @@ const DEFERRALS: [(&str, Deferral); 3] =
 const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
 
 /// Runs JavaScript and Lox programs, within limits that hold
-#[derive(Parser)]
+#[derive(Default, Parser)]
 #[command(name = "upvale", version, args_override_self = true)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub struct Cli {
@@ -32,6 +32,9 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub run: RunOptions,
+    #[cfg(feature = "inspector")]
+    #[command(flatten)]
+    pub inspect: crate::inspect::InspectOptions,
 }
 
 #[derive(Subcommand)]
@@ -130,7 +133,7 @@ impl Cli {
     pub fn read() -> Cli {
         let words: Vec<_> = std::env::args_os().collect();
         match RunOptions::without_flags(words.get(1..).unwrap_or_default()) {
-            Some(run) => Cli { command: None, run },
+            Some(run) => Cli { run, ..Cli::default() },
             None => Cli::parse_from(words),
         }
     }

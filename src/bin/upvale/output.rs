@@ -1,10 +1,12 @@
 //! Standard output, buffered unless it is a terminal, and kept in order with standard error.
 
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use upvale::Stream;
 
-static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+static FLUSHES_EACH_LINE: LazyLock<AtomicBool> =
+    LazyLock::new(|| io::stdout().is_terminal().into());
 
 fn buffer() -> MutexGuard<'static, BufWriter<Stdout>> {
     static BUFFER: LazyLock<Mutex<BufWriter<Stdout>>> =
@@ -15,11 +17,17 @@ fn buffer() -> MutexGuard<'static, BufWriter<Stdout>> {
 pub fn print(stream: Stream, line: &str) -> io::Result<()> {
     let mut output = buffer();
     let written = match stream {
-        Stream::Output if !*IS_TERMINAL => writeln!(output, "{line}"),
+        Stream::Output if !FLUSHES_EACH_LINE.load(Ordering::Relaxed) => writeln!(output, "{line}"),
         Stream::Output => writeln!(output, "{line}").and_then(|()| output.flush()),
         Stream::Error => output.flush().and_then(|()| writeln!(io::stderr(), "{line}")),
     };
     written.inspect_err(exit_if_closed)
+}
+
+/// For a program that may pause at any time.
+#[cfg(feature = "inspector")]
+pub fn flush_each_line() {
+    FLUSHES_EACH_LINE.store(true, Ordering::Relaxed);
 }
 
 pub fn flush() -> io::Result<()> {

@@ -8,12 +8,20 @@ use std::mem::ManuallyDrop;
 use upvale::{Builder, Context, Stats, Stream, Value};
 
 pub fn run(options: &RunOptions) -> Result<(), Failure> {
+    with_vm(options, |job, vm| job.run(vm))
+}
+
+/// Reads the program, and makes the VM for it.
+pub fn with_vm(
+    options: &RunOptions,
+    work: impl FnOnce(&Job<'_>, &mut Context) -> Result<(), Failure>,
+) -> Result<(), Failure> {
     let job = Job::read(options)?;
     let builder = job.builder().console(output::print);
     #[cfg(target_os = "linux")]
     let builder = builder.footprint(crate::resident::resident);
     // The process is about to end, which frees the heap faster.
-    job.run(&mut ManuallyDrop::new(builder.build()))
+    work(&job, &mut ManuallyDrop::new(builder.build()))
 }
 
 /// A program with all that the command line gives it.

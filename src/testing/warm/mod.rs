@@ -34,9 +34,13 @@ impl Configuration {
         flags: "--gc-schedule 1",
         apply: |builder| builder.gc_schedule(Schedule::Random(1)),
     };
+    /// No cache, no leaf and no specialised handler.
+    pub const GENERAL: Self =
+        Configuration { flags: "--fast-paths off", apply: |builder| builder.fast_paths(false) };
 
     /// The pairs that [`WarmCase::check`] compares. The first of each is the oracle.
-    pub const PAIRS: &[[Self; 2]] = &[[Self::DEFAULT, Self::DEFAULT]];
+    pub const PAIRS: &[[Self; 2]] =
+        &[[Self::GENERAL, Self::DEFAULT], [Self::GENERAL, Self::COLLECTING]];
 }
 
 /// A warm program, with its settings. `Display` gives a file that repeats the run.

@@ -1,0 +1,13 @@
+function makeCounter(count) {
+  return function next() {
+    count += 1;
+    return count;
+  };
+}
+const counter = makeCounter(41);
+console.log("counted", counter());
+
+function spin() {
+  for (let turn = 0; turn < 20_000; turn++);
+}
+setInterval(spin, 5);

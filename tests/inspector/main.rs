@@ -1,0 +1,6 @@
+//! `--inspect`, spoken to over its socket. `clients` has the tests with real debuggers.
+
+mod client;
+mod debugging;
+mod guards;
+mod values;
