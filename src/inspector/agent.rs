@@ -258,6 +258,7 @@ impl Handler<'_> {
             "Debugger.stepOut" => self.resume(Resume::StepOut),
             "Debugger.continueToLocation" => self.continue_to(request),
 
+            "Profiler.setSamplingInterval" => self.set_sampling_interval(request),
             "HeapProfiler.collectGarbage" => self.collect_garbage(),
             "HeapProfiler.takeHeapSnapshot" => self.take_heap_snapshot(request),
 

@@ -3,11 +3,14 @@
 use super::agent::Handler;
 use super::protocol::{Refusal, Reply, Request, done};
 use serde_json::json;
+use std::time::Duration;
 
 const CHUNK_BYTES: usize = 100 << 10;
 
 #[derive(Default)]
-pub struct Profilers {}
+pub struct Profilers {
+    interval: Option<Duration>,
+}
 
 impl Handler<'_> {
     pub(super) fn heap_usage(&mut self) -> Reply {
@@ -37,5 +40,13 @@ impl Handler<'_> {
         done()
     }
 
-    pub(super) fn stop_profilers(&mut self) {}
+    pub(super) fn set_sampling_interval(&mut self, request: &Request) -> Reply {
+        self.session.profilers.interval =
+            Some(Duration::from_micros(request.required("interval")?));
+        done()
+    }
+
+    pub(super) fn stop_profilers(&mut self) {
+        self.session.profilers.interval.take();
+    }
 }

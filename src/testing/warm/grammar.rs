@@ -98,7 +98,7 @@ pub const RULES: &[Rule] = &[
         "for (const z of @I) { y += z; if (@b) break; x = @n; }", "for (const t in @o) { y += u[t] === undefined ? 1 : t.length; }",
         "switch (@n) { case 0: @S case 1: @S break; case 2: case 3: @S break; default: @S }",
         "try { @B } catch (error) { note(error); @S }", "try { @S if (@b) throw @n; @S } catch (z) { y = z; @S }",
-        "try { @B } finally { @S }", "done: try { if (@b) break done; @S } finally { y++; }",
+        "try { @B } finally { @S }", "do try { if (@b) break; @S } finally { y++; } while (false);",
         "{ const outer = @n; { let y = outer; const g = () => y++; @B x = g() + y; } }",
         "{ const all = []; for (let j = 0; j < 3; j++) all[j] = () => j + @n; x++; y = all[i % 3](); }",
         "{ const pair = { x: @n, y: @n }; @S pair.x += y; if (i === @t) kept = mark(pair); x = pair.x - pair.y; }",

@@ -8,7 +8,7 @@ mod write;
 
 use super::Mismatch;
 use crate::stress::Setting;
-use crate::{Builder, Limit, Policy, Schedule};
+use crate::{Builder, Context, Limit, Policy, Schedule};
 use arbitrary::{Arbitrary, Unstructured};
 use std::fmt;
 use std::sync::mpsc;
@@ -17,7 +17,7 @@ use std::sync::mpsc;
 const AMPLE_FUEL: u64 = 30_000;
 const MAX_MEMORY: usize = 64 << 20;
 
-/// A way to run scripts that must not change what they print, spend or keep alive.
+/// A way to run scripts that must not change what they print or keep alive.
 #[derive(Clone, Copy, Debug)]
 pub struct Configuration {
     /// The flags that select it on the command line.
@@ -40,7 +40,12 @@ impl Configuration {
 
     /// The pairs that [`WarmCase::check`] compares. The first of each is the oracle.
     pub const PAIRS: &[[Self; 2]] =
-        &[[Self::GENERAL, Self::DEFAULT], [Self::GENERAL, Self::COLLECTING]];
+        &[[Self::GENERAL, Self::DEFAULT], [Self::COLLECTING, Self::DEFAULT]];
+
+    /// A fast path is cheaper than the calls that it stands for, as those of an array's iterator.
+    fn has_usual_prices(self) -> bool {
+        (self.apply)(Builder::default()).build().runtime_mut().has_fast_paths()
+    }
 }
 
 /// A warm program, with its settings. `Display` gives a file that repeats the run.
@@ -82,9 +87,11 @@ impl WarmCase {
     }
 
     /// Checks that each phase prints the same, spends the same fuel and leaves the same marked
-    /// objects alive in both configurations.
+    /// objects alive in both configurations. If one has no fast paths, fuel is not compared.
     pub fn compare(&self, [oracle, subject]: [Configuration; 2]) -> Result<(), Mismatch> {
-        let (Some(expected), Some(found)) = (self.observe(oracle)?, self.observe(subject)?) else {
+        let counts_fuel = oracle.has_usual_prices() && subject.has_usual_prices();
+        let [expected, found] = [oracle, subject].map(|it| self.observe(it, counts_fuel));
+        let (Some(expected), Some(found)) = (expected?, found?) else {
             return Ok(());
         };
         if expected == found {
@@ -98,28 +105,35 @@ impl WarmCase {
         Err(Mismatch::Disagreed { line: same + 1, expected, found })
     }
 
-    /// What the program prints, with a line for the fuel and one for what is alive after each phase.
-    /// There is no answer if memory ran out, since configurations rightly differ in what they allocate.
-    pub fn observe(&self, configuration: Configuration) -> Result<Option<Vec<String>>, Mismatch> {
+    /// What the program prints, with lines for the fuel and for what is alive after each phase. There
+    /// is no answer if it reached a limit at a place where configurations may rightly differ.
+    pub fn observe(
+        &self,
+        configuration: Configuration,
+        counts_fuel: bool,
+    ) -> Result<Option<Vec<String>>, Mismatch> {
         let (sender, printed) = mpsc::channel();
         let builder = Builder::default().closures(self.setting.policy).seed(0).shell_globals();
         let builder = builder.gc_schedule(self.setting.schedule).max_memory(MAX_MEMORY);
         let mut vm = (configuration.apply)(builder)
             .console(move |_, line| sender.send(line.to_owned()).map_err(std::io::Error::other))
             .build();
+        // The price of the usual `gc` follows the size of the heap, in which configurations differ.
+        vm.define("gc", |vm: &mut Context| vm.collect())?;
         vm.run("warm.js", &self.source)?;
         let mut lines = Vec::new();
         for phase in 0..self.phases {
-            vm.set_fuel(self.fuel);
+            vm.set_fuel(if counts_fuel { self.fuel } else { AMPLE_FUEL });
             let call = format!("phase{phase}()");
             let ending =
                 vm.batch(|vm| vm.run("phase.js", &call).and_then(|()| vm.run_event_loop()));
-            if ending.as_ref().is_err_and(|error| error.limit() == Some(Limit::Memory)) {
+            let limit = ending.as_ref().err().and_then(crate::Error::limit);
+            if limit.is_some_and(|limit| limit != Limit::Fuel || !counts_fuel) {
                 return Ok(None);
             }
             lines.extend(printed.try_iter());
             lines.extend(ending.err().map(|error| format!("{call} failed: {error}")));
-            lines.push(format!("{call} spent {} fuel", vm.fuel_spent()));
+            lines.extend(counts_fuel.then(|| format!("{call} spent {} fuel", vm.fuel_spent())));
             vm.set_fuel(None);
             vm.run_event_loop()?;
             vm.collect()?;

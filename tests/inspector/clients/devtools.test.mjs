@@ -43,7 +43,7 @@ test("DevTools debugs a closure, and takes a heap snapshot and a CPU profile", a
   await target.output.until(/counted 100\n/);
 
   await page.getByRole("tab", { name: "Memory" }).click();
-  await button(/^Take snapshot/).click();
+  await page.getByText("Take snapshot", { exact: true }).click();
   await page.locator(".data-grid").getByText(/^(Function|\(closure\))/).first().waitFor();
   } finally { await page.screenshot({ path: "/tmp/fuzz-devtools.png" }); }
 });

@@ -19,7 +19,8 @@ test("node inspect stops in a closure, changes its variable and steps", async co
   await enter("setBreakpoint('counter.js', 3)", /> 3 +count \+= 1;[^]*debug> /);
   await enter("cont", /break in \S*counter.js:3[^]*debug> /);
   await enter("backtrace", /#0 next \S*counter.js:3:4\s+#1 \(anonymous\) \S*counter.js:8[^]*debug> /);
-  await enter("exec .scope", /count: 41[^]*debug> /);
+  await enter("exec .scope", /\[ 'count' \][^]*debug> /);
+  await enter("exec count", /41[^]*debug> /);
   await enter("exec count = 99", /99[^]*debug> /);
   await enter("next", /step in \S*counter.js:4[^]*debug> /);
   await enter("exec count", /100[^]*debug> /);
