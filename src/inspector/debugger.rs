@@ -58,6 +58,7 @@ impl Handler<'_> {
             "hash": format!("{:016x}", foldhash::quality::FixedState::default().hash_one(text)),
             "executionContextId": CONTEXT_ID,
             "isModule": script.is_module,
+            "sourceMapURL": script.source.map_url().unwrap_or_default(),
             "scriptLanguage": "JavaScript",
         });
         self.session.tell("Debugger.scriptParsed", event);
