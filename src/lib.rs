@@ -26,6 +26,9 @@ mod operations;
 
 mod interp;
 
+#[cfg(feature = "jit")]
+mod jit;
+
 mod runtime;
 
 mod builtins;
@@ -52,6 +55,8 @@ pub use embed::*;
 pub use heap::Schedule;
 pub use inspect::explain;
 pub use inspect::heap as memory;
+#[cfg(feature = "jit")]
+pub use jit::{Jit, JitEvent};
 pub use runtime::{LoadError, Loader, ModuleFormat, ModuleKind, Stream};
 pub use scope::Policy;
 pub use syntax::js::Deferral;

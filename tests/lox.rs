@@ -1,6 +1,6 @@
 //! Runs the test suite of Crafting Interpreters, from the checkout that `LOX_DIR` names, and tries
 //! the stated limits. Each test of the suite runs under every closure policy, plainly, with
-//! `--gc-stress` and with `--fast-paths=off`.
+//! `--gc-stress`, with `--jit=eager` and with `--fast-paths=off`.
 
 mod support;
 
@@ -12,7 +12,15 @@ use support::Finished;
 use walkdir::WalkDir;
 
 const POLICIES: [&str; 4] = ["auto", "boxed", "upvalue", "linked"];
-const MODES: [&[&str]; 3] = [&[], &["--gc-stress"], &["--fast-paths=off"]];
+const MODES: &[&[&str]] = &[
+    &[],
+    &["--gc-stress"],
+    &["--fast-paths=off"],
+    #[cfg(feature = "jit")]
+    &["--jit=eager"],
+    #[cfg(feature = "jit")]
+    &["--jit=eager", "--gc-stress"],
+];
 /// Benchmarks, tests of half-built interpreters, and the sizes of clox's own bytecode.
 const LEFT_OUT: [&str; 4] = ["benchmark", "scanning", "expressions", "limit"];
 const KEPT: &str = "limit/stack_overflow.lox";

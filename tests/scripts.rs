@@ -1,5 +1,5 @@
 //! Runs each script in `tests/scripts` and `examples` that carries its answers, plainly, under
-//! `--gc-stress`, with `--defer=all` too, and with `--fast-paths=off`. A file with none of these
+//! `--gc-stress`, with `--defer=all` too, with `--jit=eager`, and with `--fast-paths=off`. A file with none of these
 //! comments is left for the others to import.
 //!
 //! | comment | meaning |
@@ -36,8 +36,11 @@ const POLICIES: &[(&str, &[&str])] = &[
 ];
 
 /// The folders that need a feature, and whether it is on.
-const FEATURES: &[(&str, bool)] =
-    &[("tests/scripts/intl", cfg!(feature = "intl")), ("tests/scripts/web", cfg!(feature = "web"))];
+const FEATURES: &[(&str, bool)] = &[
+    ("tests/scripts/intl", cfg!(feature = "intl")),
+    ("tests/scripts/jit", cfg!(feature = "jit")),
+    ("tests/scripts/web", cfg!(feature = "web")),
+];
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
@@ -135,6 +138,11 @@ fn modes(path: &Path, answers: &Answers) -> Vec<Vec<String>> {
             stressed.iter().map(|mode| [&mode[..], &["--defer=all".to_owned()]].concat());
         modes.extend(deferred.filter(|_| path.extension().is_some_and(|end| end != "lox")));
         modes.extend(stressed);
+    }
+    if cfg!(feature = "jit") && !sets("--jit") {
+        let eager = |mode: &Vec<String>| [&mode[..], &["--jit=eager".to_owned()]].concat();
+        let is_deferred = |mode: &&Vec<String>| mode.iter().any(|flag| flag == "--defer=all");
+        modes.extend(modes.iter().filter(|it| !is_deferred(it)).map(eager).collect::<Vec<_>>());
     }
     if !answers.needs_fast_paths && !sets("--fast-paths") {
         modes.push(vec!["--fast-paths=off".to_owned()]);

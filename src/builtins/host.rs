@@ -27,14 +27,15 @@ pub static SHELL_GLOBALS: [Native; 4] = [
 pub static TEST_HOOKS: [Native; 2] =
     [function("evalScript", 1, eval_script), function("detachArrayBuffer", 1, detach)];
 
-const LEAST_PRICED_HEAP: usize = 64 << 10;
-const COLLECTED_BYTES_PER_FUEL: usize = 256;
+const LEAST_PRICED_OBJECTS: usize = 4096;
+const OBJECTS_PER_FUEL: usize = 4;
 
 pub(super) fn gc(rt: &mut Runtime, _: Call) -> Result<Handle> {
     rt.try_collect()?;
-    // What is left does not depend on earlier collections. Rounding hides the VM's own tables.
-    let live = rt.enter(|cx| cx.meter.bytes()).max(LEAST_PRICED_HEAP).next_power_of_two();
-    rt.spend(live / COLLECTED_BYTES_PER_FUEL)?;
+    // What is left does not depend on earlier collections. Rounding hides the shapes that caches
+    // and native code have made.
+    let live = rt.heap.cycle_work().max(LEAST_PRICED_OBJECTS).next_power_of_two();
+    rt.spend(live / OBJECTS_PER_FUEL)?;
     rt.check_clock().map(|()| Handle::UNDEFINED)
 }
 

@@ -29,6 +29,8 @@ pub struct Builder {
     footprint: Option<fn(usize) -> usize>,
 
     fast_paths: bool,
+    #[cfg(feature = "jit")]
+    jit: crate::jit::Options,
     schedule: Schedule,
     pause_target: Option<Duration>,
     globals: Vec<&'static Native>,
@@ -53,6 +55,8 @@ impl Default for Builder {
             settings: Settings::default(),
             footprint: None,
             fast_paths: true,
+            #[cfg(feature = "jit")]
+            jit: crate::jit::Options::default(),
             schedule: Schedule::Paced,
             pause_target: Some(Duration::from_millis(1)),
             globals: Vec::new(),
@@ -123,6 +127,25 @@ impl Builder {
     /// path. Builtins may spend other amounts of fuel.
     pub fn fast_paths(mut self, enabled: bool) -> Self {
         self.fast_paths = enabled;
+        self
+    }
+
+    /// When scripts are compiled to machine code. They print the same, spend the same fuel and keep
+    /// the same things alive under each setting.
+    #[cfg(feature = "jit")]
+    pub fn jit(mut self, mode: crate::Jit) -> Self {
+        self.jit.mode = mode;
+        self
+    }
+
+    /// Has `listener` told what is compiled, inlined, dropped and abandoned, and why. It is called in
+    /// the middle of the VM's own work, so it must not panic.
+    #[cfg(feature = "jit")]
+    pub fn on_jit_event(
+        mut self,
+        listener: impl Fn(&crate::JitEvent) + Send + Sync + 'static,
+    ) -> Self {
+        self.jit.listener = Some(std::sync::Arc::new(listener));
         self
     }
 
@@ -244,6 +267,8 @@ impl Builder {
             rt.data::<Rejections>().handler = self.on_rejection;
         }
         self.process.inspect(|it| rt.enter(|cx| add_process(cx, &it.argv, &it.env)));
+        #[cfg(feature = "jit")]
+        rt.set_jit(self.jit);
         rt.set_max_memory(self.max_memory);
         Vm::owning(rt)
     }

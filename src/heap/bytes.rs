@@ -1,7 +1,4 @@
 //! The storage of an `ArrayBuffer`.
-//!
-//! Rule of this file's `unsafe`: a slice of the bytes is not kept across a resize.
-#![allow(unsafe_code)]
 
 use super::{Charge, Contents, Ctx, Ref};
 use std::cell::{Cell, Ref as Borrow, RefCell, RefMut};
@@ -11,6 +8,9 @@ pub const MAX_BUFFER_BYTES: usize = i32::MAX as usize;
 
 pub struct BytesData {
     content: RefCell<Vec<u8>>,
+    /// The address and size of the content, where native code can find them.
+    data: Cell<*mut u8>,
+    size: Cell<u32>,
     pub is_detached: Cell<bool>,
     charge: Charge,
 }
@@ -29,17 +29,25 @@ impl<'gc> Bytes<'gc> {
     /// Reserve before making `content`.
     pub fn new(cx: Ctx<'gc>, content: Vec<u8>) -> Self {
         let charge = Charge::new(&cx.meter, content.capacity());
-        let data =
-            BytesData { content: RefCell::new(content), is_detached: Cell::new(false), charge };
-        Ref::allocate(cx, data)
+        let (data, size, is_detached) = Default::default();
+        let content = RefCell::new(content);
+        let bytes = Ref::allocate(cx, BytesData { content, data, size, is_detached, charge });
+        bytes.note_extent();
+        bytes
     }
 
     /// The address and size of the bytes, until they are next resized.
     #[inline(always)]
     pub(super) fn raw(self) -> (*mut u8, usize) {
         debug_assert!(self.content.try_borrow_mut().is_ok());
-        let content = self.content.as_ptr();
-        unsafe { ((*content).as_ptr().cast_mut(), (*content).len()) }
+        (self.data.get(), self.size.get() as usize)
+    }
+
+    /// Follows every change to the vector itself.
+    fn note_extent(self) {
+        let mut content = self.content.borrow_mut();
+        self.data.set(content.as_mut_ptr());
+        self.size.set(u32::try_from(content.len()).expect("a buffer's size is bounded"));
     }
 
     #[inline(always)]
@@ -63,6 +71,7 @@ impl<'gc> Bytes<'gc> {
     pub fn replace(self, cx: Ctx<'gc>, content: Vec<u8>) {
         self.charge.set(&cx.meter, content.capacity());
         self.content.replace(content);
+        self.note_extent();
     }
 
     /// Cuts the bytes short, or extends them with zeros, in at most `capacity` of the present room.
@@ -71,11 +80,25 @@ impl<'gc> Bytes<'gc> {
         content.resize(len, 0);
         content.shrink_to(capacity);
         self.charge.set(&cx.meter, content.capacity());
+        drop(content);
+        self.note_extent();
     }
 
     pub fn detach(self, cx: Ctx<'gc>) -> Vec<u8> {
         self.is_detached.set(true);
         self.charge.set(&cx.meter, 0);
-        self.content.take()
+        let content = self.content.take();
+        self.note_extent();
+        content
     }
+}
+
+#[cfg(feature = "jit")]
+pub(super) mod offsets {
+    use super::BytesData;
+    use crate::heap::Node;
+    use std::mem::offset_of;
+
+    pub const BYTES_DATA: i32 = Node::<BytesData>::offset(offset_of!(BytesData, data));
+    pub const BYTES_SIZE: i32 = Node::<BytesData>::offset(offset_of!(BytesData, size));
 }

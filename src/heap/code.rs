@@ -112,6 +112,8 @@ impl<'gc> Program<'gc> {
 pub struct CodeData<'gc> {
     /// Where a call starts: at index 1 if `this` is an object, and so needs no conversion.
     pub entry: [Cell<Pc>; 2],
+    #[cfg(feature = "jit")]
+    pub native: NativeCode,
     registers: Cell<u16>,
     parameters: Cell<u16>,
     pub capture_count: u16,
@@ -186,6 +188,8 @@ impl<'gc> Code<'gc> {
             program: Cell::new(program),
             function: Cell::new(function),
             linked: OnceCell::new(),
+            #[cfg(feature = "jit")]
+            native: NativeCode::default(),
         };
         Ref::allocate(cx, code)
     }
@@ -224,6 +228,10 @@ impl<'gc> Code<'gc> {
         self.function.set(function);
         self.program.set(program);
         cx.barrier(program.into());
+    }
+
+    pub fn is_linked(self) -> bool {
+        self.linked.get().is_some()
     }
 
     #[inline(always)]
@@ -266,4 +274,35 @@ impl<'gc> Code<'gc> {
             FramePosition::Abandoned => {}
         }
     }
+}
+
+#[cfg(feature = "jit")]
+impl<'gc> Code<'gc> {
+    pub fn closure_class(self) -> Class {
+        self.class
+    }
+
+    pub fn is_constructor(self) -> bool {
+        matches!(
+            self.kind,
+            FunctionKind::Plain | FunctionKind::BaseClass | FunctionKind::DerivedClass
+        )
+    }
+
+    /// The one closure that its records hold of a lifted function.
+    pub fn lifted(self, function: Code<'gc>) -> Option<Object<'gc>> {
+        self.linked()
+            .held
+            .iter()
+            .find_map(|held| held.as_object().filter(|it| it.code() == Some(function)))
+    }
+}
+
+#[cfg(feature = "jit")]
+pub(super) mod offsets {
+    use super::{CodeData, Node};
+    use std::mem::offset_of;
+
+    pub const PARAMETERS: i32 = Node::<CodeData>::offset(offset_of!(CodeData, parameters));
+    pub const NATIVE_ENTRY: i32 = Node::<CodeData>::offset(offset_of!(CodeData, native.entry));
 }

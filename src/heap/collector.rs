@@ -106,6 +106,11 @@ impl Heap {
         self.arena.metrics().total_gc_count()
     }
 
+    /// What a whole cycle has to do, in objects.
+    pub fn cycle_work(&self) -> usize {
+        self.object_count() + self.listed / ENTRIES_PER_WORK
+    }
+
     pub fn set_limit(&mut self, bytes: usize) {
         self.enter(|cx| cx.meter.limit.set(bytes.min(isize::MAX as usize / 2)));
         self.plan_next_cycle(0);
@@ -136,7 +141,7 @@ impl Heap {
             let work = self
                 .pause_target
                 .map(|pause| (pause.as_nanos() / OBJECT_COST / 2).max(64) as usize);
-            let cycle = self.object_count() + self.listed / ENTRIES_PER_WORK;
+            let cycle = self.cycle_work();
             match work.filter(|&work| cycle > work && bytes < self.overdue) {
                 Some(work) => self.step(work),
                 None => self.finish_cycle(goes_on),
@@ -165,7 +170,7 @@ impl Heap {
     fn finish_cycle(&mut self, goes_on: Option<&dyn Fn() -> bool>) {
         // Steps are slower, so only a long cycle that may have to be given up takes them.
         if let Some(goes_on) = goes_on
-            && self.object_count() + self.listed / ENTRIES_PER_WORK > FULL_STEP
+            && self.cycle_work() > FULL_STEP
         {
             let before = self.collections;
             while self.collections == before && goes_on() {
@@ -262,6 +267,11 @@ impl Heap {
                 break;
             }
         }
+        #[cfg(feature = "jit")]
+        self.mark_all().finalize(|finalization, state| {
+            let dependents = state.native.dependents.get();
+            dependents.inspect(|it| it.spare(Ctx(state), &|value| is_dead(finalization, value)));
+        });
         self.mark_all().finalize(|finalization, state| {
             state.marking.set(false);
             prune(Ctx(state), |value| is_dead(finalization, value));
@@ -315,6 +325,8 @@ fn is_dead<'gc>(finalization: &Finalization<'gc>, value: Value<'gc>) -> bool {
 
 fn prune<'gc>(cx: Ctx<'gc>, is_dead: impl Fn(Value<'gc>) -> bool + Copy) {
     cx.weak.prune(cx, is_dead);
+    #[cfg(feature = "jit")]
+    cx.native.dependents.get().inspect(|it| it.prune(cx, &is_dead));
     cx.caches.prune(is_dead);
     cx.open_upvalues.borrow_mut().retain(|&upvalue| !is_dead(upvalue.into()));
     cx.registered_symbols.borrow_mut().retain(|&mut symbol| !is_dead(symbol.into()));

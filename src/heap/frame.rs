@@ -41,6 +41,9 @@ impl Link {
     pub const GET_TRAP: u8 = 16;
     /// The same for `set`, with an array of the key and the value.
     pub const SET_TRAP: u8 = 32;
+    /// Native code is running the frame, and waits for the interpreter to finish an instruction.
+    #[cfg(feature = "jit")]
+    pub const AWAITED: u8 = 64;
     pub const TRAP: u8 = Link::GET_TRAP | Link::SET_TRAP;
 
     /// A call from a frame with this many registers. `dst` may be one past them, to be ignored.
@@ -208,5 +211,32 @@ impl<'gc> Frame<'gc> {
         let mut visit =
             |register: Reg| visitor.edge(Edge::Variable(register.into()), self.get(register));
         self.code().live_registers(place, &mut visit);
+    }
+}
+
+#[cfg(feature = "jit")]
+impl Link {
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
+    pub const fn flag_bits(flags: u8) -> u64 {
+        Link(0).with(flags).0
+    }
+}
+
+#[cfg(feature = "jit")]
+impl Frame<'_> {
+    /// The address that native code knows it by.
+    #[inline(always)]
+    pub fn expose(self) -> usize {
+        self.0.expose_provenance()
+    }
+
+    /// # Safety
+    /// A frame lies at this address.
+    #[inline(always)]
+    pub unsafe fn at(address: usize) -> Self {
+        Frame(std::ptr::with_exposed_provenance_mut(address))
     }
 }

@@ -42,6 +42,33 @@ pub enum Role {
     MakesIterator,
     /// `Array`, which `new` may call through its leaf.
     ArrayConstructor,
+    Inline(Inline),
+}
+
+/// A builtin whose leaf native code does in line, or at least knows to change nothing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Inline {
+    Abs,
+    Ceil,
+    Clz32,
+    Floor,
+    Fround,
+    Imul,
+    Max,
+    Min,
+    Pow,
+    Round,
+    Sqrt,
+    Trunc,
+    CharAt,
+    CharCodeAt,
+    IsArray,
+    Pop,
+    Push,
+    /// Any other whose leaf changes nothing, and gives a number.
+    Calculates,
+    /// Any other whose leaf changes nothing that was there before.
+    Reads,
 }
 
 impl Role {
@@ -204,6 +231,10 @@ impl Row {
     pub const fn step(mut self, step: Step) -> Self {
         self.native().step = Some(step);
         self
+    }
+
+    pub const fn inline(self, inline: Inline) -> Self {
+        self.role(Role::Inline(inline))
     }
 
     pub const fn role(mut self, role: Role) -> Self {

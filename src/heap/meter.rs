@@ -207,3 +207,13 @@ impl Drop for Charge {
         credit(self.0.get());
     }
 }
+
+#[cfg(feature = "jit")]
+impl Meter {
+    pub(super) const TICKS_OFFSET: usize = std::mem::offset_of!(Meter, ticks);
+
+    /// Whether this much fuel can be spent before the next poll.
+    pub fn allows(&self, fuel: i64) -> bool {
+        self.ticks.get() >= fuel
+    }
+}

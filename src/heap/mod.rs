@@ -19,6 +19,8 @@ mod key;
 mod key_table;
 mod meter;
 mod names;
+#[cfg(feature = "jit")]
+pub mod native;
 mod node;
 mod object;
 mod payload;
@@ -49,6 +51,8 @@ pub use intrinsic::*;
 pub use key::*;
 pub use meter::*;
 pub use names::*;
+#[cfg(feature = "jit")]
+pub use native::{Dependents, NativeCode, NativeState, offsets};
 pub use node::*;
 pub use object::*;
 pub use payload::*;

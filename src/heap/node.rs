@@ -35,6 +35,14 @@ pub struct Node<T> {
     data: T,
 }
 
+#[cfg(feature = "jit")]
+impl<T> Node<T> {
+    /// Where the field at this offset of the `T` lies in the node.
+    pub(super) const fn offset(within: usize) -> i32 {
+        (std::mem::offset_of!(Self, data) + within) as i32
+    }
+}
+
 impl<T> Drop for Node<T> {
     #[inline]
     fn drop(&mut self) {

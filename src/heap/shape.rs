@@ -394,3 +394,26 @@ impl<'gc> Shape<'gc> {
         });
     }
 }
+
+#[cfg(feature = "jit")]
+impl<'gc> Shape<'gc> {
+    pub fn class(self) -> Class {
+        self.class
+    }
+
+    /// Whether the shape alone tells if its objects have `key` themselves. The class may compute it,
+    /// and a function or a builtin with no properties may be about to make its first ones.
+    pub fn decides(self, cx: Ctx<'gc>, key: PropertyKey<'gc>) -> bool {
+        let is_one_of = |keys: &[Key]| keys.iter().any(|&it| cx.key(it) == key);
+        let is_blank = self.slot_count() == 0;
+        !(self.class.is_exotic() || key.as_index().is_some() || (is_blank && self.is_dictionary))
+            && match self.class {
+                Class::Array | Class::String => !is_one_of(&[Key::LENGTH]),
+                Class::TypedArray => !key.is_numeric(cx),
+                Class::Closure | Class::ClassConstructor | Class::Native => {
+                    !is_blank || !is_one_of(&[Key::LENGTH, Key::NAME, Key::PROTOTYPE])
+                }
+                _ => true,
+            }
+    }
+}

@@ -15,6 +15,10 @@ const MAX_FRAMES: usize = 60_000;
 /// Room for a header and the arguments of any call instruction, so that they need no check.
 const SLACK: usize = FRAME_HEADER + MAX_LIST + 4;
 const FIRST_WORDS: usize = 512;
+/// Native code runs only in this many words, which are too few for [`MAX_FRAMES`]. So it is always
+/// the interpreter that meets an overflow.
+#[cfg(feature = "jit")]
+const NATIVE_WORDS: usize = 4 * MAX_FRAMES;
 
 /// Why a frame could not be pushed.
 pub enum NoRoom {
@@ -32,6 +36,8 @@ pub struct Stack<'gc> {
     /// function is still being prepared.
     pub pc: Cell<Pc>,
     base: Cell<*mut Value<'gc>>,
+    #[cfg(feature = "jit")]
+    native_limit: Cell<usize>,
     buffer: RefCell<Vec<MaybeUninit<Value<'gc>>>>,
     charge: Charge,
 }
@@ -40,7 +46,16 @@ impl Default for Stack<'_> {
     fn default() -> Self {
         let [limit, top, base] = [ptr::null_mut(); 3].map(Cell::new);
         let (pc, buffer, charge) = (Cell::new(ptr::null()), RefCell::default(), Charge::default());
-        Stack { limit, top, pc, base, buffer, charge }
+        Stack {
+            limit,
+            top,
+            pc,
+            base,
+            #[cfg(feature = "jit")]
+            native_limit: Cell::new(0),
+            buffer,
+            charge,
+        }
     }
 }
 
@@ -177,7 +192,11 @@ impl<'gc> Ctx<'gc> {
             return Err(NoRoom::TooDeep);
         }
         let needed = stack.words_in_use() + words + SLACK;
-        let capacity = (needed + needed / 4).max(FIRST_WORDS);
+        // With fixed steps, the depth of an overflow does not depend on how the stack grew before.
+        let mut capacity = FIRST_WORDS;
+        while capacity < needed {
+            capacity += capacity / 4;
+        }
         let more = (capacity * size_of::<Value>()).saturating_sub(stack.charge.bytes());
         if !self.meter.affords(more) {
             return Err(NoRoom::Memory(more));
@@ -205,7 +224,19 @@ impl<'gc> Ctx<'gc> {
         stack.base.set(base);
         stack.top.set(unsafe { base.byte_add(top_offset) });
         stack.limit.set(unsafe { base.add(capacity - SLACK) });
+        #[cfg(feature = "jit")]
+        stack.native_limit.set(base.wrapping_add(NATIVE_WORDS.min(capacity - SLACK)).addr());
         stack.charge.set(&self.meter, capacity * size_of::<Value>());
         self.move_upvalues(old_base, base);
+    }
+}
+
+#[cfg(feature = "jit")]
+impl Stack<'_> {
+    pub(super) const NATIVE_LIMIT_OFFSET: usize = std::mem::offset_of!(Stack, native_limit);
+
+    /// Whether native code could use more room than there is.
+    pub fn is_shallow(&self) -> bool {
+        self.buffer.borrow().len() < NATIVE_WORDS
     }
 }

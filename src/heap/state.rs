@@ -27,6 +27,8 @@ pub struct State<'gc> {
     pub fast_paths: Cell<bool>,
     /// The address on the native stack below which handlers return to the loop.
     pub native_floor: Cell<usize>,
+    #[cfg(feature = "jit")]
+    pub native: NativeState,
     /// The arena's context, which is boxed and so never moves. gc-arena drops it, with every object,
     /// before the root, so no field here may follow this or any heap pointer in its `Drop`.
     mutation: *const Mutation<'gc>,
@@ -76,6 +78,8 @@ impl<'gc> State<'gc> {
             indexed_prototypes: Cell::new(false),
             fast_paths: Cell::new(true),
             native_floor: Cell::new(0),
+            #[cfg(feature = "jit")]
+            native: NativeState::default(),
             mutation,
             caches: Caches::default(),
             handles: HandleStack::default(),
@@ -153,6 +157,14 @@ impl<'gc> Deref for Ctx<'gc> {
 }
 
 impl<'gc> Ctx<'gc> {
+    /// # Safety
+    /// This is the address of a live state, and no collection happens while the result is used.
+    #[cfg(feature = "jit")]
+    #[inline(always)]
+    pub unsafe fn from_state(state: *const ()) -> Self {
+        Ctx(unsafe { &*state.cast() })
+    }
+
     #[inline(always)]
     pub fn state(self) -> &'gc State<'gc> {
         self.0

@@ -10,6 +10,7 @@ use gc_arena::collect::Trace;
 use gc_arena::{Collect, Gc};
 use std::cell::Cell;
 
+#[repr(transparent)]
 pub struct CellData<'gc>(Slot<'gc>);
 
 const CELL_BYTES: usize = GC_HEADER + size_of::<CellData>();
@@ -181,4 +182,25 @@ impl<'gc> Ctx<'gc> {
             upvalue.location.set(new_base.wrapping_byte_add(offset).cast());
         }
     }
+}
+
+#[cfg(feature = "jit")]
+pub(super) mod offsets {
+    use super::{EnvData, Node, UpvalueData};
+    use std::mem::offset_of;
+
+    pub const ENV_PARENT: i32 = Node::<EnvData>::offset(offset_of!(EnvData, parent));
+    pub const ENV_SLOTS: i32 = Node::<EnvData>::offset(offset_of!(EnvData, slots));
+    pub const UPVALUE_LOCATION: i32 =
+        Node::<UpvalueData>::offset(offset_of!(UpvalueData, location));
+
+    // The language leaves open which word of a slice is its address.
+    const _: () = assert!(
+        unsafe {
+            std::mem::transmute::<*const [u8], [usize; 2]>(std::ptr::slice_from_raw_parts(
+                std::ptr::null(),
+                1,
+            ))
+        }[0] == 0
+    );
 }

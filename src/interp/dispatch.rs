@@ -30,6 +30,12 @@ pub enum Exit {
     Builtin,
     /// The top frame has just been called, and its function is to be compiled or linked.
     Prepare,
+    /// There is native code for the top frame at `pc`.
+    #[cfg(feature = "jit")]
+    Native,
+    /// The instruction that native code was waiting for is done, and the top frame stands at `pc`.
+    #[cfg(feature = "jit")]
+    Awaited,
 }
 
 pub type Handler<'gc> = fn(Pc, Frame<'gc>, Ctx<'gc>) -> Next;
@@ -173,6 +179,10 @@ impl<'gc> At<'gc> {
     /// Its operands are those of an `O`, which means the same.
     #[inline(always)]
     pub unsafe fn specialise<O: Op<'gc>>(self) {
+        #[cfg(feature = "jit")]
+        if self.handler() as usize == self.cx.native.hook.get() {
+            return;
+        }
         unsafe { self.pc.cast::<Handler>().cast_mut().write(handler::<O, Dispatch>) }
     }
 

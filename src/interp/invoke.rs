@@ -97,6 +97,21 @@ pub fn start_top(cx: Ctx<'_>) -> Exit {
     run(cx, frame, entry(frame, frame.code(), frame.get(0), frame.link().argument_count()).pc)
 }
 
+/// As [`start`], for a function that the driver is to run as native code.
+#[cfg(feature = "jit")]
+#[inline(always)]
+pub fn lay_out<'gc>(
+    cx: Ctx<'gc>,
+    frame: Frame<'gc>,
+    this: Value<'gc>,
+    args: impl ExactSizeIterator<Item = Value<'gc>>,
+) -> Exit {
+    fill_missing(frame, frame.code(), args.len());
+    pass(frame, this, args);
+    cx.stack.set_top(frame, frame.code().native.start.get());
+    Exit::Native
+}
+
 /// A call whose `this` and arguments lie above the caller's frame.
 pub struct Pending<'gc> {
     pub at: At<'gc>,

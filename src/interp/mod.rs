@@ -15,6 +15,8 @@ mod branches;
 mod calls;
 mod dispatch;
 mod elements;
+#[cfg(feature = "jit")]
+mod hooks;
 mod invoke;
 mod iteration;
 mod link;
@@ -33,3 +35,5 @@ pub use dispatch::{Exit, run};
 pub use invoke::{start, start_top};
 pub use link::{link, long_to_link, unlinked_entry};
 pub use returns::leave;
+#[cfg(feature = "jit")]
+pub use {hooks::*, invoke::lay_out, link::plain_handlers, returns::constructed};

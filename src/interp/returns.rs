@@ -27,7 +27,7 @@ pub fn deliver<'gc>(
 }
 
 #[inline(always)]
-fn constructed<'gc>(frame: Frame<'gc>, value: Value<'gc>) -> Value<'gc> {
+pub fn constructed<'gc>(frame: Frame<'gc>, value: Value<'gc>) -> Value<'gc> {
     if frame.link().has(Link::CONSTRUCT) && !value.is_object() { frame.subject() } else { value }
 }
 

@@ -12,6 +12,9 @@ mod fiber;
 #[cfg(not(target_family = "wasm"))]
 pub use fiber::FiberStack;
 
+#[cfg(feature = "jit")]
+pub use segments::floor;
+
 #[cfg(target_family = "wasm")]
 pub use levels::{levels_left, set_stack_bytes};
 
@@ -128,6 +131,13 @@ mod segments {
         // A fuzzer's AddressSanitizer moves every local that has a size off the stack.
         let marker = [0u8; !cfg!(fuzzing) as usize];
         BASE.get().wrapping_sub((&raw const marker).addr()) < SEGMENT - bytes
+    }
+
+    /// The address at which the segment in use runs low, or zero if it has, or there is none.
+    #[cfg(feature = "jit")]
+    #[inline(always)]
+    pub fn floor() -> usize {
+        if has_room(RESERVE) { BASE.get() - (SEGMENT - RESERVE) } else { 0 }
     }
 
     pub struct Restore(pub usize);

@@ -19,7 +19,7 @@ use std::collections::HashMap;
 const MAX_INSTRUCTIONS: usize = 1 << 21;
 /// The id of the guard that admits everything.
 const UNGUARDED: GuardId = 0;
-/// Holds the context of an instruction whose targets are not yet known.
+/// Holds the place of an instruction whose targets are not yet known.
 const PLACEHOLDER: Instruction = Instruction::Jump(0);
 
 pub fn compile(tree: &Tree, flags: Flags) -> Result<Program> {

@@ -239,7 +239,11 @@ impl Runtime {
         if call.args.len() > MAX_ARGUMENTS {
             return Err(self.too_many_arguments());
         }
-        let exit = self.with_room(
+        #[cfg(feature = "jit")]
+        if self.native.samples_callee {
+            self.sample_callee(call.callee);
+        }
+        let (exit, _is_compiled) = self.with_room(
             #[inline(always)]
             |cx| {
                 let callee = cx.object(call.callee);
@@ -250,17 +254,21 @@ impl Runtime {
                 if call.is_new() {
                     frame.mark_as_construction(this, cx.value(call.new_target));
                 }
-                Ok(interp::start(
-                    cx,
-                    frame,
-                    this,
-                    call.args.iter().map(
-                        #[inline(always)]
-                        |&arg| cx.value(arg),
-                    ),
-                ))
+                let args = call.args.iter().map(
+                    #[inline(always)]
+                    |&arg| cx.value(arg),
+                );
+                #[cfg(feature = "jit")]
+                if code.native.is_compiled.get() {
+                    return Ok((interp::lay_out(cx, frame, this, args), true));
+                }
+                Ok((interp::start(cx, frame, this, args), false))
             },
         )?;
+        #[cfg(feature = "jit")]
+        if _is_compiled {
+            return self.call_native();
+        }
         self.drive(exit)
     }
 

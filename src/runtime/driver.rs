@@ -61,6 +61,16 @@ impl Runtime {
                     }
                     Err(abort) => Err(abort),
                 },
+                #[cfg(feature = "jit")]
+                Exit::Awaited => return Ok(Handle::UNDEFINED),
+                #[cfg(feature = "jit")]
+                Exit::Native => match self.run_native() {
+                    Ok(next) => {
+                        exit = next;
+                        continue;
+                    }
+                    Err(abort) => Err(abort),
+                },
                 Exit::Prepare => match self.prepare_and_start(height) {
                     Ok(next) => {
                         exit = next;
@@ -92,6 +102,12 @@ impl Runtime {
                 many.extend(passed.iter().map(|&arg| cx.root(arg)));
                 &many
             };
+            #[cfg(feature = "jit")]
+            if callee.native().is_some_and(|it| it.leaf.is_some())
+                && cx.stack.top().code().native.profile.get() != 0
+            {
+                crate::jit::Tier::of(cx).note_declined(cx);
+            }
             let new_target = cx.root(link.has(Link::CONSTRUCT).then(|| frame.new_target()));
             let call =
                 Call { callee: cx.root(callee), this: cx.root(frame.get(0)), new_target, args };
@@ -161,6 +177,12 @@ impl Runtime {
         let is_catchable = self.limits.stop.is_none();
         self.enter(|cx| {
             let (frame, pc) = (cx.stack.top(), cx.stack.pc.get());
+            #[cfg(feature = "jit")]
+            if frame.link().has(Link::AWAITED) {
+                // Its native code returns first, and the driver below that unwinds it.
+                frame.set_link(frame.link().without(Link::AWAITED));
+                return Unwound::Entry;
+            }
             let code = frame.code();
             // The frame leaves by no instruction that would settle what it owes.
             cx.meter.spend(crate::bytecode::price::MAX_OWED_FUEL);

@@ -21,6 +21,8 @@ mod jobs;
 mod keys;
 mod limits;
 mod module;
+#[cfg(feature = "jit")]
+mod native;
 mod numerals;
 mod operands;
 mod payload;
@@ -84,6 +86,8 @@ pub struct Runtime {
     pub debugging: debugging::Debugging,
     pub modules: module::Modules,
     builtins: &'static Builtins,
+    #[cfg(feature = "jit")]
+    native: native::Native,
     /// Where the exception in flight was thrown, or where a limit was hit.
     pub throw_site: Option<TraceFrame>,
     /// The calls that were under way when a limit was hit.
@@ -102,6 +106,8 @@ impl Runtime {
             observer: |_, _| {},
             debugging: debugging::Debugging::default(),
             builtins,
+            #[cfg(feature = "jit")]
+            native: native::Native::default(),
             throw_site: None,
             stop_frames: Vec::new(),
             data: Vec::new(),

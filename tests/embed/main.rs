@@ -6,6 +6,8 @@ mod deferral;
 mod fuel;
 mod functions;
 mod futures;
+#[cfg(feature = "jit")]
+mod jit;
 mod json_rule;
 mod limits;
 mod memory;

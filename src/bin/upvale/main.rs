@@ -7,6 +7,8 @@ mod heap;
 mod input;
 #[cfg(feature = "inspector")]
 mod inspect;
+#[cfg(feature = "jit")]
+mod jit;
 mod lox;
 mod options;
 mod output;

@@ -94,6 +94,9 @@ pub struct VmOptions {
     #[arg(long, value_name = "on|off", default_value = "on", value_parser = one_of(SWITCH))]
     #[arg(action = clap::ArgAction::Set, hide_possible_values = true)]
     pub fast_paths: bool,
+    #[cfg(feature = "jit")]
+    #[command(flatten)]
+    pub jit: crate::jit::JitOptions,
     /// The most memory that the VM may use; K, M and G are powers of 1,024
     #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = size)]
     pub max_memory: usize,
@@ -181,6 +184,8 @@ impl Default for VmOptions {
             closures: Policy::Auto,
             defer: Deferral::Large,
             fast_paths: true,
+            #[cfg(feature = "jit")]
+            jit: crate::jit::JitOptions::default(),
             max_memory: 1 << 30,
             fuel: None,
             timeout: None,
@@ -209,6 +214,10 @@ impl VmOptions {
             .gc_schedule(schedule)
             .pause_target(None)
             .shell_globals();
+        #[cfg(feature = "jit")]
+        {
+            builder = self.jit.apply(builder);
+        }
         if let Some(seed) = self.seed {
             builder = builder.seed(seed);
         }
@@ -224,7 +233,7 @@ pub fn deferral_name(deferral: Deferral) -> &'static str {
     DEFERRALS.iter().find(|(_, it)| *it == deferral).expect("each is listed").0
 }
 
-fn one_of<T: Copy + Default + Send + Sync + 'static, const N: usize>(
+pub fn one_of<T: Copy + Default + Send + Sync + 'static, const N: usize>(
     choices: [(&'static str, T); N],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.map(|(name, _)| name)).map(move |given| {

@@ -32,7 +32,8 @@ pub static ARRAY: Intrinsic = Intrinsic::function(
     &ARRAY_PROTOTYPE,
     &[
         method("isArray", 1, |rt, call| rt.is_array(call.arg(0)).map(Handle::bool))
-            .leaf(is_array_leaf),
+            .leaf(is_array_leaf)
+            .inline(Inline::IsArray),
         method("from", 1, create::from),
         method("fromAsync", 1, from_async::from_async),
         method("of", 0, create::of),
@@ -67,8 +68,8 @@ pub static ARRAY_PROTOTYPE: Intrinsic = Intrinsic::object(
         method("lastIndexOf", 1, |rt, call| Search::Last.run(rt, call, Array))
             .leaf(|cx, this, args| Search::Last.leaf(cx, this, args)),
         method("map", 1, visit::map),
-        method("pop", 0, ends::pop).leaf(ends::pop_leaf),
-        method("push", 1, ends::push).leaf(ends::push_leaf),
+        method("pop", 0, ends::pop).leaf(ends::pop_leaf).inline(Inline::Pop),
+        method("push", 1, ends::push).leaf(ends::push_leaf).inline(Inline::Push),
         method("reduce", 1, |rt, call| visit::reduce(rt, call, Array, Forward)),
         method("reduceRight", 1, |rt, call| visit::reduce(rt, call, Array, Backward)),
         method("reverse", 0, edit::reverse),

@@ -14,7 +14,7 @@ use std::f64::consts;
 /// A function whose leaf takes numbers. Its general entry converts the arguments for it.
 macro_rules! numeric {
     ($name:literal, $length:literal, $leaf:expr) => {
-        method($name, $length, convert_for_leaf::<$length>).leaf($leaf)
+        method($name, $length, convert_for_leaf::<$length>).leaf($leaf).inline(Inline::Calculates)
     };
 }
 
@@ -49,7 +49,7 @@ macro_rules! binary {
 pub static MATH: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
-        numeric!("abs", 1, abs),
+        numeric!("abs", 1, abs).inline(Inline::Abs),
         unary!("acos", libm::acos),
         unary!("acosh", acosh),
         unary!("asin", libm::asin),
@@ -58,44 +58,51 @@ pub static MATH: Intrinsic = Intrinsic::object(
         unary!("atanh", libm::atanh),
         binary!("atan2", libm::atan2),
         unary!("cbrt", libm::cbrt),
-        rounding!("ceil", |x: f64| -floor(-x)),
+        rounding!("ceil", |x: f64| -floor(-x)).inline(Inline::Ceil),
         numeric!("clz32", 1, |_, _, args| Some(Value::int(
             int32(args.first()?)?.leading_zeros() as i32
-        ))),
+        )))
+        .inline(Inline::Clz32),
         unary!("cos", libm::cos),
         unary!("cosh", libm::cosh),
         unary!("exp", libm::exp),
         unary!("expm1", libm::expm1),
         unary!("f16round", |x| from_half(to_half(x))),
-        rounding!("floor", floor),
-        unary!("fround", |x| f64::from(x as f32)),
+        rounding!("floor", floor).inline(Inline::Floor),
+        unary!("fround", |x| f64::from(x as f32)).inline(Inline::Fround),
         method("hypot", 2, |rt, call| fold(rt, call, 0.0, libm::hypot))
             .leaf(|_, _, args| fold_leaf(args, 0.0, libm::hypot)),
         numeric!("imul", 2, |_, _, args| Some(Value::int(
             int32(args.first()?)?.wrapping_mul(int32(args.get(1)?)?)
-        ))),
+        )))
+        .inline(Inline::Imul),
         unary!("log", libm::log),
         unary!("log1p", libm::log1p),
         unary!("log10", libm::log10),
         unary!("log2", libm::log2),
-        method("max", 2, |rt, call| fold(rt, call, f64::NEG_INFINITY, max)).leaf(|_, _, args| {
-            two_ints(args, i32::max).or_else(|| fold_leaf(args, f64::NEG_INFINITY, max))
-        }),
-        method("min", 2, |rt, call| fold(rt, call, f64::INFINITY, min)).leaf(|_, _, args| {
-            two_ints(args, i32::min).or_else(|| fold_leaf(args, f64::INFINITY, min))
-        }),
-        binary!("pow", |base, power| number_op(BinaryOp::Pow, base, power)),
+        method("max", 2, |rt, call| fold(rt, call, f64::NEG_INFINITY, max))
+            .leaf(|_, _, args| {
+                two_ints(args, i32::max).or_else(|| fold_leaf(args, f64::NEG_INFINITY, max))
+            })
+            .inline(Inline::Max),
+        method("min", 2, |rt, call| fold(rt, call, f64::INFINITY, min))
+            .leaf(|_, _, args| {
+                two_ints(args, i32::min).or_else(|| fold_leaf(args, f64::INFINITY, min))
+            })
+            .inline(Inline::Min),
+        binary!("pow", |base, power| number_op(BinaryOp::Pow, base, power)).inline(Inline::Pow),
         method("random", 0, random)
-            .leaf(|cx, _, _| Some(Value::number(draw(cx, cx.random.get()?)))),
-        rounding!("round", round),
+            .leaf(|cx, _, _| Some(Value::number(draw(cx, cx.random.get()?))))
+            .inline(Inline::Calculates),
+        rounding!("round", round).inline(Inline::Round),
         unary!("sign", |x: f64| if x == 0.0 { x } else { x.signum() }),
         unary!("sin", libm::sin),
         unary!("sinh", libm::sinh),
-        unary!("sqrt", f64::sqrt),
+        unary!("sqrt", f64::sqrt).inline(Inline::Sqrt),
         method("sumPrecise", 1, sum::sum_precise),
         unary!("tan", libm::tan),
         unary!("tanh", libm::tanh),
-        rounding!("trunc", trunc),
+        rounding!("trunc", trunc).inline(Inline::Trunc),
         constant("E", Handle::number(consts::E)),
         constant("LN10", Handle::number(consts::LN_10)),
         constant("LN2", Handle::number(consts::LN_2)),

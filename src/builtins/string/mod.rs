@@ -27,7 +27,9 @@ pub static STRING: Intrinsic = Intrinsic::function(
     constructor("String", 1, string).leaf(string_leaf),
     &STRING_PROTOTYPE,
     &[
-        method("fromCharCode", 1, build::from_char_code).leaf(build::from_units_leaf),
+        method("fromCharCode", 1, build::from_char_code)
+            .leaf(build::from_units_leaf)
+            .inline(Inline::Reads),
         method("fromCodePoint", 1, build::from_code_point).leaf(build::from_units_leaf),
         method("raw", 1, build::raw),
     ],
@@ -38,13 +40,19 @@ pub static STRING_PROTOTYPE: Intrinsic = Intrinsic::object(
     &[
         link("constructor", &STRING),
         method("at", 1, |rt, call| by_index(rt, call, at)).leaf(at),
-        method("charAt", 1, |rt, call| by_index(rt, call, char_at)).leaf(char_at),
-        method("charCodeAt", 1, |rt, call| by_index(rt, call, char_code_at)).leaf(char_code_at),
-        method("codePointAt", 1, |rt, call| by_index(rt, call, code_point_at)).leaf(code_point_at),
+        method("charAt", 1, |rt, call| by_index(rt, call, char_at))
+            .leaf(char_at)
+            .inline(Inline::CharAt),
+        method("charCodeAt", 1, |rt, call| by_index(rt, call, char_code_at))
+            .leaf(char_code_at)
+            .inline(Inline::CharCodeAt),
+        method("codePointAt", 1, |rt, call| by_index(rt, call, code_point_at))
+            .leaf(code_point_at)
+            .inline(Inline::Reads),
         method("concat", 1, build::concat).leaf(build::concat_leaf),
         method("endsWith", 1, search::affix::<true>).leaf(search::affix_leaf::<true>),
-        method("includes", 1, search::includes).leaf(search::includes_leaf),
-        method("indexOf", 1, search::index_of).leaf(search::index_of_leaf),
+        method("includes", 1, search::includes).leaf(search::includes_leaf).inline(Inline::Reads),
+        method("indexOf", 1, search::index_of).leaf(search::index_of_leaf).inline(Inline::Reads),
         method("isWellFormed", 0, unicode::is_well_formed),
         method("lastIndexOf", 1, search::last_index_of).leaf(search::last_index_of_leaf),
         method("localeCompare", 1, collate::locale_compare).leaf(collate::ascii_leaf),
@@ -60,13 +68,17 @@ pub static STRING_PROTOTYPE: Intrinsic = Intrinsic::object(
             .leaf(|cx, this, args| patterns::replace_leaf(cx, this, args, true)),
         method("search", 1, |rt, call| patterns::by_pattern(rt, call, Key::SEARCH)),
         method("slice", 2, |rt, call| cut(rt, call, slice))
-            .leaf(|cx, this, args| cut_leaf(cx, this, args, slice)),
+            .leaf(|cx, this, args| cut_leaf(cx, this, args, slice))
+            .inline(Inline::Reads),
         method("split", 2, patterns::split).leaf(patterns::split_leaf),
-        method("startsWith", 1, search::affix::<false>).leaf(search::affix_leaf::<false>),
+        method("startsWith", 1, search::affix::<false>)
+            .leaf(search::affix_leaf::<false>)
+            .inline(Inline::Reads),
         method("substr", 2, |rt, call| cut(rt, call, substr))
             .leaf(|cx, this, args| cut_leaf(cx, this, args, substr)),
         method("substring", 2, |rt, call| cut(rt, call, substring))
-            .leaf(|cx, this, args| cut_leaf(cx, this, args, substring)),
+            .leaf(|cx, this, args| cut_leaf(cx, this, args, substring))
+            .inline(Inline::Reads),
         method("toLocaleLowerCase", 0, case::to_lower).leaf(case::ascii_leaf::<false>),
         method("toLocaleUpperCase", 0, case::to_upper).leaf(case::ascii_leaf::<true>),
         method("toLowerCase", 0, case::to_lower).leaf(case::ascii_leaf::<false>),

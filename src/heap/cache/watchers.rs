@@ -97,6 +97,8 @@ impl<'gc> Object<'gc> {
 impl<'gc> Ctx<'gc> {
     #[cold]
     fn invalidate_watchers(self, object: Object<'gc>) {
+        #[cfg(feature = "jit")]
+        self.native.dependents.get().inspect(|it| it.note_change(self, object));
         let Caches { watchers, shared, .. } = &self.caches;
         let Some(dependants) = watchers.by_object.borrow_mut().remove(&object.into()) else {
             return;

@@ -167,7 +167,7 @@ impl<'gc> Object<'gc> {
 
     #[inline(always)]
     fn hinders_new_elements(self) -> bool {
-        self.has(Flags::NOT_EXTENSIBLE | Flags::SPARSE | Flags::FIXED_LENGTH | Flags::PROTOTYPE)
+        self.has(Flags::HINDERS_ELEMENTS)
     }
 
     /// Whether this is an array whose elements are all dense, and that behaves as a plain vector.
@@ -415,4 +415,16 @@ impl<'gc> Object<'gc> {
     pub(super) fn owned_element_capacity(self) -> usize {
         if self.has(Flags::OWNS_ELEMENTS) { self.elements().buffer_capacity() } else { 0 }
     }
+}
+
+#[cfg(feature = "jit")]
+pub(super) mod offsets {
+    use super::Elements;
+    use crate::heap::offsets::WORDS;
+    use std::mem::offset_of;
+
+    pub const ELEMENTS: i32 = WORDS + offset_of!(Elements, data) as i32;
+    pub const COUNT: i32 = WORDS + offset_of!(Elements, count) as i32;
+    pub const ELEMENT_CAPACITY: i32 = WORDS + offset_of!(Elements, capacity) as i32;
+    pub const LENGTH: i32 = WORDS + offset_of!(Elements, length) as i32;
 }

@@ -42,7 +42,7 @@ impl Flags {
     /// Its first properties are made when they are first looked at.
     pub(in crate::heap) const LAZY: Flags = Flags(1 << 6);
     /// A cache relies on its layout without checking its shape.
-    pub(in crate::heap) const WATCHED: Flags = Flags(1 << 7);
+    pub const WATCHED: Flags = Flags(1 << 7);
     /// It was made from a builtin table. Stores to it are not cached, so that they set `TOUCHED`.
     pub const INTRINSIC: Flags = Flags(1 << 8);
     /// Its prototype was replaced, or one of its properties was changed or deleted.
@@ -55,6 +55,17 @@ impl Flags {
     pub const SEALED_ELEMENTS: Flags = Flags(1 << 13);
     /// They cannot be overwritten either. It is also `SEALED_ELEMENTS`.
     pub const FROZEN_ELEMENTS: Flags = Flags(1 << 14);
+}
+
+impl Flags {
+    /// Those under which assigning to a missing index does more than add a dense element.
+    pub const HINDERS_ELEMENTS: Flags =
+        Flags(Self::NOT_EXTENSIBLE.0 | Self::SPARSE.0 | Self::FIXED_LENGTH.0 | Self::PROTOTYPE.0);
+
+    #[cfg(feature = "jit")]
+    pub fn bits(self) -> u16 {
+        self.0
+    }
 }
 
 impl BitOr for Flags {
@@ -506,3 +517,23 @@ pub(super) unsafe fn fill<'gc>(
 }
 
 const _: () = assert!(size_of::<Header>() <= 24);
+
+#[cfg(feature = "jit")]
+pub(super) mod offsets {
+    use super::{ElementType, Header};
+    use std::mem::offset_of;
+
+    pub const SHAPE: i32 = offset_of!(Header, shape) as i32;
+    pub const CLASS: i32 = offset_of!(Header, class) as i32;
+    pub const CAPACITY: i32 = offset_of!(Header, capacity) as i32;
+    pub const FLAGS: i32 = offset_of!(Header, flags) as i32;
+    pub const ELEMENT_TYPE: i32 = offset_of!(Header, element) as i32;
+    pub const SLOTS: i32 = offset_of!(Header, slots) as i32;
+    /// The first word after the header, which in a closure is its code.
+    pub const WORDS: i32 = size_of::<Header>() as i32;
+    pub const CODE: i32 = WORDS;
+    pub const CAPTURES: i32 = CODE + 8;
+
+    // So a typed array has its type's own byte there, and no other object has.
+    const _: () = assert!(size_of::<Option<ElementType>>() == 1);
+}

@@ -16,3 +16,10 @@ pub use lookup::*;
 pub use lox::LoxClass;
 pub use properties::*;
 pub use typed::*;
+
+#[cfg(feature = "jit")]
+pub(super) mod offsets {
+    pub use super::elements::offsets::*;
+    pub use super::layout::offsets::*;
+    pub use super::typed::offsets::*;
+}

@@ -287,3 +287,13 @@ impl<'gc> PropertyKey<'gc> {
             || text.parse().is_ok_and(|number| with_number_text(number, |again| again == text))
     }
 }
+
+#[cfg(feature = "jit")]
+pub(super) mod offsets {
+    use crate::heap::offsets::WORDS;
+
+    pub const VIEW_BYTES: i32 = WORDS + 8 * super::BYTES as i32;
+    pub const VIEW_OFFSET: i32 = WORDS + 8 * super::OFFSET as i32;
+    pub const VIEW_LENGTH: i32 = WORDS + 8 * super::LENGTH as i32;
+    pub const VIEW_END: i32 = WORDS + 8 * super::END as i32;
+}

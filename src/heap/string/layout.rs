@@ -528,3 +528,16 @@ impl<'gc> Str<'gc> {
         parts.bytes()
     }
 }
+
+#[cfg(feature = "jit")]
+pub mod offsets {
+    use super::Header;
+    use std::mem::offset_of;
+
+    pub const STRING_LENGTH: i32 = offset_of!(Header, len) as i32;
+    pub const STRING_BITS: i32 = offset_of!(Header, bits) as i32;
+    pub const STRING_DATA: i32 = offset_of!(Header, data) as i32;
+    // Among the bits.
+    pub const STRING_WIDE: i32 = super::WIDE as i32;
+    pub const STRING_INTERNED: i32 = super::INTERNED as i32;
+}

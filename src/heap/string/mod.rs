@@ -4,6 +4,8 @@ mod intern;
 mod layout;
 
 pub use layout::Str;
+#[cfg(feature = "jit")]
+pub(super) use layout::offsets;
 
 use super::{Ctx, Key, Unpacked, Value};
 use crate::text::{Text, Units};

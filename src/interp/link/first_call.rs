@@ -27,7 +27,7 @@ fn first_call<'gc>(frame: Frame<'gc>, cx: Ctx<'gc>) -> Go<'gc> {
     if code.function().code.len() > BRIEF_LENGTH {
         cx.meter.request_poll();
     }
-    Go { pc: code.pc_of(0), frame }
+    Go { pc: code.entry[0].get(), frame }
 }
 
 /// The length of a function whose linking the driver has to be able to stop.
@@ -35,5 +35,5 @@ pub fn long_to_link(code: Code<'_>) -> Option<usize> {
     let length = code.function().code.len();
     let is_long =
         length > LONG_LENGTH || length * usize::from(code.registers()) > 256 * LONG_LENGTH;
-    is_long.then_some(length)
+    (is_long && !code.is_linked()).then_some(length)
 }

@@ -13,6 +13,30 @@ pub fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) {
     let verified = bytecode::verify(&code.program().data().unit, code.id());
     let Ok(()) = crate::budget::proceed() else { return };
     let liveness = verified.expect("the compiler makes valid code");
+    let Some(mut linker) = emit_records(cx, code) else { return };
+    linker.pair_neighbours(code.language);
+    code.linked.get_or_init(|| Box::new(linker.finish(liveness)));
+    let skipped =
+        cx.fast_paths.get() && matches!(code.function().code[0], Instr::CoerceThis { this: 0 });
+    code.entry[0].set(code.pc_of(0));
+    code.entry[1].set(code.pc_of(skipped.into()));
+    #[cfg(feature = "jit")]
+    if !cx.native.first_entry.get().is_null() {
+        code.entry.iter().for_each(|entry| entry.set(cx.native.first_entry.get()));
+    }
+}
+
+/// The handler that runs each instruction of a linked function alone, and is not specialised.
+#[cfg(feature = "jit")]
+pub fn plain_handlers<'gc>(cx: Ctx<'gc>, code: Code<'gc>) -> Option<Vec<super::RawHandler>> {
+    let Linker { records, starts, .. } = emit_records(cx, code)?;
+    let handler = |&start: &u32| unsafe {
+        records.as_ptr().add(start as usize).cast::<super::RawHandler>().read()
+    };
+    Some(starts.iter().map(handler).collect())
+}
+
+fn emit_records<'gc>(cx: Ctx<'gc>, code: Code<'gc>) -> Option<Linker<'gc>> {
     let function = code.function();
     let mut linker = Linker {
         cx,
@@ -35,18 +59,14 @@ pub fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) {
         Language::Lox => Linker::lox_instruction,
     };
     for (index, &instr) in (0..).zip(&function.code) {
-        let Ok(()) = crate::budget::step() else { return };
+        crate::budget::step().ok()?;
         if linker.is_checked(index) {
             linker.emit(DepthCheck);
         }
         linker.starts.push(linker.records.len() as u32);
         choose_handler(&mut linker, instr);
     }
-    linker.pair_neighbours(code.language);
-    code.linked.get_or_init(|| Box::new(linker.finish(liveness)));
-    let skipped = cx.fast_paths.get() && matches!(function.code[0], Instr::CoerceThis { this: 0 });
-    code.entry[0].set(code.pc_of(0));
-    code.entry[1].set(code.pc_of(skipped.into()));
+    Some(linker)
 }
 
 /// Compiles `$body` for each form of a source operand.

@@ -15,8 +15,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-/// The fuel between two looks at the clock: well under a millisecond of work.
-const FUEL_SLICE: i64 = 4096;
+/// The fuel between two looks at the clock: well under a millisecond of work. It is prime, so that
+/// polls fall on every part of a loop in turn.
+const FUEL_SLICE: i64 = 4093;
 /// Each call from the host starts with this much before its first poll.
 const FIRST_SLICE: i64 = 256;
 /// Builtins, callbacks and recursive routines that may be running inside one another.
@@ -159,6 +160,8 @@ impl Runtime {
         let until_pause =
             self.pause_if_due()?.min(self.notify_observer_if_due()).min(FUEL_SLICE as u64) as i64;
         self.check_clock()?;
+        #[cfg(feature = "jit")]
+        self.tend_tier(wanted == 0);
         if self.enter(|cx| cx.interned_is_overdue()) {
             self.until_stopped(|rt| rt.enter(|cx| cx.grow_interned()))?;
         }

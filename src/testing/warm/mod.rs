@@ -38,9 +38,22 @@ impl Configuration {
     pub const GENERAL: Self =
         Configuration { flags: "--fast-paths off", apply: |builder| builder.fast_paths(false) };
 
+    /// The interpreter alone.
+    #[cfg(feature = "jit")]
+    pub const INTERPRETED: Self =
+        Configuration { flags: "--jit off", apply: |builder| builder.jit(crate::Jit::Off) };
+    /// Native code almost at once.
+    #[cfg(feature = "jit")]
+    pub const EAGER: Self =
+        Configuration { flags: "--jit eager", apply: |builder| builder.jit(crate::Jit::Eager) };
+
     /// The pairs that [`WarmCase::check`] compares. The first of each is the oracle.
-    pub const PAIRS: &[[Self; 2]] =
-        &[[Self::GENERAL, Self::DEFAULT], [Self::COLLECTING, Self::DEFAULT]];
+    pub const PAIRS: &[[Self; 2]] = &[
+        [Self::GENERAL, Self::DEFAULT],
+        [Self::COLLECTING, Self::DEFAULT],
+        #[cfg(feature = "jit")]
+        [Self::INTERPRETED, Self::EAGER],
+    ];
 
     /// A fast path is cheaper than the calls that it stands for, as those of an array's iterator.
     fn has_usual_prices(self) -> bool {
