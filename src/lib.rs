@@ -4,6 +4,8 @@
 mod clock;
 
 mod budget;
+#[cfg(feature = "intl")]
+mod locale;
 mod native_stack;
 mod text;
 mod time_zone;
@@ -58,6 +60,9 @@ pub use inspect::heap as memory;
 #[cfg(feature = "jit")]
 pub use jit::{Jit, JitEvent};
 pub use runtime::{LoadError, Loader, ModuleFormat, ModuleKind, Stream};
+#[cfg(feature = "intl")]
+pub use locale::{Locale, UnknownLocale};
+pub use runtime::{LoadError, Loader, ModuleKind, Stream};
 pub use scope::Policy;
 pub use syntax::js::Deferral;
 pub use time_zone::{TimeZone, UnknownTimeZone};

@@ -37,6 +37,7 @@ const POLICIES: &[(&str, &[&str])] = &[
 
 /// The folders that need a feature, and whether it is on.
 const FEATURES: &[(&str, bool)] = &[
+    ("tests/scripts/english", cfg!(not(feature = "intl"))),
     ("tests/scripts/intl", cfg!(feature = "intl")),
     ("tests/scripts/jit", cfg!(feature = "jit")),
     ("tests/scripts/web", cfg!(feature = "web")),

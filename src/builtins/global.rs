@@ -65,6 +65,8 @@ pub static GLOBAL: Intrinsic = Intrinsic::object(
         link("parseInt", &number::PARSE_INT),
         number::IS_FINITE,
         number::IS_NAN,
+        #[cfg(feature = "intl")]
+        link("Intl", &intl::INTL),
         // The host.
         link("console", &console::CONSOLE),
         link("performance", &host::PERFORMANCE),

@@ -8,11 +8,15 @@ mod collection;
 mod console;
 mod date;
 mod disposable;
+#[cfg(not(feature = "intl"))]
+mod english;
 mod error;
 mod function;
 mod generator;
 mod global;
 mod host;
+#[cfg(feature = "intl")]
+mod intl;
 mod iterator;
 mod json;
 mod lox;
@@ -45,8 +49,12 @@ pub use weak::run_cleanups;
 
 use crate::heap::{Core, Intrinsic, Library, Row, getter};
 use crate::runtime::{Builtins, Call, Handle, Result, Runtime};
+#[cfg(not(feature = "intl"))]
+use english as localized;
 #[cfg(not(feature = "web"))]
 use error::named_error;
+#[cfg(feature = "intl")]
+use intl::methods as localized;
 #[cfg(feature = "web")]
 use web::named_error;
 

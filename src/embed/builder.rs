@@ -175,6 +175,14 @@ impl Builder {
         self
     }
 
+    /// The locale of `Intl` and the `toLocale...` methods, where a script names none. The default is
+    /// `en-US` on every machine.
+    #[cfg(feature = "intl")]
+    pub fn locale(mut self, locale: crate::Locale) -> Self {
+        self.host.locale = locale;
+        self
+    }
+
     /// The time zone of `Date`, `Temporal.Now` and `Intl`. The default is the system's.
     pub fn time_zone(mut self, zone: crate::TimeZone) -> Self {
         self.host.set_time_zone(zone);

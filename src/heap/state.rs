@@ -47,6 +47,9 @@ pub struct State<'gc> {
     pub random: Cell<Option<u64>>,
     /// The host's time zone, once `Date` has needed it.
     pub time_zone: OnceCell<TimeZone>,
+    /// Whether the VM's locale is known to order text as the root locale does.
+    #[cfg(feature = "intl")]
+    pub collates_as_root: Cell<bool>,
     pub(super) single_characters: [Slot<'gc>; 256],
     pub(super) hasher: foldhash::fast::RandomState,
     /// The first instruction of every function that is not linked yet.
@@ -90,6 +93,8 @@ impl<'gc> State<'gc> {
             anchors: RefCell::default(),
             random: Cell::new(None),
             time_zone: OnceCell::new(),
+            #[cfg(feature = "intl")]
+            collates_as_root: Cell::new(false),
             single_characters: std::array::from_fn(|_| Slot::new(Value::HOLE)),
             hasher: foldhash::fast::RandomState::default(),
             unlinked_entry,

@@ -39,6 +39,8 @@ pub struct Host {
     simulated: Option<Duration>,
     random: u64,
     time_zone: OnceLock<TimeZone>,
+    #[cfg(feature = "intl")]
+    pub locale: crate::locale::Locale,
 }
 
 impl Default for Host {
@@ -54,6 +56,8 @@ impl Default for Host {
             started: Instant::now(),
             simulated: None,
             time_zone: OnceLock::new(),
+            #[cfg(feature = "intl")]
+            locale: Default::default(),
             // On WebAssembly the hasher is the same in every run.
             random: std::hash::RandomState::new().hash_one(clock::since_1970()),
         }

@@ -15,7 +15,10 @@ pub struct Finished {
 
 /// The program that `UPVALE` names, or else the one that Cargo built.
 pub fn upvale() -> Command {
-    Command::new(std::env::var_os("UPVALE").unwrap_or(env!("CARGO_BIN_EXE_upvale").into()))
+    let program = std::env::var_os("UPVALE").unwrap_or(env!("CARGO_BIN_EXE_upvale").into());
+    let mut command = Command::new(program);
+    command.env("LC_ALL", "C");
+    command
 }
 
 /// Runs `command` on `input`, or gives `None` if it is still running after `limit`.

@@ -2,7 +2,7 @@
 
 use crate::case::{Case, Outcome, Verdict};
 use anyhow::Result;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 
 /// Relative to the package, where Cargo runs its tests.
@@ -85,7 +85,8 @@ pub fn print_crashes_and_hangs(results: &Results<'_>) -> usize {
     [("crashes", Verdict::Crash), ("hangs", Verdict::Hang)].into_iter().map(print).sum()
 }
 
-pub struct KnownFailures(BTreeSet<String>);
+/// The lines of the list: tests, below comments that give their cause.
+pub struct KnownFailures(Vec<String>);
 
 impl KnownFailures {
     pub fn load() -> Result<Self> {
@@ -100,9 +101,9 @@ impl KnownFailures {
     pub fn update(&mut self, results: &Results<'_>, admit_new: bool) -> Result<()> {
         for (case, outcome) in results {
             if outcome.verdict == Verdict::Pass {
-                self.0.remove(&case.name);
-            } else if admit_new {
-                self.0.insert(case.name.clone());
+                self.0.retain(|line| *line != case.name);
+            } else if admit_new && !self.0.contains(&case.name) {
+                self.0.push(case.name.clone());
             }
         }
         let text: String = self.0.iter().flat_map(|name| [name, "\n"]).collect();

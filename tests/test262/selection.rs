@@ -6,21 +6,29 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use walkdir::WalkDir;
 
-const FOLDERS: [&str; 3] = ["language", "built-ins", "annexB"];
+const FOLDERS: &[&str] = &[
+    "language",
+    "built-ins",
+    "annexB",
+    #[cfg(feature = "intl")]
+    "intl402",
+];
 
 /// How the features that upvale leaves out begin, and the reason to report.
 const OUT_OF_SCOPE: &[(&str, &str)] = &[
     #[cfg(not(feature = "intl"))]
     ("Temporal", "Temporal, without the feature intl"),
-    ("Intl", "Intl"),
+    #[cfg(not(feature = "intl"))]
+    ("Intl", "Intl, without the feature intl"),
     ("agents", "more than one agent"),
     ("cross-realm", "more than one realm"),
     ("tail-call-optimization", "proper tail calls"),
     ("IsHTMLDDA", "document.all"),
 ];
 
-/// Real libraries use `RegExp.$1` and its relatives.
-const PROPOSALS_IN_SCOPE: &[&str] = &["legacy-regexp"];
+/// Real libraries use `RegExp.$1` and its relatives. Browsers have these parts of `Intl`.
+const PROPOSALS_IN_SCOPE: &[&str] =
+    &["legacy-regexp", "Intl.Era-monthcode", "Intl.Locale-info", "Intl.NumberFormat-v3"];
 
 pub struct Selection {
     pub cases: Vec<Case>,

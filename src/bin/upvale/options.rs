@@ -115,6 +115,10 @@ pub struct VmOptions {
     /// Fix Math.random and the clock
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// The locale where a script names none, such as de-DE [default: by LC_ALL, LC_MESSAGES or LANG]
+    #[cfg(feature = "intl")]
+    #[arg(long, value_name = "TAG")]
+    pub locale: Option<upvale::Locale>,
     /// The local time zone, such as Europe/Paris or +05:30 [default: the system's]
     #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
     pub time_zone: Option<upvale::TimeZone>,
@@ -192,6 +196,8 @@ impl Default for VmOptions {
             gc_stress: false,
             gc_schedule: None,
             seed: None,
+            #[cfg(feature = "intl")]
+            locale: None,
             time_zone: None,
             test_hooks: false,
         }
@@ -220,6 +226,11 @@ impl VmOptions {
         }
         if let Some(seed) = self.seed {
             builder = builder.seed(seed);
+        }
+        #[cfg(feature = "intl")]
+        {
+            builder = builder
+                .locale(self.locale.clone().unwrap_or_else(upvale::Locale::from_environment));
         }
         if let Some(zone) = &self.time_zone {
             builder = builder.time_zone(zone.clone());

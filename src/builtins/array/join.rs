@@ -50,7 +50,7 @@ fn append(
     text: &mut TextBuilder,
     (list, range): (List, Range<u64>),
     separator: Handle,
-    convert: fn(&mut Runtime, Handle) -> Result<Handle>,
+    convert: impl Fn(&mut Runtime, Handle) -> Result<Handle>,
 ) -> Result<()> {
     range.into_iter().try_for_each(|index| {
         rt.turn(|rt| {
@@ -70,7 +70,9 @@ fn append(
 pub fn to_locale_string(rt: &mut Runtime, call: Call, family: Family) -> Result<Handle> {
     let list = List::this(rt, &call, family)?;
     once(rt, list, |rt, text| {
-        let localise = |rt: &mut Runtime, item| rt.invoke(item, "toLocaleString", &[]);
+        let passed = [call.arg(0), call.arg(1)];
+        let count = if cfg!(feature = "intl") { 2 } else { call.args.len().min(2) };
+        let localise = |rt: &mut Runtime, item| rt.invoke(item, "toLocaleString", &passed[..count]);
         append(rt, text, (list, 0..list.length), rt.string(","), localise)
     })
 }

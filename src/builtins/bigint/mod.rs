@@ -1,6 +1,6 @@
 //! `BigInt`: <https://tc39.es/ecma262/#sec-bigint-objects>
 
-use super::number::{group_thousands, radix_argument};
+use super::number::radix_argument;
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
 use crate::integer::Integer;
@@ -19,7 +19,7 @@ pub static BIGINT_PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
         link("constructor", &BIGINT),
-        method("toLocaleString", 0, to_locale_string),
+        method("toLocaleString", 0, super::localized::bigint_to_string),
         method("toString", 0, to_string).leaf(to_string_leaf),
         method("valueOf", 0, value_of),
         to_string_tag("BigInt"),
@@ -83,7 +83,7 @@ fn wrap_leaf<'gc, const SIGNED: bool>(
     )
 }
 
-fn value_of(rt: &mut Runtime, call: Call) -> Result<Handle> {
+pub fn value_of(rt: &mut Runtime, call: Call) -> Result<Handle> {
     if call.this.is_bigint() {
         return Ok(call.this);
     }
@@ -94,13 +94,6 @@ fn value_of(rt: &mut Runtime, call: Call) -> Result<Handle> {
 fn to_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let (value, radix) = (value_of(rt, call)?, radix_argument(rt, call.arg(0))?);
     rt.bigint_text(value, radix)
-}
-
-fn to_locale_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    let text = value_of(rt, call).and_then(|value| rt.bigint_text(value, 10))?;
-    let text = rt.with_units(text, |units| units.to_string());
-    let (sign, magnitude) = text.split_at(usize::from(text.starts_with('-')));
-    Ok(rt.string(&(sign.to_owned() + &group_thousands(magnitude))))
 }
 
 fn to_string_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {

@@ -76,23 +76,3 @@ pub fn iso(time: f64) -> String {
         year => fill("$-^-^T^:^:^.~Z", &fields[MONTH..], &[&format!("{year:+07}")]),
     }
 }
-
-/// `1/31/2000`
-pub fn locale_date(zone: Zone, time: f64) -> String {
-    let [year, month, date, ..] = zone.fields(time);
-    fill("#/#/#", &[month + 1, date, year], &[])
-}
-
-/// `1:00:00 PM`
-pub fn locale_clock(zone: Zone, time: f64) -> String {
-    let [_, _, _, hours, minutes, seconds, ..] = zone.fields(time);
-    fill(
-        "#:^:^ $",
-        &[(hours + 11) % 12 + 1, minutes, seconds],
-        &[if hours < 12 { "AM" } else { "PM" }],
-    )
-}
-
-pub fn locale_full(zone: Zone, time: f64) -> String {
-    locale_date(zone, time) + ", " + &locale_clock(zone, time)
-}

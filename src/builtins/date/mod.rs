@@ -4,8 +4,10 @@ mod calendar;
 mod format;
 mod parse;
 
+pub use calendar::{Zone, clip};
 pub use format::iso;
 
+use super::localized;
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
 use crate::runtime::{Call, Hint, Result, Runtime};
@@ -114,9 +116,9 @@ pub static DATE_PROTOTYPE: Intrinsic = Intrinsic::object(
         method("toDateString", 0, |rt, call| show(rt, call, format::date)),
         method("toISOString", 0, to_iso_string),
         method("toJSON", 1, to_json),
-        method("toLocaleDateString", 0, |rt, call| show(rt, call, format::locale_date)),
-        method("toLocaleString", 0, |rt, call| show(rt, call, format::locale_full)),
-        method("toLocaleTimeString", 0, |rt, call| show(rt, call, format::locale_clock)),
+        method("toLocaleDateString", 0, localized::date_to_string::<true, false>),
+        method("toLocaleString", 0, localized::date_to_string::<true, true>),
+        method("toLocaleTimeString", 0, localized::date_to_string::<false, true>),
         method("toString", 0, |rt, call| show(rt, call, format::full)),
         #[cfg(feature = "intl")]
         method("toTemporalInstant", 0, |rt, call| {
@@ -188,7 +190,7 @@ fn time_of(value: Value<'_>) -> Option<f64> {
     value.as_instance(Class::Date)?.field(Field::TIME).as_number()
 }
 
-fn this_time(rt: &mut Runtime, call: &Call) -> Result<f64> {
+pub fn this_time(rt: &mut Runtime, call: &Call) -> Result<f64> {
     rt.enter(|cx| time_of(cx.value(call.this))).ok_or_else(|| rt.wrong_receiver(call))
 }
 

@@ -92,18 +92,9 @@ impl Decimal {
         }
     }
 
-    /// The digits for these powers of ten, the highest first.
-    fn places(&self, powers: std::ops::Range<i32>) -> String {
-        powers.rev().map(|power| char::from(self.digit(power))).collect()
-    }
-
     fn digit(&self, power: i32) -> u8 {
         let index = usize::try_from(self.exponent - power).ok();
         index.and_then(|index| self.digits.get(index).copied()).unwrap_or(b'0')
-    }
-
-    fn whole(&self) -> String {
-        self.places(0..self.exponent.max(0) + 1)
     }
 
     /// The power of ten of the last digit.
@@ -197,40 +188,6 @@ pub fn to_fixed_leaf<'gc>(
     let places =
         args.first()?.as_int().filter(|places| (0..=MAX_DIGITS as i32).contains(places))?;
     Some(fixed(cx, this.as_number()?, places as u8).into())
-}
-
-/// Puts a comma before every third digit from the right.
-pub fn group_thousands(digits: &str) -> String {
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}
-
-/// As in the United States. Of the options of `Intl.NumberFormat`, it takes the two that bound the
-/// digits of the fraction.
-pub fn to_locale_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    let number = this_number(rt, &call)?;
-    let mut option = |name: &str| {
-        let value =
-            if call.arg(1).is_object() { rt.get(call.arg(1), name)? } else { Handle::UNDEFINED };
-        if value.is_undefined() {
-            return Ok(None);
-        }
-        let count = rt.to_integer(value)?;
-        digit_count(rt, &call, count, 0.0).map(|count| Some(count as i32))
-    };
-    let least = option("minimumFractionDigits")?.unwrap_or(0);
-    let most = option("maximumFractionDigits")?.unwrap_or(3).max(least);
-    if !number.is_finite() {
-        return Ok(signed(rt, number < 0.0, if number.is_nan() { "NaN" } else { "∞" }.to_owned()));
-    }
-    let mut decimal = Decimal::shortest(number);
-    if let Ok(count) = usize::try_from(decimal.exponent + 1 + most) {
-        decimal.round_to(count);
-    }
-    let fraction = decimal.places(-most..0);
-    let kept = fraction.trim_end_matches('0').len().max(least as usize);
-    let text = join(group_thousands(&decimal.whole()), &fraction[..kept]);
-    Ok(signed(rt, number.is_sign_negative(), text))
 }
 
 pub fn radix_argument(rt: &mut Runtime, radix: Handle) -> Result<u32> {

@@ -3,7 +3,7 @@
 mod format;
 mod parse;
 
-pub use format::{group_thousands, radix_argument};
+pub use format::radix_argument;
 pub use parse::{PARSE_FLOAT, PARSE_INT};
 
 use super::object::OBJECT_PROTOTYPE;
@@ -47,7 +47,7 @@ pub static NUMBER_PROTOTYPE: Intrinsic = Intrinsic::object(
         link("constructor", &NUMBER),
         method("toExponential", 1, format::to_exponential),
         method("toFixed", 1, format::to_fixed).leaf(format::to_fixed_leaf),
-        method("toLocaleString", 0, format::to_locale_string),
+        method("toLocaleString", 0, super::localized::number_to_string),
         method("toPrecision", 1, format::to_precision),
         method("toString", 1, format::to_string).leaf(format::to_string_leaf),
         method("valueOf", 0, |rt, call| this_number(rt, &call).map(Handle::number))
@@ -99,7 +99,7 @@ fn short_text<'gc>(cx: Ctx<'gc>, value: Value<'gc>) -> Option<crate::text::Units
     readable(cx, value).filter(|units| units.len() <= 64)
 }
 
-fn this_number(rt: &mut Runtime, call: &Call) -> Result<f64> {
+pub fn this_number(rt: &mut Runtime, call: &Call) -> Result<f64> {
     let is_wrapper = rt.is_instance(call.this, Class::Number);
     let value = if is_wrapper { rt.field(call.this, Field::WRAPPED) } else { call.this };
     value.as_number().ok_or_else(|| rt.wrong_receiver(call))

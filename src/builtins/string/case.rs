@@ -32,15 +32,14 @@ pub fn ascii_leaf<'gc, const UPPER: bool>(
 }
 
 pub fn to_upper(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    convert(rt, call, true)
+    this_string(rt, &call).and_then(|string| convert_case(rt, string, true))
 }
 
 pub fn to_lower(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    convert(rt, call, false)
+    this_string(rt, &call).and_then(|string| convert_case(rt, string, false))
 }
 
-fn convert(rt: &mut Runtime, call: Call, upper: bool) -> Result<Handle> {
-    let string = this_string(rt, &call)?;
+pub fn convert_case(rt: &mut Runtime, string: Handle, upper: bool) -> Result<Handle> {
     let converted = transform(rt, string, |units, at, out| {
         let (code_point, width) = units.code_point_at(at)?;
         let mut push = |letter: char| out.push_code_point(letter.into());

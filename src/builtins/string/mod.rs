@@ -3,7 +3,6 @@
 mod access;
 mod build;
 mod case;
-mod collate;
 mod html;
 mod iterator;
 mod patterns;
@@ -12,7 +11,9 @@ pub mod substitution;
 mod unicode;
 
 pub use build::transform;
+pub use case::convert_case;
 
+use super::localized;
 use super::object::OBJECT_PROTOTYPE;
 use super::symbol::symbol_text;
 use crate::heap::*;
@@ -55,7 +56,7 @@ pub static STRING_PROTOTYPE: Intrinsic = Intrinsic::object(
         method("indexOf", 1, search::index_of).leaf(search::index_of_leaf).inline(Inline::Reads),
         method("isWellFormed", 0, unicode::is_well_formed),
         method("lastIndexOf", 1, search::last_index_of).leaf(search::last_index_of_leaf),
-        method("localeCompare", 1, collate::locale_compare).leaf(collate::ascii_leaf),
+        localized::COMPARE,
         method("match", 1, |rt, call| patterns::by_pattern(rt, call, Key::MATCH)),
         method("matchAll", 1, patterns::match_all),
         method("normalize", 0, unicode::normalize),
@@ -79,8 +80,8 @@ pub static STRING_PROTOTYPE: Intrinsic = Intrinsic::object(
         method("substring", 2, |rt, call| cut(rt, call, substring))
             .leaf(|cx, this, args| cut_leaf(cx, this, args, substring))
             .inline(Inline::Reads),
-        method("toLocaleLowerCase", 0, case::to_lower).leaf(case::ascii_leaf::<false>),
-        method("toLocaleUpperCase", 0, case::to_upper).leaf(case::ascii_leaf::<true>),
+        method("toLocaleLowerCase", 0, localized::to_case::<false>),
+        method("toLocaleUpperCase", 0, localized::to_case::<true>),
         method("toLowerCase", 0, case::to_lower).leaf(case::ascii_leaf::<false>),
         method("toString", 0, value_of).leaf(|_, this, _| this.is_string().then_some(this)),
         method("toUpperCase", 0, case::to_upper).leaf(case::ascii_leaf::<true>),
@@ -147,7 +148,7 @@ fn require_this(rt: &mut Runtime, call: &Call) -> Result<Handle> {
 
 /// The receiver as a flat string.
 #[inline]
-fn this_string(rt: &mut Runtime, call: &Call) -> Result<Handle> {
+pub fn this_string(rt: &mut Runtime, call: &Call) -> Result<Handle> {
     let this = require_this(rt, call)?;
     rt.to_string(this)
 }

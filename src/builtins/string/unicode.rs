@@ -51,7 +51,7 @@ pub fn to_well_formed(rt: &mut Runtime, call: Call) -> Result<Handle> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+enum Form {
     Nfc,
     Nfd,
     Nfkc,
@@ -84,7 +84,7 @@ impl Reader<'_> {
 }
 
 /// Gives `visit` each code point of a flat string's normal form. Lone surrogates pass through.
-pub fn each_normalized(
+fn each_normalized(
     rt: &mut Runtime,
     string: Handle,
     form: Form,

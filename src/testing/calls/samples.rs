@@ -76,6 +76,20 @@ const ALWAYS: &[&str] = &[
     "new AsyncDisposableStack()",
     "new TextEncoder()",
     "new TextDecoder()",
+    #[cfg(feature = "intl")]
+    "new Intl.Collator('de', { numeric: true })",
+    #[cfg(feature = "intl")]
+    "new Intl.DateTimeFormat('zh-u-ca-chinese', { dateStyle: 'full', timeStyle: 'full' })",
+    #[cfg(feature = "intl")]
+    "new Intl.DisplayNames('fr', { type: 'language' })",
+    #[cfg(feature = "intl")]
+    "new Intl.NumberFormat('ar', { notation: 'compact', style: 'unit', unit: 'meter' })",
+    #[cfg(feature = "intl")]
+    "new Intl.Locale('sr-Latn-u-nu-thai')",
+    #[cfg(feature = "intl")]
+    "new Intl.Segmenter('th', { granularity: 'word' }).segment('a b')",
+    #[cfg(feature = "intl")]
+    "new Intl.Segmenter().segment('ab')[Symbol.iterator]()",
 ];
 
 #[rustfmt::skip]
@@ -94,6 +108,7 @@ pub const PRIMITIVES: &[&str] = &[
     "'number'", "'%s %o %d %j'", "'2020-02-30T10:00Z'", "'[1,{\"a\":[2]}]'", "'return v0'", "'v1'",
     "Symbol.for('r')", "'abort'", "'message'", "'shift_jis'", "'//\\u00e9.example:1/../?a#b'", "'hebrew'",
     "'month'", "'nanosecond'", "'reject'", "'previous'", "'Europe/Paris'", "'-P1Y2M3DT4.5H'",
+    "'th-u-ca-hebrew-nu-arab'",
 ];
 
 /// The keys that builtins look for in their arguments.

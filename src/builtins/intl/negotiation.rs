@@ -1,0 +1,138 @@
+//! Choosing a locale from those that a script asks for: <https://tc39.es/ecma402/#locale-and-parameter-negotiation>
+
+use super::locale::LocaleObject;
+use super::options::{Matcher, Options, invalid_text, short_text, strings};
+use crate::locale::{self, data_locale, nearest};
+use crate::runtime::{Call, Handle, Result, Runtime};
+use icu_locale::extensions::unicode::{Key, Keywords, Value};
+use icu_locale::{DataLocale, Locale};
+use indexmap::IndexSet;
+
+/// A parsed tag and its place in a set, for each byte of it.
+const BYTES_PER_TAG_BYTE: usize = 128;
+
+pub fn parse_tag(rt: &mut Runtime, tag: &str) -> Result<Locale> {
+    rt.spend(4 + tag.len())?;
+    locale::parse(tag).ok_or_else(|| invalid_text(rt, "language tag", tag))
+}
+
+/// A string or an `Intl.Locale`, in its canonical form.
+pub fn to_locale(rt: &mut Runtime, value: Handle) -> Result<Locale> {
+    if !value.is_string() && !value.is_object() {
+        return Err(rt.expected(value, "a language tag"));
+    }
+    match rt.payload::<LocaleObject>(value) {
+        Some(known) => rt.spend(known.length() / 8).map(|()| known.0.clone()),
+        None => short_text(rt, value, "language tag").and_then(|tag| parse_tag(rt, &tag)),
+    }
+}
+
+/// The locales in a list, or the one that stands for a list, without repeats.
+pub fn requested(rt: &mut Runtime, locales: Handle) -> Result<Vec<Locale>> {
+    if locales.is_undefined() {
+        return Ok(Vec::new());
+    }
+    if locales.is_string() || rt.payload::<LocaleObject>(locales).is_some() {
+        return Ok(vec![to_locale(rt, locales)?]);
+    }
+    let (list, mut found) = (rt.to_object(locales)?, IndexSet::new());
+    let (charge, mut bytes) = (crate::heap::Charge::default(), 0);
+    for index in 0..rt.length_of(list)? {
+        rt.turn(|rt| {
+            if rt.has(list, index)? {
+                let locale = rt.get(list, index).and_then(|item| to_locale(rt, item))?;
+                let size = writeable::Writeable::writeable_length_hint(&locale).capacity();
+                bytes += usize::from(found.insert(locale)) * size * BYTES_PER_TAG_BYTE;
+                rt.recharge(&charge, bytes)?;
+            }
+            Ok(())
+        })?;
+    }
+    Ok(found.into_iter().collect())
+}
+
+pub fn get_canonical_locales(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let locales = requested(rt, call.arg(0))?;
+    strings(rt, locales.iter().map(Locale::to_string))
+}
+
+pub fn supported_locales_of(rt: &mut Runtime, call: Call) -> Result<Handle> {
+    let locales = requested(rt, call.arg(0))?;
+    Options::coerced(rt, call.arg(1))?.choice::<Matcher>(rt, "localeMatcher")?;
+    strings(
+        rt,
+        locales.iter().filter(|locale| nearest(&locale.id).is_some()).map(Locale::to_string),
+    )
+}
+
+/// An option whose value could stand in a tag, such as `calendar`. It comes back in lower case.
+pub fn keyword_option(rt: &mut Runtime, options: Options, name: &str) -> Result<Option<String>> {
+    options.parsed(rt, name, keyword_value)
+}
+
+pub fn keyword_value(text: &str) -> Option<String> {
+    let is_subtag = |subtag: &str| {
+        (3..=8).contains(&subtag.len()) && subtag.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    };
+    text.split('-').all(is_subtag).then(|| text.to_ascii_lowercase())
+}
+
+/// The locale that a service follows.
+#[derive(Clone)]
+pub struct Resolved {
+    /// With the keywords that have been honoured so far.
+    tag: Locale,
+    asked: Keywords,
+    pub data: DataLocale,
+}
+
+impl Resolved {
+    /// Takes the first of `requested` that there is data for, or else the VM's own.
+    pub fn new(rt: &mut Runtime, requested: Vec<Locale>, options: Options) -> Result<Self> {
+        options.choice::<Matcher>(rt, "localeMatcher")?;
+        let mut candidates = requested.iter().chain([&rt.host.locale.0]);
+        let found = candidates.find_map(|locale| Some((nearest(&locale.id)?, locale)));
+        let (id, locale) = found.expect("the VM's own locale has data");
+        let asked = locale.extensions.unicode.keywords.clone();
+        Ok(Resolved { data: data_locale(&id), tag: id.into(), asked })
+    }
+
+    /// The usual start of a constructor: its locale, and its options for further reading.
+    pub fn read(
+        rt: &mut Runtime,
+        locales: Handle,
+        options: Handle,
+        to_options: fn(&mut Runtime, Handle) -> Result<Options>,
+    ) -> Result<(Self, Options)> {
+        let (requested, options) = (requested(rt, locales)?, to_options(rt, options)?);
+        Ok((Self::new(rt, requested, options)?, options))
+    }
+
+    /// Settles a keyword: by the option if `parse` accepts that, or else by the tag. The tag keeps
+    /// the keyword only if its value is the one that holds.
+    pub fn keyword<T: PartialEq>(
+        &mut self,
+        key: Key,
+        option: Option<&str>,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Option<T> {
+        let text = |value: &Value| if value.is_empty() { "true".into() } else { value.to_string() };
+        let renamed = option.and_then(|text| locale::preferred(key, &text.parse().ok()?));
+        let chosen = renamed.as_ref().map(text).as_deref().or(option).and_then(&parse);
+        let Some(value) = self.asked.get(&key) else { return chosen };
+        let tagged = parse(&text(value));
+        if tagged.is_some() && (chosen.is_none() || chosen == tagged) {
+            self.tag.extensions.unicode.keywords.set(key, value.clone());
+        }
+        chosen.or(tagged)
+    }
+
+    pub fn tag(&self) -> String {
+        self.tag.to_string()
+    }
+
+    /// For ICU4X's constructors, with no keyword set.
+    pub fn preferences<P: for<'a> From<&'a icu_locale::LanguageIdentifier>>(&self) -> P {
+        P::from(&self.tag.id)
+    }
+}
