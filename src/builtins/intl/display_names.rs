@@ -1,12 +1,12 @@
 //! `Intl.DisplayNames`: <https://tc39.es/ecma402/#intl-displaynames-objects>
 
-use super::negotiation::{Resolved, keyword_value};
+use super::negotiation::{Resolved, Tag, keyword_value};
 use super::number::{currency_code, currency_symbol};
 use super::options::{Choice, Options, Record, Style, invalid_text, short_text};
 use super::service::{self, Service};
 use super::supplement::Supplement;
 use crate::heap::{Payload, method};
-use crate::locale::{self, load};
+use crate::locale::load;
 use crate::runtime::{Call, Handle, Result, Runtime};
 use icu_experimental::dimension::provider::currency::displayname::CurrencyDisplaynameV1;
 use icu_experimental::provider::Baked;
@@ -86,9 +86,11 @@ impl DisplayNames {
         };
         Some(match self.kind {
             Kind::Language => {
-                code.parse::<LanguageIdentifier>().ok()?;
-                let id = locale::parse(code)?.id;
-                (id.to_string(), self.language(id))
+                let tag = Tag::parse(code).filter(|tag| tag.locale.extensions.is_empty())?;
+                (
+                    tag.text(),
+                    tag.long_language.is_none().then(|| self.language(tag.locale.id)).flatten(),
+                )
             }
             Kind::Region => {
                 let region: Region = code.parse().ok()?;

@@ -7,25 +7,23 @@ use super::numbering::Numbering;
 use super::options::{Choice, Options, Record, Style};
 use super::parts::{LITERAL, Parts};
 use super::service::{self, Service};
+use crate::builtins::temporal;
 use crate::heap::{Payload, method};
 use crate::locale::load;
 use crate::runtime::{Call, Handle, Result, Runtime};
 use fixed_decimal::{Decimal, Sign, UnsignedDecimal};
 use icu_experimental::duration::provider::DigitalDurationDataV1;
 use icu_experimental::provider::Baked;
+use temporal_rs::Duration;
 
 #[rustfmt::skip]
 const UNITS: [&str; 10] = [
     "years", "months", "weeks", "days", "hours", "minutes", "seconds", "milliseconds",
     "microseconds", "nanoseconds",
 ];
-const DAYS: usize = 3;
 const HOURS: usize = 4;
 const MINUTES: usize = 5;
 const SECONDS: usize = 6;
-/// In each unit from days on.
-const NANOSECONDS: [i128; 7] =
-    [86_400_000_000_000, 3_600_000_000_000, 60_000_000_000, 1_000_000_000, 1_000_000, 1000, 1];
 
 choices! {
     Overall { Short = "short", Long = "long", Narrow = "narrow", Digital = "digital" }
@@ -47,7 +45,7 @@ service!(
 );
 
 /// The count of each of [`UNITS`]. They all have one sign.
-pub type Counts = [i128; 10];
+type Counts = [i128; 10];
 
 pub struct DurationFormat {
     locale: Resolved,
@@ -156,8 +154,9 @@ fn read_unit(
 }
 
 impl DurationFormat {
-    pub fn format(&self, counts: Counts) -> Parts {
-        let items = self.items(counts);
+    fn format(&self, rt: &mut Runtime, duration: &Duration) -> Result<Parts> {
+        rt.spend(3 * UNITS.len())?;
+        let items = self.items(counts_of(duration));
         let joints = self.list.joints(items.len(), items.last().map_or("", |last| &last.text));
         let mut out = Parts::new();
         for (index, item) in items.iter().enumerate() {
@@ -165,7 +164,7 @@ impl DurationFormat {
             out.extend(item.iter());
         }
         out.push(LITERAL, joints.before(items.len()));
-        out
+        Ok(out)
     }
 
     fn items(&self, counts: Counts) -> Vec<Parts> {
@@ -185,7 +184,10 @@ impl DurationFormat {
             let mut size = UnsignedDecimal::from(counts[unit].unsigned_abs());
             if unit == last && last + 1 < UNITS.len() {
                 let places = 3 * (UNITS.len() - 1 - last) as i16;
-                size = nanoseconds(&counts, last).unsigned_abs().into();
+                size = counts[last..]
+                    .iter()
+                    .fold(0, |sum, count| sum * 1000 + count.unsigned_abs())
+                    .into();
                 size.multiply_pow10(-places);
                 let digits = self.fraction_digits;
                 numbers.rounding.fraction = Some((digits.unwrap_or(0), digits.unwrap_or(9)));
@@ -207,47 +209,28 @@ impl DurationFormat {
     }
 }
 
-/// The length of the units from `first` on, which is days or smaller.
-fn nanoseconds(counts: &Counts, first: usize) -> i128 {
-    let lengths = counts[first..].iter().zip(&NANOSECONDS[first - DAYS..]);
-    lengths.fold(0, |sum, (count, length)| sum.saturating_add(count.saturating_mul(*length)))
-}
-
-fn read_counts(rt: &mut Runtime, value: Handle) -> Result<Counts> {
-    if value.is_string() {
-        return Err(super::options::invalid(rt, "duration", value));
-    }
-    rt.require_object(value)?;
-    let mut names: Vec<_> = UNITS.into_iter().zip(0..).collect();
-    names.sort_unstable();
-    let (mut counts, mut is_empty) = ([0; 10], true);
-    for (name, unit) in names {
-        let given = rt.get(value, name)?;
-        if !given.is_undefined() {
-            let count = rt.to_number(given)?;
-            if count.fract() != 0.0 {
-                return Err(rt.range_error(format_args!("{name} must be a whole number")));
-            }
-            (counts[unit], is_empty) = (count as i128, false);
-        }
-    }
-    if is_empty {
-        return Err(rt.expected(value, "a duration"));
-    }
-    let is_valid = (counts.iter().all(|&count| count >= 0)
-        || counts.iter().all(|&count| count <= 0))
-        && counts[..DAYS].iter().all(|count| count.unsigned_abs() < 1 << 32)
-        && nanoseconds(&counts, DAYS).unsigned_abs() < 1_000_000_000 << 53;
-    if is_valid {
-        Ok(counts)
-    } else {
-        Err(rt.range_error("The duration is out of range, or has both signs"))
-    }
+fn counts_of(duration: &Duration) -> Counts {
+    [
+        duration.years().into(),
+        duration.months().into(),
+        duration.weeks().into(),
+        duration.days().into(),
+        duration.hours().into(),
+        duration.minutes().into(),
+        duration.seconds().into(),
+        duration.milliseconds().into(),
+        duration.microseconds(),
+        duration.nanoseconds(),
+    ]
 }
 
 fn format<const AS_PARTS: bool>(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let this = rt.this_payload::<DurationFormat>(&call)?;
-    let counts = read_counts(rt, call.arg(0))?;
-    rt.spend(3 * UNITS.len())?;
-    this.format(counts).finish::<AS_PARTS>(rt, "unit")
+    let duration = temporal::argument(rt, call.arg(0))?;
+    this.format(rt, &duration)?.finish::<AS_PARTS>(rt, "unit")
+}
+
+/// `Temporal.Duration.prototype.toLocaleString`
+pub fn duration_to_string(rt: &mut Runtime, call: Call, duration: &Duration) -> Result<Handle> {
+    DurationFormat::make(rt, call.arg(0), call.arg(1))?.format(rt, duration)?.to_string(rt)
 }

@@ -3,8 +3,8 @@
 use super::collator::CaseFirst;
 use super::date_time::HourCycle;
 use super::locale_info as info;
-use super::negotiation::{keyword_option, keyword_value, to_locale};
-use super::options::{Choice, Options};
+use super::negotiation::{Tag, keyword_option, keyword_value};
+use super::options::{Choice, Options, invalid_text};
 use crate::builtins::object::OBJECT_PROTOTYPE;
 use crate::heap::{Intrinsic, Payload, constructor, getter, link, method, to_string_tag};
 use crate::locale::canonicalize;
@@ -78,7 +78,10 @@ impl LocaleObject {
 fn construct(rt: &mut Runtime, call: Call) -> Result<Handle> {
     rt.require_new(&call)?;
     let prototype = rt.prototype_for(call.new_target, &PROTOTYPE)?;
-    let mut locale = to_locale(rt, call.arg(0))?;
+    let Tag { mut locale, long_language } = Tag::read(rt, call.arg(0))?;
+    if let Some(language) = long_language {
+        return Err(invalid_text(rt, "language", &language));
+    }
     let options = Options::coerced(rt, call.arg(1))?;
     rt.spend(8)?;
     let id = &mut locale.id;

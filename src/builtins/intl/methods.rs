@@ -88,7 +88,7 @@ pub fn date_to_string<const DATE: bool, const TIME: bool>(
     let (locales, options) = (call.arg(0), call.arg(1));
     let make = |wanted| {
         move |rt: &mut Runtime, locales, options| {
-            DateTimeFormat::create(rt, locales, options, wanted)
+            DateTimeFormat::create(rt, locales, options, wanted, None)
         }
     };
     let format = match (DATE, TIME) {
@@ -129,7 +129,7 @@ pub fn to_case<const UPPER: bool>(rt: &mut Runtime, call: Call) -> Result<Handle
     const BYTES_PER_UNIT: usize = 16;
     let text = string::this_string(rt, &call)?;
     let first = requested(rt, call.arg(0))?.into_iter().next();
-    let id = first.map_or_else(|| rt.host.locale.0.id.clone(), |locale| locale.id);
+    let id = first.map_or_else(|| rt.host.locale.0.id.clone(), |tag| tag.locale.id);
     if !["az", "el", "lt", "tr"].contains(&id.language.as_str()) {
         return string::convert_case(rt, text, UPPER);
     }

@@ -26,6 +26,9 @@ mod segmenter;
 mod supplement;
 mod supported_values;
 
+pub use date_time::temporal_to_string;
+pub use duration::duration_to_string;
+
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::{Intrinsic, link, method, to_string_tag};
 

@@ -11,37 +11,62 @@ use indexmap::IndexSet;
 /// A parsed tag and its place in a set, for each byte of it.
 const BYTES_PER_TAG_BYTE: usize = 128;
 
-pub fn parse_tag(rt: &mut Runtime, tag: &str) -> Result<Locale> {
-    rt.spend(4 + tag.len())?;
-    locale::parse(tag).ok_or_else(|| invalid_text(rt, "language tag", tag))
+/// A tag in its canonical form.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Tag {
+    pub locale: Locale,
+    /// A language of five letters or more, as in the common `default`. No such language exists, and
+    /// ICU4X cannot hold one, so `locale` then has `und`.
+    pub long_language: Option<String>,
 }
 
-/// A string or an `Intl.Locale`, in its canonical form.
-pub fn to_locale(rt: &mut Runtime, value: Handle) -> Result<Locale> {
-    if !value.is_string() && !value.is_object() {
-        return Err(rt.expected(value, "a language tag"));
+impl Tag {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (language, rest) = text.split_at(text.find('-').unwrap_or(text.len()));
+        if !(5..=8).contains(&language.len())
+            || !language.bytes().all(|it| it.is_ascii_alphabetic())
+        {
+            return Some(Tag { locale: locale::parse(text)?, long_language: None });
+        }
+        let long_language = Some(language.to_ascii_lowercase());
+        Some(Tag { locale: locale::parse(&format!("und{rest}"))?, long_language })
     }
-    match rt.payload::<LocaleObject>(value) {
-        Some(known) => rt.spend(known.length() / 8).map(|()| known.0.clone()),
-        None => short_text(rt, value, "language tag").and_then(|tag| parse_tag(rt, &tag)),
+
+    /// From a string or an `Intl.Locale`.
+    pub fn read(rt: &mut Runtime, value: Handle) -> Result<Self> {
+        if !value.is_string() && !value.is_object() {
+            return Err(rt.expected(value, "a language tag"));
+        }
+        if let Some(known) = rt.payload::<LocaleObject>(value) {
+            rt.spend(known.length() / 8)?;
+            return Ok(Tag { locale: known.0.clone(), long_language: None });
+        }
+        let text = short_text(rt, value, "language tag")?;
+        rt.spend(4 + text.len())?;
+        Self::parse(&text).ok_or_else(|| invalid_text(rt, "language tag", &text))
+    }
+
+    pub fn text(&self) -> String {
+        let text = self.locale.to_string();
+        self.long_language.as_ref().map_or_else(|| text.clone(), |own| text.replacen("und", own, 1))
     }
 }
 
 /// The locales in a list, or the one that stands for a list, without repeats.
-pub fn requested(rt: &mut Runtime, locales: Handle) -> Result<Vec<Locale>> {
+pub fn requested(rt: &mut Runtime, locales: Handle) -> Result<Vec<Tag>> {
     if locales.is_undefined() {
         return Ok(Vec::new());
     }
     if locales.is_string() || rt.payload::<LocaleObject>(locales).is_some() {
-        return Ok(vec![to_locale(rt, locales)?]);
+        return Ok(vec![Tag::read(rt, locales)?]);
     }
     let (list, mut found) = (rt.to_object(locales)?, IndexSet::new());
     let (charge, mut bytes) = (crate::heap::Charge::default(), 0);
     for index in 0..rt.length_of(list)? {
         rt.turn(|rt| {
             if rt.has(list, index)? {
-                let locale = rt.get(list, index).and_then(|item| to_locale(rt, item))?;
-                let size = writeable::Writeable::writeable_length_hint(&locale).capacity();
+                let locale = rt.get(list, index).and_then(|item| Tag::read(rt, item))?;
+                let size = writeable::Writeable::writeable_length_hint(&locale.locale).capacity();
                 bytes += usize::from(found.insert(locale)) * size * BYTES_PER_TAG_BYTE;
                 rt.recharge(&charge, bytes)?;
             }
@@ -53,16 +78,13 @@ pub fn requested(rt: &mut Runtime, locales: Handle) -> Result<Vec<Locale>> {
 
 pub fn get_canonical_locales(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let locales = requested(rt, call.arg(0))?;
-    strings(rt, locales.iter().map(Locale::to_string))
+    strings(rt, locales.iter().map(Tag::text))
 }
 
 pub fn supported_locales_of(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let locales = requested(rt, call.arg(0))?;
     Options::coerced(rt, call.arg(1))?.choice::<Matcher>(rt, "localeMatcher")?;
-    strings(
-        rt,
-        locales.iter().filter(|locale| nearest(&locale.id).is_some()).map(Locale::to_string),
-    )
+    strings(rt, locales.iter().filter(|tag| nearest(&tag.locale.id).is_some()).map(Tag::text))
 }
 
 /// An option whose value could stand in a tag, such as `calendar`. It comes back in lower case.
@@ -88,9 +110,9 @@ pub struct Resolved {
 
 impl Resolved {
     /// Takes the first of `requested` that there is data for, or else the VM's own.
-    pub fn new(rt: &mut Runtime, requested: Vec<Locale>, options: Options) -> Result<Self> {
+    pub fn new(rt: &mut Runtime, requested: Vec<Tag>, options: Options) -> Result<Self> {
         options.choice::<Matcher>(rt, "localeMatcher")?;
-        let mut candidates = requested.iter().chain([&rt.host.locale.0]);
+        let mut candidates = requested.iter().map(|tag| &tag.locale).chain([&rt.host.locale.0]);
         let found = candidates.find_map(|locale| Some((nearest(&locale.id)?, locale)));
         let (id, locale) = found.expect("the VM's own locale has data");
         let asked = locale.extensions.unicode.keywords.clone();

@@ -20,6 +20,10 @@ pub trait Temporal: Payload + Clone {
     /// What `toJSON` gives.
     fn to_json(&self) -> TemporalResult<String>;
 
+    fn to_locale_string(&self, rt: &mut Runtime, call: Call) -> Result<Handle> {
+        intl::temporal_to_string(rt, call, None)
+    }
+
     fn calendar_if_any(&self) -> Option<&Calendar> {
         None
     }
@@ -54,7 +58,7 @@ macro_rules! class {
                 link("constructor", &CLASS),
                 $($rows,)*
                 method("toJSON", 0, |rt, call| this::<$type>(rt, &call)?.to_json().give(rt)),
-                method("toLocaleString", 0, |rt, call| this::<$type>(rt, &call)?.to_json().give(rt)),
+                method("toLocaleString", 0, |rt, call| this::<$type>(rt, &call)?.to_locale_string(rt, call)),
                 method("valueOf", 0, |rt, _| {
                     Err(rt.type_error(format_args!("A {} has no primitive value", $type::NAME)))
                 }),

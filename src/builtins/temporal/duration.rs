@@ -59,6 +59,10 @@ impl Temporal for Duration {
         }
     }
 
+    fn to_locale_string(&self, rt: &mut Runtime, call: Call) -> Result<Handle> {
+        intl::duration_to_string(rt, call, self)
+    }
+
     fn to_json(&self) -> TemporalResult<String> {
         self.as_temporal_string(Default::default())
     }

@@ -17,8 +17,10 @@ mod plain_year_month;
 mod zoned_date_time;
 mod zones;
 
+pub use class::argument;
 pub use instant::from_time_value;
 
+use super::intl;
 use super::object::OBJECT_PROTOTYPE;
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};

@@ -110,6 +110,11 @@ impl Temporal for Zoned {
         check(rt, zoned)
     }
 
+    fn to_locale_string(&self, rt: &mut Runtime, call: Call) -> Result<Handle> {
+        let name = check(rt, self.time_zone().identifier_with_provider(&Zones))?;
+        intl::temporal_to_string(rt, call, crate::time_zone::TimeZone::named(&name))
+    }
+
     fn to_json(&self) -> TemporalResult<String> {
         self.to_string_with_provider(&Zones)
     }

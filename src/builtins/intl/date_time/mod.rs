@@ -6,12 +6,14 @@ mod moment;
 mod pattern;
 mod range;
 mod request;
+mod temporal;
 mod writer;
 mod zone_names;
 
 pub use calendar::Calendar;
 pub use conventions::usual_hour_cycle;
 pub use request::HourCycle;
+pub use temporal::to_locale_string as temporal_to_string;
 
 use super::negotiation::{Resolved, keyword_option};
 use super::numbering::Numbering;
@@ -21,13 +23,14 @@ use super::service::{self, Service};
 use super::supplement::Supplement;
 use crate::builtins::date;
 use crate::heap::{Field, Native, Payload, function, getter, method};
-use crate::runtime::{Call, Handle, Result, Runtime};
+use crate::runtime::{Abort, Call, Handle, Result, Runtime};
 use crate::time_zone::TimeZone;
 use conventions::{Conventions, Layout};
 use icu_locale::extensions::unicode::key;
 use moment::Moment;
 use pattern::Item;
 use request::Request;
+use temporal::{Kind, TemporalValue};
 use writer::Writer;
 
 service!(
@@ -50,8 +53,9 @@ service!(
 );
 
 static FORMAT: Native = function("", 1, |rt, call| {
-    let time = time_or_now(rt, call.arg(0))?;
-    service::bound_to::<DateTimeFormat>(rt, &call).format_time(rt, time)
+    let (this, mut out) = (service::bound_to::<DateTimeFormat>(rt, &call), Parts::text_only());
+    this.write_value(rt, call.arg(0), &mut out)?;
+    out.to_string(rt)
 });
 
 const BOUND_FORMAT: Field = Field::of::<DateTimeFormat>("format");
@@ -114,7 +118,7 @@ impl Service for DateTimeFormat {
     const FUEL: usize = 0;
 
     fn new(rt: &mut Runtime, locales: Handle, options: Handle) -> Result<Self> {
-        Self::create(rt, locales, options, Wanted::EITHER)
+        Self::create(rt, locales, options, Wanted::EITHER, None)
     }
 
     fn describe<'a>(&self, record: Record<'a>) -> Record<'a> {
@@ -147,16 +151,22 @@ impl Format {
 }
 
 impl DateTimeFormat {
+    /// A `ZonedDateTime` brings its `own_zone`.
     pub fn create(
         rt: &mut Runtime,
         locales: Handle,
         options: Handle,
         wanted: Wanted,
+        own_zone: Option<TimeZone>,
     ) -> Result<Self> {
         rt.spend(LAYOUT_FUEL)?;
         let (mut locale, options) = Resolved::read(rt, locales, options, Options::coerced)?;
         let conventions = read_conventions(rt, &mut locale, options)?;
-        let zone = options.parsed(rt, "timeZone", TimeZone::named)?;
+        let zone = match own_zone {
+            None => options.parsed(rt, "timeZone", TimeZone::named)?,
+            own if options.value(rt, "timeZone")?.is_undefined() => own,
+            _ => return Err(rt.type_error("A ZonedDateTime is shown in its own time zone")),
+        };
         let zone = zone.unwrap_or_else(|| rt.host.time_zone().clone());
         let request = Request::read(rt, options)?;
         let styles = [(request.date_style, "dateStyle"), (request.time_style, "timeStyle")];
@@ -179,14 +189,47 @@ impl DateTimeFormat {
         Ok(Moment::new(time as i64, &self.zone, self.conventions.calendar))
     }
 
-    fn write(&self, moment: &Moment, mut out: Parts) -> Parts {
-        self.format.writer.write(moment, &self.conventions.numbering, &mut out);
-        out
+    fn write_time(&self, rt: &mut Runtime, time: f64, out: &mut Parts) -> Result<()> {
+        self.format.writer.write(&self.moment(rt, time)?, &self.conventions.numbering, out);
+        Ok(())
+    }
+
+    fn write_value(&self, rt: &mut Runtime, value: Handle, out: &mut Parts) -> Result<()> {
+        match if value.is_undefined() {
+            Input::Time(rt.host.date())
+        } else {
+            Input::read(rt, value)?
+        } {
+            Input::Time(time) => self.write_time(rt, time, out),
+            Input::Temporal(value) if value.kind == Kind::Zoned => Err(refuse_zoned(rt)),
+            Input::Temporal(value) => self.write_temporal(rt, value, out),
+        }
     }
 
     pub fn format_time(&self, rt: &mut Runtime, time: f64) -> Result<Handle> {
-        self.write(&self.moment(rt, time)?, Parts::text_only()).to_string(rt)
+        let mut out = Parts::text_only();
+        self.write_time(rt, time, &mut out)?;
+        out.to_string(rt)
     }
+}
+
+/// What can be formatted.
+enum Input {
+    Time(f64),
+    Temporal(TemporalValue),
+}
+
+impl Input {
+    fn read(rt: &mut Runtime, value: Handle) -> Result<Self> {
+        match TemporalValue::of(rt, value) {
+            Some(value) => Ok(Input::Temporal(value)),
+            None => rt.to_number(value).map(Input::Time),
+        }
+    }
+}
+
+fn refuse_zoned(rt: &mut Runtime) -> Abort {
+    rt.type_error("A ZonedDateTime has a time zone of its own: use its toLocaleString")
 }
 
 fn read_conventions(
@@ -213,14 +256,10 @@ fn read_conventions(
     })
 }
 
-fn time_or_now(rt: &mut Runtime, value: Handle) -> Result<f64> {
-    if value.is_undefined() { Ok(rt.host.date()) } else { rt.to_number(value) }
-}
-
 fn format_to_parts(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    let this = rt.this_payload::<DateTimeFormat>(&call)?;
-    let time = time_or_now(rt, call.arg(0))?;
-    this.write(&this.moment(rt, time)?, Parts::new()).to_array(rt, "")
+    let (this, mut out) = (rt.this_payload::<DateTimeFormat>(&call)?, Parts::new());
+    this.write_value(rt, call.arg(0), &mut out)?;
+    out.to_array(rt, "")
 }
 
 fn format_range<const AS_PARTS: bool>(rt: &mut Runtime, call: Call) -> Result<Handle> {
@@ -228,14 +267,29 @@ fn format_range<const AS_PARTS: bool>(rt: &mut Runtime, call: Call) -> Result<Ha
     if call.arg(0).is_undefined() || call.arg(1).is_undefined() {
         return Err(rt.type_error("A range needs a start and an end"));
     }
-    let (start, end) = (rt.to_number(call.arg(0))?, rt.to_number(call.arg(1))?);
-    let (start, end) = (this.moment(rt, start)?, this.moment(rt, end)?);
+    let own;
+    let (format, zone, [start, end]) =
+        match (Input::read(rt, call.arg(0))?, Input::read(rt, call.arg(1))?) {
+            (Input::Time(start), Input::Time(end)) => {
+                (&this.format, &this.zone, [this.moment(rt, start)?, this.moment(rt, end)?])
+            }
+            (Input::Temporal(start), Input::Temporal(end)) if start.kind == end.kind => {
+                if start.kind == Kind::Zoned {
+                    return Err(refuse_zoned(rt));
+                }
+                own = this.format_for(rt, start)?;
+                this.check_calendar(rt, end)?;
+                (&own.0, &own.1, [start, end].map(|value| this.moment_of(value, &own.1)))
+            }
+            _ => return Err(rt.type_error("The two ends of a range must be of one kind")),
+        };
     rt.spend(LAYOUT_FUEL)?;
-    let range = range::format(&this.conventions, &this.format.layout, &this.zone, [&start, &end]);
+    let range = range::format(&this.conventions, &format.layout, zone, [&start, &end]);
     let parts = range.unwrap_or_else(|| {
         let mut single = Parts::new();
         single.label = Some(SHARED);
-        this.write(&start, single)
+        format.writer.write(&start, &this.conventions.numbering, &mut single);
+        single
     });
     parts.finish::<AS_PARTS>(rt, "source")
 }
