@@ -59,10 +59,9 @@ pub use inspect::explain;
 pub use inspect::heap as memory;
 #[cfg(feature = "jit")]
 pub use jit::{Jit, JitEvent};
-pub use runtime::{LoadError, Loader, ModuleFormat, ModuleKind, Stream};
 #[cfg(feature = "intl")]
 pub use locale::{Locale, UnknownLocale};
-pub use runtime::{LoadError, Loader, ModuleKind, Stream};
+pub use runtime::{LoadError, Loader, ModuleFormat, ModuleKind, Stream};
 pub use scope::Policy;
 pub use syntax::js::Deferral;
 pub use time_zone::{TimeZone, UnknownTimeZone};
