@@ -33,6 +33,9 @@ pub enum Exit {
     /// There is native code for the top frame at `pc`.
     #[cfg(feature = "jit")]
     Native,
+    /// The same, for a frame that the driver has just pushed. The loop has not run at all.
+    #[cfg(feature = "jit")]
+    Compiled,
     /// The instruction that native code was waiting for is done, and the top frame stands at `pc`.
     #[cfg(feature = "jit")]
     Awaited,

@@ -109,7 +109,7 @@ pub fn lay_out<'gc>(
     fill_missing(frame, frame.code(), args.len());
     pass(frame, this, args);
     cx.stack.set_top(frame, frame.code().native.start.get());
-    Exit::Native
+    Exit::Compiled
 }
 
 /// A call whose `this` and arguments lie above the caller's frame.

@@ -140,6 +140,33 @@ pub extern "C" fn add_property<'gc>(
     )
 }
 
+pub extern "C" fn append<'gc>(cx: Ctx<'gc>, array: Value<'gc>, item: Value<'gc>) -> u64 {
+    let array = array.as_object().filter(|array| array.can_grow_to(cx, array.dense_count() + 1));
+    answer(array.inspect(|array| array.push_element(cx, item)))
+}
+
+pub extern "C" fn delete<'gc>(cx: Ctx<'gc>, base: Value<'gc>, key: Value<'gc>) -> u64 {
+    answer(operations::delete(cx, base, key).map(|()| Value::TRUE))
+}
+
+pub extern "C" fn regexp<'gc>(
+    cx: Ctx<'gc>,
+    program: Value<'gc>,
+    pattern: usize,
+    flags: usize,
+) -> u64 {
+    answer(program.node::<ProgramData>().regexp(cx, (pattern as u32, flags as u32)))
+}
+
+pub extern "C" fn environment<'gc>(
+    cx: Ctx<'gc>,
+    program: Value<'gc>,
+    names: usize,
+    parent: Value<'gc>,
+) -> u64 {
+    answer(Some(operations::new_environment(cx, program.node(), names as u32, parent)))
+}
+
 /// A field or method of a Lox instance.
 pub extern "C" fn lox_member<'gc>(cx: Ctx<'gc>, base: Value<'gc>, key: PropertyKey<'gc>) -> u64 {
     let find = |object| {

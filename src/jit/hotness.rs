@@ -4,7 +4,7 @@
 //! are hooked, to take a few samples each, and its calls are counted. The functions that it often
 //! calls turn warm with it. Further polls and calls make it *hot*, and it then waits its turn.
 
-use super::build::leaves_frame;
+use super::build::{LONGEST_INLINED, MAX_INLINING_DEPTH, leaves_frame};
 use super::graph::{Cause, Reason};
 use super::observe::Sample;
 use super::profile::{Profile, Quirks};
@@ -16,16 +16,16 @@ use crate::interp::{self, Hook, RawHandler};
 use std::cell::Cell;
 use std::rc::{Rc, Weak};
 
-/// What a poll adds to a function's warmth, and what a call from native or warm code adds.
-const FOUND_BY_POLL: u8 = 32;
+/// A function is warm once polls have found about this much fuel spent in it. A call from native
+/// code, or from code that is nearly hot, stands for a part of that.
+const FUEL_TO_WARM: u32 = 8000;
 const CALLED: u8 = 8;
 const WARM: u8 = 64;
-/// Heat is in units of fuel. This is what a poll, a call and a side exit each stand for.
-const HEAT_OF_POLL: u32 = 4096;
+/// Heat is in units of fuel. This is what a call and a side exit each stand for.
 const HEAT_OF_CALL: u32 = 4;
-const HEAT_OF_EXIT: u32 = 200;
+const HEAT_OF_EXIT: u32 = 400;
 /// The heat that earns a compilation, for each instruction, and the instructions that any is worth.
-const HEAT_PER_INSTRUCTION: u32 = 100;
+const HEAT_PER_INSTRUCTION: u32 = 500;
 const OVERHEAD: u32 = 40;
 /// Only one call in this many is heard of.
 const CALLS_PER_COUNT: u8 = 32;
@@ -55,14 +55,18 @@ impl Tier {
         }
     }
 
-    /// Notes that a poll has found the interpreter at this instruction.
-    pub fn note_poll<'gc>(&self, cx: Ctx<'gc>, code: Code<'gc>, index: Label) {
+    /// Notes that a poll has found the interpreter at this instruction, `fuel` after the last.
+    pub fn note_poll<'gc>(&self, cx: Ctx<'gc>, code: Code<'gc>, index: Label, fuel: u32) {
         let Some(profile) = self.profile_of(code) else {
-            return self.warm(cx, code, FOUND_BY_POLL);
+            return self.warm(
+                cx,
+                code,
+                (fuel * u32::from(WARM) / FUEL_TO_WARM).min(WARM.into()) as u8,
+            );
         };
         let is_stuck = bump(&profile.polls_in_call) >= POLLS_IN_LOOP || profile.calls.get() == 0;
         let entry = profile.loop_around(index).filter(|_| is_stuck).unwrap_or(0);
-        self.heat(cx, &profile, HEAT_OF_POLL, entry);
+        self.heat(cx, &profile, fuel, entry);
     }
 
     /// Notes that native code has had to have the interpreter run `callee`, and has it stop again
@@ -125,6 +129,20 @@ impl Tier {
         self.route(cx, &profile);
     }
 
+    /// Has a short callee of a function that is nearly hot take samples too, and its callees in turn.
+    fn prepare_to_inline<'gc>(&self, cx: Ctx<'gc>, caller: &Profile, callee: Code<'gc>) {
+        let Some(depth) = caller.inlining_depth.get().checked_sub(1) else { return };
+        if callee.function().code.len() <= LONGEST_INLINED {
+            self.warm(cx, callee, WARM / 2);
+            if let Some(profile) = self.profile_of(callee)
+                && profile.inlining_depth.get() < depth
+            {
+                profile.inlining_depth.set(depth);
+                profile.sample_again(callee, 4);
+            }
+        }
+    }
+
     /// Sends a function's calls and turns to its native code, to be counted, or straight on.
     pub(super) fn route(&self, cx: Ctx<'_>, profile: &Profile) {
         let (code, compiled) = (profile.code(cx), profile.compiled.borrow());
@@ -157,9 +175,13 @@ impl Tier {
         if !is_open || (entry == 0 && !profile.site(0).is_reached) {
             return;
         }
+        if profile.heat.get() >= Self::threshold(profile) / 4 && profile.inlining_depth.get() == 0 {
+            profile.inlining_depth.set(MAX_INLINING_DEPTH as u8);
+            profile.sample_again(profile.code(cx), 4);
+        }
         // Samples that are spread over time show more than as many in a row.
         if profile.heat.get() >= profile.next_samples.get() {
-            profile.next_samples.set(profile.heat.get().saturating_mul(2));
+            profile.next_samples.set(profile.heat.get().saturating_mul(3));
             profile.sample_again(profile.code(cx), 3);
         }
         if profile.heat.get() >= Self::threshold(profile)
@@ -305,7 +327,7 @@ impl Hook for Tier {
             let callee = tier.sample(&profile, Sample { cx, frame, index });
             profile.judge(index, tier.clock.get());
             profile.count_sample(code, index);
-            callee.into_iter().for_each(|callee| tier.warm(cx, callee, CALLED));
+            callee.into_iter().for_each(|callee| tier.prepare_to_inline(cx, &profile, callee));
         }
         if profile.is_header(index) && tier.is_eager() {
             tier.heat(cx, &profile, 1, index);

@@ -197,6 +197,8 @@ pub struct Profile {
     pub wish: Cell<Option<Label>>,
     /// How often it has been compiled.
     pub generation: Cell<u32>,
+    /// How many levels of its callees may come to be inlined, and so need profiles.
+    pub inlining_depth: Cell<u8>,
     /// Whether its code calls or inlines other functions.
     pub makes_calls: Cell<bool>,
     /// Whether a compilation is under way.
@@ -235,9 +237,10 @@ impl Profile {
             calls: Cell::new(0),
             heat: Cell::new(0),
             polls_in_call: Cell::new(0),
-            next_samples: Cell::new(256),
+            next_samples: Cell::new(1024),
             wish: Cell::new(None),
             generation: Cell::new(0),
+            inlining_depth: Cell::new(0),
             makes_calls: Cell::new(false),
             is_waiting: Cell::new(false),
             compiled: RefCell::default(),

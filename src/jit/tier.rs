@@ -164,8 +164,12 @@ impl Tier {
         self.profiles.borrow().get(code.native.profile.get().checked_sub(1)? as usize)?.clone()
     }
 
+    pub(super) fn allowance(cx: Ctx<'_>) -> usize {
+        MAX_BYTES.min(cx.meter.limit.get() / SHARE_OF_LIMIT)
+    }
+
     pub(super) fn affords(&self, cx: Ctx<'_>, bytes: usize) -> bool {
-        self.bytes.get() + bytes <= MAX_BYTES.min(cx.meter.limit.get() / SHARE_OF_LIMIT)
+        self.bytes.get() + bytes <= Self::allowance(cx)
     }
 
     /// The code for a frame of `code` that stands at `index`.

@@ -240,10 +240,10 @@ impl Runtime {
             return Err(self.too_many_arguments());
         }
         #[cfg(feature = "jit")]
-        if self.native.samples_callee {
+        if self.native.callee_fuel != 0 {
             self.sample_callee(call.callee);
         }
-        let (exit, _is_compiled) = self.with_room(
+        let exit = self.with_room(
             #[inline(always)]
             |cx| {
                 let callee = cx.object(call.callee);
@@ -260,13 +260,13 @@ impl Runtime {
                 );
                 #[cfg(feature = "jit")]
                 if code.native.is_compiled.get() {
-                    return Ok((interp::lay_out(cx, frame, this, args), true));
+                    return Ok(interp::lay_out(cx, frame, this, args));
                 }
-                Ok((interp::start(cx, frame, this, args), false))
+                Ok(interp::start(cx, frame, this, args))
             },
         )?;
         #[cfg(feature = "jit")]
-        if _is_compiled {
+        if exit == interp::Exit::Compiled {
             return self.call_native();
         }
         self.drive(exit)

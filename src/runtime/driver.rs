@@ -50,8 +50,8 @@ impl Runtime {
         loop {
             let flow = match exit {
                 Exit::Done => return Ok(self.take_result()),
-                Exit::Poll => self.poll(1).map(|()| Flow::Stay),
-                Exit::Settle => self.poll(0).map(|()| Flow::Stay),
+                Exit::Poll => self.poll_for_loop(1),
+                Exit::Settle => self.poll_for_loop(0),
                 Exit::Unpack => self.finish_step(self.take_result()),
                 Exit::Slow => self.execute(),
                 Exit::Builtin => match self.call_builtin(height) {
@@ -64,7 +64,7 @@ impl Runtime {
                 #[cfg(feature = "jit")]
                 Exit::Awaited => return Ok(Handle::UNDEFINED),
                 #[cfg(feature = "jit")]
-                Exit::Native => match self.run_native() {
+                Exit::Native | Exit::Compiled => match self.run_native() {
                     Ok(next) => {
                         exit = next;
                         continue;
@@ -82,6 +82,12 @@ impl Runtime {
             let flow = flow.map_err(|abort| self.report_throw(abort));
             exit = self.follow(flow, height)?;
         }
+    }
+
+    fn poll_for_loop(&mut self, wanted: i64) -> Result<Flow> {
+        #[cfg(feature = "jit")]
+        self.note_loop_polls();
+        self.poll(wanted).map(|()| Flow::Stay)
     }
 
     /// Runs the builtin whose frame the loop has laid out, and goes back into the loop.

@@ -11,6 +11,7 @@
 //! The hooks are called only by it, while [`Runtime::run_native`] has lent out the runtime.
 #![allow(unsafe_code)]
 
+use super::limits::FUEL_SLICE;
 use super::{Abort, Handle, Result, Runtime};
 use crate::heap::{Ctx, Frame, Link, Schedule, Value, native};
 use crate::interp::{self, Exit, RawHandler};
@@ -22,19 +23,30 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr;
 use std::rc::Rc;
 
-/// A VM has no tier until it has polled this often, so that a short one pays nothing.
-const POLLS_BEFORE_START: u32 = 4;
+/// A VM has no tier until it has spent this much fuel, so that a short one pays nothing.
+const FUEL_BEFORE_START: u32 = 16_000;
 
 static HOOKS: Hooks = Hooks { leave, poll, step, finish_call };
+
+/// What has asked for a poll. Only the interpreter's work could be done sooner by compiling.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Poller {
+    #[default]
+    Builtin,
+    Interpreter,
+    NativeCode,
+}
 
 #[derive(Default)]
 pub struct Native {
     options: Options,
-    polls: u32,
-    /// Whether the last poll is still to be counted for a function that a builtin calls.
-    pub(super) samples_callee: bool,
-    /// Whether the next poll comes from native code, and so tells nothing of what is interpreted.
-    skips_sample: bool,
+    poller: Poller,
+    /// The fuel that was left at the last poll, and about how much has ever been spent.
+    fuel: i64,
+    spent: u32,
+    host_calls: u8,
+    /// What a builtin's poll has found spent, which goes to the next function that it calls.
+    pub(super) callee_fuel: u32,
     /// One that is on its way through machine frames.
     panic: Option<Box<dyn Any + Send>>,
 }
@@ -46,14 +58,14 @@ impl Runtime {
             options.mode = Jit::Off;
         }
         if options.mode == Jit::Eager {
-            self.native.polls = POLLS_BEFORE_START;
+            self.native.spent = FUEL_BEFORE_START;
         }
         self.native.options = options;
         self.with_tier(|_, _| {});
     }
 
     fn with_tier(&self, work: impl for<'gc> FnOnce(Ctx<'gc>, &Tier)) {
-        if self.native.polls >= POLLS_BEFORE_START {
+        if self.native.spent >= FUEL_BEFORE_START {
             self.enter(|cx| {
                 let tier = Tier::start(cx, &self.native.options, &HOOKS);
                 tier.shares_polls.set(self.heap.schedule == Schedule::Paced);
@@ -62,28 +74,52 @@ impl Runtime {
         }
     }
 
-    /// What each poll does for the tier.
-    pub(super) fn tend_tier(&mut self, is_in_builtin: bool) {
-        if self.native.options.mode == Jit::On && !self.settings.is_debugged {
-            self.native.polls = self.native.polls.saturating_add(1);
-            let samples = !std::mem::take(&mut self.native.skips_sample);
-            self.native.samples_callee = samples && is_in_builtin;
-            self.with_tier(|cx, tier| {
-                let (frame, pc) = cx.stack.resumption();
-                if samples && !cx.stack.is_empty() && !pc.is_null() {
-                    tier.note_poll(cx, frame.code(), frame.code().index_of(pc));
-                }
-                tier.schedule(cx);
-            });
+    /// What each poll does for the tier. `fuel` is what is left.
+    pub(super) fn tend_tier(&mut self, fuel: i64) {
+        if self.native.options.mode != Jit::On || self.settings.is_debugged {
+            return;
+        }
+        let spent =
+            (std::mem::replace(&mut self.native.fuel, fuel) - fuel).clamp(0, FUEL_SLICE) as u32;
+        self.native.spent = self.native.spent.saturating_add(spent);
+        let poller = std::mem::take(&mut self.native.poller);
+        self.native.callee_fuel = if poller == Poller::Builtin { spent } else { 0 };
+        self.with_tier(|cx, tier| {
+            let (frame, pc) = cx.stack.resumption();
+            if poller == Poller::Interpreter {
+                tier.note_poll(cx, frame.code(), frame.code().index_of(pc), spent);
+            }
+            tier.schedule(cx);
+        });
+    }
+
+    /// Starts a call from the host. One that is too short to poll must still get hot in the end.
+    #[inline]
+    pub(super) fn note_host_call(&mut self, fuel: i64) {
+        const USUAL_FUEL: u32 = 16;
+        let native = &mut self.native;
+        (native.fuel, native.host_calls) = (fuel, native.host_calls.wrapping_add(1));
+        if native.host_calls == 0 && native.options.mode == Jit::On {
+            native.callee_fuel = USUAL_FUEL << u8::BITS;
+            native.spent = native.spent.saturating_add(native.callee_fuel);
+        }
+    }
+
+    /// Notes that the loop has left for a poll, unless native code has just done so for the same one.
+    #[inline]
+    pub(super) fn note_loop_polls(&mut self) {
+        if self.native.poller == Poller::Builtin {
+            self.native.poller = Poller::Interpreter;
         }
     }
 
     /// A builtin spends the fuel for its callbacks, so no poll would find a short one on top.
     #[cold]
     pub(super) fn sample_callee(&mut self, callee: Handle) {
-        self.native.samples_callee = false;
+        let fuel = std::mem::take(&mut self.native.callee_fuel);
         self.with_tier(|cx, tier| {
-            cx.object(callee).code().into_iter().for_each(|code| tier.note_poll(cx, code, 0))
+            cx.object(callee).code().inspect(|&code| tier.note_poll(cx, code, 0, fuel));
+            tier.schedule(cx);
         });
     }
 
@@ -256,7 +292,7 @@ unsafe extern "C" fn leave(
 ) -> Outcome {
     let leave = |rt: &mut Runtime| {
         let number = unsafe { handed.read() };
-        rt.native.skips_sample = rt.enter(|cx| {
+        let is_for_poll = rt.enter(|cx| {
             unsafe {
                 compiled.exit(usize::from(number as u16)).restore(
                     cx,
@@ -266,6 +302,9 @@ unsafe extern "C" fn leave(
             };
             Tier::of(cx).note_exit(cx, compiled, (number >> 16) as usize)
         });
+        if is_for_poll {
+            rt.native.poller = Poller::NativeCode;
+        }
         Outcome::stopped(Status::Left, frame)
     };
     unsafe { with_runtime(state, leave) }
@@ -288,7 +327,7 @@ unsafe extern "C" fn poll(
         if fuel < wanted {
             return Outcome::stopped(Status::Left, frame);
         }
-        rt.native.skips_sample = true;
+        rt.native.poller = Poller::NativeCode;
         match rt.poll(wanted) {
             Err(Abort) => Outcome::stopped(Status::Aborted, frame),
             Ok(()) if compiled.is_stale() || !rt.enter(|cx| cx.meter.allows(wanted)) => {

@@ -13,10 +13,10 @@ use std::mem::take;
 
 // All in instructions.
 pub(super) const INLINING_BUDGET: usize = 500;
-const LONGEST_INLINED: usize = 90;
+pub const LONGEST_INLINED: usize = 90;
 /// One as short as this is smaller than a call.
 const ALWAYS_INLINED: usize = 14;
-const MAX_INLINING_DEPTH: usize = 7;
+pub const MAX_INLINING_DEPTH: usize = 6;
 /// A call of an unknown function passes this many `undefined`s past its arguments.
 const PADDING: usize = 2;
 /// The interpreter charges fuel for spreading this many arguments.

@@ -97,6 +97,41 @@ impl<'gc> Builder<'_, 'gc> {
                 let values = self.get_all(values);
                 (dst, Ok(self.new_virtual(Template::Array, values)))
             }
+            Instr::Append { array, value } => {
+                let (array, value) = (self.get(array), self.source(value));
+                let count = self.as_virtual(array).map(|(_, items)| items.len());
+                if count.is_some_and(|count| self.set_virtual(array, None, count, value)) {
+                    return Ok(());
+                }
+                return self
+                    .attempt_or_step(helpers::append as _, &[array, value], None, Writes::Anything)
+                    .map(drop);
+            }
+            Instr::NewRegExp { dst, pattern, flags } => {
+                let program = self.constant(self.scope().code.program());
+                let args = [program, self.word(pattern as usize), self.word(flags as usize)];
+                (dst, self.attempt_or_step(helpers::regexp as _, &args, Some(dst), Writes::Nothing))
+            }
+            Instr::Delete { dst, object, key } => {
+                let args = [self.get(object), self.get(key)];
+                (
+                    dst,
+                    self.attempt_or_step(helpers::delete as _, &args, Some(dst), Writes::Anything),
+                )
+            }
+            Instr::NewEnv { dst, parent, names } => {
+                let program = self.constant(self.scope().code.program());
+                let args = [program, self.word(names as usize), self.source(parent)];
+                (
+                    dst,
+                    self.attempt(
+                        helpers::environment as _,
+                        &args,
+                        Types::INTERNAL,
+                        Writes::Nothing,
+                    ),
+                )
+            }
             Instr::GetNamed { dst, object, name } => {
                 let (base, key) = (self.get(object), self.key_of(name));
                 (dst, self.get_named(dst, base, key))

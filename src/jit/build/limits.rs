@@ -117,6 +117,20 @@ impl Builder<'_, '_> {
         Ok(result)
     }
 
+    /// The same, unless it has declined here before.
+    pub(super) fn attempt_or_step(
+        &mut self,
+        function: *const (),
+        args: &[Id],
+        dst: Option<Reg>,
+        writes: Writes,
+    ) -> Built<Id> {
+        if self.site.is_doubtful() {
+            return self.step_for(dst);
+        }
+        self.attempt(function, args, Types::VALUE, writes)
+    }
+
     /// The frames for a call out, which may collect, and so must find every object real.
     pub(super) fn real_snapshot(&mut self) -> SnapshotId {
         for slot in 0..self.state.slots.len() {

@@ -28,6 +28,7 @@ mod values;
 mod variables;
 mod walk;
 
+pub use calls::{LONGEST_INLINED, MAX_INLINING_DEPTH};
 pub use instructions::leaves_frame;
 
 use super::Tier;
@@ -44,6 +45,8 @@ use std::rc::Rc;
 /// The most nodes that a graph may have. Cranelift cannot be interrupted, and this is some tens of
 /// milliseconds of its work.
 const MAX_SIZE: usize = 24_000;
+/// About what Cranelift allocates for each node while it works.
+const BYTES_PER_NODE: usize = 600;
 const MAX_ROUNDS: usize = 16;
 
 /// The path in hand goes no further.
@@ -177,7 +180,7 @@ impl<'gc> Builder<'_, 'gc> {
     }
 
     fn is_too_large(&self) -> bool {
-        self.size + self.graph.nodes.len() > MAX_SIZE
+        self.size + self.graph.nodes.len() > MAX_SIZE.min(Tier::allowance(self.cx) / BYTES_PER_NODE)
     }
 
     /// Has the code dropped when the layout of `object` changes.

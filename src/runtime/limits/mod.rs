@@ -17,7 +17,7 @@ use std::time::Duration;
 
 /// The fuel between two looks at the clock: well under a millisecond of work. It is prime, so that
 /// polls fall on every part of a loop in turn.
-const FUEL_SLICE: i64 = 4093;
+pub(super) const FUEL_SLICE: i64 = 4093;
 /// Each call from the host starts with this much before its first poll.
 const FIRST_SLICE: i64 = 256;
 /// Builtins, callbacks and recursive routines that may be running inside one another.
@@ -82,6 +82,8 @@ impl Runtime {
         limits.deadline = limits.timeout.and_then(|time| Instant::now().checked_add(time));
         let unlimited = Meter::UNLIMITED_FUEL;
         limits.granted = limits.fuel.map_or(unlimited, |fuel| fuel.min(unlimited as u64) as i64);
+        #[cfg(feature = "jit")]
+        self.note_host_call(self.limits.granted);
         let is_paced = self.heap.schedule == Schedule::Paced;
         self.enter(|cx| {
             // A short call needs no poll, unless one is owed.
@@ -161,7 +163,7 @@ impl Runtime {
             self.pause_if_due()?.min(self.notify_observer_if_due()).min(FUEL_SLICE as u64) as i64;
         self.check_clock()?;
         #[cfg(feature = "jit")]
-        self.tend_tier(wanted == 0);
+        self.tend_tier(fuel);
         if self.enter(|cx| cx.interned_is_overdue()) {
             self.until_stopped(|rt| rt.enter(|cx| cx.grow_interned()))?;
         }
