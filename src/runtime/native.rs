@@ -86,7 +86,8 @@ impl Runtime {
         self.native.callee_fuel = if poller == Poller::Builtin { spent } else { 0 };
         self.with_tier(|cx, tier| {
             let (frame, pc) = cx.stack.resumption();
-            if poller == Poller::Interpreter {
+            // A poll that ended in a stop has left its mark for one that may have no frame.
+            if poller == Poller::Interpreter && !cx.stack.is_empty() && !pc.is_null() {
                 tier.note_poll(cx, frame.code(), frame.code().index_of(pc), spent);
             }
             tier.schedule(cx);
