@@ -10,6 +10,7 @@ mod futures;
 mod jit;
 mod json_rule;
 mod limits;
+mod long_loops;
 mod memory;
 mod modules;
 mod pictures;
