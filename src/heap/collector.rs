@@ -12,6 +12,10 @@ use std::time::Duration;
 
 /// The least that may be allocated between two cycles. It is small enough to stay in a cache.
 const MIN_GROWTH: usize = 256 << 10;
+/// The same in a VM that has shown, by this many cycles, that it makes much garbage. Each cycle
+/// traces the builtins and the code again, which then costs more than the cache saves.
+const BUSY_MIN_GROWTH: usize = 1 << 20;
+const BUSY_CYCLES: u64 = 8;
 /// How much may be allocated between cycles for each object that one has to trace, and for each
 /// entry of a long list. Code and buffers cost little to trace, and so earn little.
 const GROWTH_PER_OBJECT: usize = 96;
@@ -26,6 +30,8 @@ const ENTRIES_PER_WORK: usize = 4;
 const FULL_STEP: usize = 20_000;
 /// What marking or sweeping one object is taken to cost, in nanoseconds, when it misses the cache.
 const OBJECT_COST: u128 = 60;
+/// A heap of up to this many objects stays in the cache, where each costs a third of that.
+const CACHED_OBJECTS: usize = 32_768;
 /// An incremental cycle does a unit of work for this many bytes allocated.
 const BYTES_PER_WORK: usize = 6;
 /// Under stress, a stack of more words than this is not traced at every point...
@@ -54,6 +60,8 @@ pub struct Heap {
     /// A cycle that would pause for longer is done in steps. With none, all are done whole.
     pub pause_target: Option<Duration>,
     pub collections: u64,
+    /// Those of them that the growth of the heap called for.
+    paced_cycles: u64,
     /// The points that stress is still to pass over.
     stress_pause: usize,
     /// The entries of the lists that this cycle has traced, or else the last one.
@@ -82,6 +90,7 @@ impl Heap {
             schedule: Schedule::Paced,
             pause_target: None,
             collections: 0,
+            paced_cycles: 0,
             stress_pause: 0,
             listed: 0,
             overdue: usize::MAX,
@@ -137,15 +146,18 @@ impl Heap {
         if self.is_stress_due() || is_full {
             self.collect(goes_on);
         } else if is_grown {
+            let before = self.collections;
             // Half the target, since a step often runs over.
             let work = self
                 .pause_target
                 .map(|pause| (pause.as_nanos() / OBJECT_COST / 2).max(64) as usize);
             let cycle = self.cycle_work();
+            let cycle = if cycle <= CACHED_OBJECTS { cycle / 3 } else { cycle };
             match work.filter(|&work| cycle > work && bytes < self.overdue) {
                 Some(work) => self.step(work),
                 None => self.finish_cycle(goes_on),
             }
+            self.paced_cycles += self.collections - before;
         }
     }
 
@@ -183,6 +195,7 @@ impl Heap {
             self.end_marking();
         }
         self.arena.finish_cycle();
+        merge_freed_blocks();
         self.end_cycle();
     }
 
@@ -194,6 +207,7 @@ impl Heap {
         metrics.adjust_debt(work as f64 - metrics.allocation_debt());
         if self.arena.collection_phase() == CollectionPhase::Sweeping {
             self.arena.cycle_debt();
+            merge_freed_blocks();
         } else {
             self.begin_marking_step();
             if self.mark_debt() {
@@ -313,10 +327,18 @@ impl Heap {
                 earned.saturating_sub(LARGE_HEAP_BYTES)
             };
             let next = live + earned - (earned / 2).min(SMALL_HEAP_BYTES) + dear / 2;
-            let next = next.max(cx.meter.bytes() + MIN_GROWTH);
+            let least = if self.paced_cycles < BUSY_CYCLES { MIN_GROWTH } else { BUSY_MIN_GROWTH };
+            let next = next.max(cx.meter.bytes() + least);
             cx.meter.set_threshold(next.min(cx.meter.limit.get()));
         });
     }
+}
+
+/// glibc merges small freed blocks only when it is next asked for a large one. Until then it hands
+/// them out one by one, which scatters the heap and makes every later sweep miss the cache. So this
+/// asks, while the blocks are still in the cache. It costs any other allocator next to nothing.
+fn merge_freed_blocks() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(2048)));
 }
 
 fn is_dead<'gc>(finalization: &Finalization<'gc>, value: Value<'gc>) -> bool {

@@ -180,6 +180,16 @@ impl<'gc> Shape<'gc> {
     /// The shape of an object with no properties. `prototype` is an object or null.
     #[inline]
     pub fn root(cx: Ctx<'gc>, class: Class, prototype: Value<'gc>) -> Self {
+        let last = cx.caches.last_root(class);
+        last.get().filter(|root| root.prototype == prototype).unwrap_or_else(|| {
+            let root = Self::find_root(cx, class, prototype);
+            last.set(Some(root));
+            root
+        })
+    }
+
+    #[inline(never)]
+    fn find_root(cx: Ctx<'gc>, class: Class, prototype: Value<'gc>) -> Self {
         Self::shared(cx, (prototype.bits(), 0, class as u8), || {
             prototype.as_object().inspect(|object| object.become_prototype(cx));
             ShapeData::blank(class, prototype)
@@ -330,9 +340,26 @@ impl<'gc> Shape<'gc> {
         self.is_dictionary && self.edit(|table| table.is_empty())
     }
 
-    /// The shared shape without the key in `slot`, if that is the last one.
-    pub(super) fn without_last(self, slot: u32) -> Option<Self> {
-        self.parent.filter(|_| slot + 1 == self.slot_count())
+    /// The shared shape without the key in `slot`, if few keys follow that.
+    pub(super) fn without(self, cx: Ctx<'gc>, slot: u32) -> Option<Self> {
+        let later = self.slot_count() - slot - 1;
+        (!self.is_dictionary && later <= MAX_WALKED).then_some(())?;
+        let steps: smallvec::SmallVec<[Self; 16]> =
+            self.ancestry().take(later as usize + 2).collect();
+        let [kept @ .., _, before] = &steps[..] else { return None };
+        Some(kept.iter().rfold(*before, |shape, step| shape.with(cx, step.key, step.attrs)))
+    }
+
+    /// Shows `visit` each enumerable key that is a string, in order, until the budget runs out.
+    pub fn each_enumerable_name(self, mut visit: impl FnMut(Str<'gc>)) {
+        let mut visit_all = |entries: &[(PropertyKey<'gc>, Attrs)]| {
+            let listed = crate::budget::paced(entries).filter(|it| it.1.has(Attrs::ENUMERABLE));
+            listed.filter_map(|(key, _)| key.as_string()).for_each(&mut visit);
+        };
+        match &*self.table.borrow() {
+            Some(table) => visit_all(&table.entries),
+            None => visit_all(&self.entries()),
+        }
     }
 
     #[inline]

@@ -118,11 +118,37 @@ impl<'gc, const EXPECTS: u8> Op<'gc> for GetNamed<'gc, EXPECTS> {
         let Some(known) = self.cache.find(at.cx, start.shape(), self.key.bits()) else {
             return at.cold::<Self>();
         };
-        let entry = known.entry();
-        if let Some(value) = read_data(start, entry) {
-            return at.give::<Self, Dispatch>(self.dst, value);
+        match read_data(start, known.entry()) {
+            Some(value) => at.give::<Self, Dispatch>(self.dst, value),
+            None => at.warm::<ByAccessor<Self>>(),
         }
-        let getter = inherited_accessor(entry).and_then(|it| it.get.as_object());
+    }
+
+    #[inline(always)]
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        get_named(at, at.after::<Self>(), self.dst, &self.cache, self.key, at.get(self.object))
+    }
+}
+
+/// The same record, for the handler that calls its accessor. That needs many more registers than
+/// reading or writing data does.
+#[repr(transparent)]
+struct ByAccessor<O>(O);
+
+impl<'gc, const EXPECTS: u8> Op<'gc> for ByAccessor<GetNamed<'gc, EXPECTS>> {
+    #[inline(always)]
+    fn warm(&self, at: At<'gc>) -> Next {
+        self.0.call_getter(at)
+    }
+}
+
+impl<'gc, const EXPECTS: u8> GetNamed<'gc, EXPECTS> {
+    #[inline(always)]
+    fn call_getter(&self, at: At<'gc>) -> Next {
+        let base = at.get(self.object);
+        let known =
+            base.as_object().and_then(|it| self.cache.find(at.cx, it.shape(), self.key.bits()));
+        let getter = known.and_then(|known| inherited_accessor(known.entry())?.get.as_object());
         if EXPECTS == LENGTH
             && let Some(array) = base.as_instance(Class::TypedArray)
             && getter.and_then(Object::native).is_some_and(|it| it.role == Role::TypedLength)
@@ -141,11 +167,6 @@ impl<'gc, const EXPECTS: u8> Op<'gc> for GetNamed<'gc, EXPECTS> {
             }
             None => at.cold::<Self>(),
         }
-    }
-
-    #[inline(always)]
-    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        get_named(at, at.after::<Self>(), self.dst, &self.cache, self.key, at.get(self.object))
     }
 }
 
@@ -214,17 +235,13 @@ impl<'gc, const DEFINES: bool, S: Source<'gc>> Op<'gc> for SetNamed<'gc, DEFINES
         let Some(known) = self.cache.find(at.cx, object.shape(), key) else {
             return at.cold::<Self>();
         };
-        if let Some(shape) = write_data(object, known.entry(), value) {
-            return at.stored::<Self, Dispatch>(value, shape);
+        match write_data(object, known.entry(), value) {
+            Some(shape) => at.stored::<Self, Dispatch>(value, shape),
+            None if !DEFINES && known.access.get() == Access::Accessor => {
+                at.warm::<ByAccessor<SetNamed<'gc, false, S>>>()
+            }
+            None => at.cold::<Self>(),
         }
-        if !DEFINES
-            && let Some(accessor) = inherited_accessor(known.entry())
-            && let Some(setter) = accessor.set.as_instance(Class::Closure)
-        {
-            let link = accessor_link(at, None);
-            return enter_closure::<Self>(at, setter, link, object.into(), std::iter::once(value));
-        }
-        at.cold::<Self>()
     }
 
     #[inline(always)]
@@ -238,6 +255,22 @@ impl<'gc, const DEFINES: bool, S: Source<'gc>> Op<'gc> for SetNamed<'gc, DEFINES
             at.get(self.object).as_object()?,
             self.value.read(at),
         )
+    }
+}
+
+impl<'gc, S: Source<'gc>> Op<'gc> for ByAccessor<SetNamed<'gc, false, S>> {
+    #[inline(always)]
+    fn warm(&self, at: At<'gc>) -> Next {
+        let ByAccessor(op) = self;
+        if let Some(object) = at.get(op.object).as_object()
+            && let Some(known) = op.cache.find(at.cx, object.shape(), Purpose::Store.of(op.key))
+            && let Some(accessor) = inherited_accessor(known.entry())
+            && let Some(setter) = accessor.set.as_instance(Class::Closure)
+        {
+            let (link, args) = (accessor_link(at, None), std::iter::once(op.value.read(at)));
+            return enter_closure::<SetNamed<false, S>>(at, setter, link, object.into(), args);
+        }
+        at.cold::<SetNamed<false, S>>()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reading, writing and deleting a property, as far as that goes without a call.
 
 use super::resolve::{self, accessor, read_data, write_by};
-use super::{add_property, assign};
+use super::{Assignment, add_property, assign, plan_assignment};
 use crate::heap::*;
 
 /// An object that gains a computed key when it has this many is taken for a table.
@@ -112,7 +112,7 @@ pub fn write_keyed<'gc>(
             object.set_typed_element(index as usize, object.element_type().encode(value)?)
         }
         (Class::Array, None) if key == cx.key(Key::LENGTH) => set_array_length(cx, object, value)?,
-        _ if is_table(object) && overwrite_in_table(cx, object, key, value) => {}
+        (Class::Plain, _) if is_table(object) => write_to_table(cx, object, key, value)?,
         (class, None) if !object.shape().is_dictionary => {
             let is_growing_table = class == Class::Plain
                 && object.shape().slot_count() >= MAX_KEYED_SHAPE
@@ -128,6 +128,25 @@ pub fn write_keyed<'gc>(
         _ => assign(cx, object, key, value)?,
     }
     Some(Write::Done)
+}
+
+/// [`assign`], with one search of the table.
+#[inline]
+fn write_to_table<'gc>(
+    cx: Ctx<'gc>,
+    table: Object<'gc>,
+    key: PropertyKey<'gc>,
+    value: Value<'gc>,
+) -> Option<()> {
+    match table.shape().find_listed(cx, key) {
+        Some(own) if own.attrs.has(Attrs::WRITABLE) => table.set_slot(cx, own.slot, value),
+        Some(_) => return None,
+        None => match plan_assignment(cx, table.paid_chain(cx).skip(1), key, table.into()) {
+            Assignment::Define => add_property(cx, table, key, value)?,
+            _ => return None,
+        },
+    }
+    Some(())
 }
 
 /// `array.length = length`, if no element can refuse to go.

@@ -67,7 +67,9 @@ impl<'gc> KeyWalk<'gc> {
         list: Value<'gc>,
         are_own: bool,
     ) -> Self {
-        let is_proof = are_own && object.class() == Class::Plain && !object.shape().is_dictionary;
+        let is_proof = are_own && object.class() == Class::Plain;
+        // A dictionary is then replaced, and not changed in place, when it loses a key.
+        object.shape().cached_presence.set(true);
         let shape = is_proof.then(|| object.shape()).into();
         let slots = [object.into(), Value::index(index_count as u64), list, Value::int(0), shape];
         KeyWalk(Object::new(cx, Class::Record, Value::NULL, &slots))

@@ -40,7 +40,9 @@ impl<'gc> Search<'gc> {
     #[inline(always)]
     fn entry(self, start: Object<'gc>) -> Option<CacheEntry<'gc>> {
         let Some((holder, Location { slot, attrs })) = self.found else {
-            return entry(start, Access::Missing, 0, CacheEntry::EMPTY.target, self.depth);
+            static UNDEFINED: u64 = Value::UNDEFINED.bits();
+            let address = (&raw const UNDEFINED).cast_mut().cast();
+            return entry(start, Access::Missing, 0, Target { address }, self.depth);
         };
         let inherited = Target { address: holder.slot_address(slot) };
         match (holder == start, attrs.has(Attrs::ACCESSOR)) {
@@ -207,12 +209,13 @@ pub fn cached_data<'gc>(
 /// What an entry's load gives, if it calls nothing.
 #[inline(always)]
 pub fn read_data<'gc>(object: Object<'gc>, entry: CacheEntry<'gc>) -> Option<Value<'gc>> {
-    match entry.access {
-        Access::Own => Some(unsafe { object.slot_address(entry.slot.into()).read() }),
-        Access::Inherited => Some(unsafe { entry.target.address.read() }),
-        Access::Missing => Some(Value::UNDEFINED),
-        _ => None,
-    }
+    // A site may see several kinds of access in turn, so this chooses with no jump.
+    let own = object.slot_address(entry.slot.into());
+    let address = std::hint::select_unpredictable(entry.access == Access::Own, own, unsafe {
+        entry.target.address
+    });
+    matches!(entry.access, Access::Own | Access::Inherited | Access::Missing)
+        .then(|| unsafe { address.read() })
 }
 
 /// The accessor that an entry's load or store calls.

@@ -102,8 +102,13 @@ impl Runtime {
     pub fn try_leaf(&self, callee: Handle, this: Handle, args: &[Handle]) -> Option<Handle> {
         self.enter(|cx| {
             let leaf = cx.value(callee).as_object()?.native()?.leaf?;
-            let args: smallvec::SmallVec<[_; 4]> = args.iter().map(|&arg| cx.value(arg)).collect();
-            leaf(cx, cx.value(this), &args).map(|result| cx.root(result))
+            let (mut few, mut many) = ([Value::UNDEFINED; 4], Vec::new());
+            let values = few.get_mut(..args.len()).unwrap_or_else(|| {
+                many.resize(args.len(), Value::UNDEFINED);
+                &mut many
+            });
+            values.iter_mut().zip(args).for_each(|(value, &arg)| *value = cx.value(arg));
+            leaf(cx, cx.value(this), values).map(|result| cx.root(result))
         })
     }
 
@@ -144,13 +149,27 @@ impl Runtime {
     ) -> Result<Handle> {
         let new_target = Handle::UNDEFINED;
         if !self.is_instance(callee, Class::Closure) {
-            return self.call(callee, this, args);
+            return self.call_builtin_first(callee, this, args);
         }
         self.spend(1)?;
         self.nested(
             #[inline(always)]
             |rt| rt.run_closure(Call { callee, this, new_target, args }),
         )
+    }
+
+    /// As [`call`](Self::call), and for the same fuel, by way of the callee's leaf if it has one.
+    #[inline(never)]
+    fn call_builtin_first(
+        &mut self,
+        callee: Handle,
+        this: Handle,
+        args: &[Handle],
+    ) -> Result<Handle> {
+        match self.has_fast_paths().then(|| self.try_leaf(callee, this, args)).flatten() {
+            Some(answer) => self.spend(1).map(|()| answer),
+            None => self.call(callee, this, args),
+        }
     }
 
     /// `base[key](...args)`

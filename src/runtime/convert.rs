@@ -37,11 +37,11 @@ impl Runtime {
             return self.ordinary_to_primitive(object, hint);
         };
         let hint = match hint {
-            Hint::Default => self.key("default").handle(),
+            Hint::Default => Key::DEFAULT.handle(),
             Hint::Number => Key::NUMBER.handle(),
             Hint::String => Key::STRING.handle(),
         };
-        let result = self.call(method, object, &[hint])?;
+        let result = self.call_closure_on(method, object, &[hint])?;
         if result.is_object() {
             Err(self.type_error("Cannot convert object to primitive value"))
         } else {
@@ -59,7 +59,7 @@ impl Runtime {
         for name in order {
             let method = self.get(object, name)?;
             if self.is_callable(method) {
-                let result = self.call(method, object, &[])?;
+                let result = self.call_closure_inline(method, object, &[])?;
                 if !result.is_object() {
                     return Ok(result);
                 }

@@ -81,7 +81,10 @@ impl Runtime {
 
     /// An object with internal slots. `prototype` is an object or null.
     pub fn new_instance(&self, class: Class, prototype: Handle, slots: &[Handle]) -> Handle {
-        self.enter(|cx| cx.root(Object::new(cx, class, cx.value(prototype), &values(cx, slots))))
+        self.enter(|cx| {
+            let slots = slots.iter().map(|&slot| cx.value(slot));
+            cx.root(Object::with_internals(cx, class, cx.value(prototype), slots))
+        })
     }
 
     /// A bundle of at most 32 values, which scripts never see.

@@ -26,7 +26,9 @@ impl Runtime {
     pub(super) fn enqueue(&mut self, job: Job, subject: Handle, argument: Handle) -> Result<()> {
         let growth = self.enter(|cx| {
             let mut jobs = cx.jobs.borrow_mut();
-            jobs.extend([Value::int(job as i32), cx.value(subject), cx.value(argument)]);
+            jobs.push_back(Value::int(job as i32));
+            jobs.push_back(cx.value(subject));
+            jobs.push_back(cx.value(argument));
             if jobs.len() + 3 > jobs.capacity() { jobs.capacity() * size_of::<Value>() } else { 0 }
         });
         // For the next one, since this one may follow a change that cannot be taken back.
@@ -43,8 +45,14 @@ impl Runtime {
     pub fn run_jobs(&mut self) -> Result<()> {
         while self.enter(|cx| !cx.jobs.borrow().is_empty()) {
             self.turn(|rt| {
-                let [job, subject, argument] =
-                    rt.enter(|cx| [(); 3].map(|()| cx.root(cx.jobs.borrow_mut().pop_front())));
+                let [job, subject, argument] = rt.enter(|cx| {
+                    let mut jobs = cx.jobs.borrow_mut();
+                    [
+                        cx.root(jobs.pop_front()),
+                        cx.root(jobs.pop_front()),
+                        cx.root(jobs.pop_front()),
+                    ]
+                });
                 let jobs = [Job::Fulfilled, Job::Rejected, Job::Follow, Job::Callback];
                 rt.run_job(jobs[job.as_int().unwrap_or(0) as usize], subject, argument)
             })?;
@@ -90,7 +98,7 @@ impl Runtime {
         let (handler, derived) =
             (self.internal(reaction, is_rejection.into()), self.internal(reaction, 2));
         let result = match (self.is_callable(handler), is_rejection) {
-            (true, _) => self.call(handler, Handle::UNDEFINED, &[argument]),
+            (true, _) => self.call_closure_first(handler, &[argument]),
             (false, true) => Err(self.rethrow(argument)),
             (false, false) => Ok(argument),
         };

@@ -15,7 +15,7 @@ impl Runtime {
         if self.is_exotic(object) {
             return self.exotic(object, |rt, kind| kind.own_keys(rt, object));
         }
-        let count = self.prepare_to_list_keys(object)?;
+        let count = self.prepare_to_list_keys(object, BYTES_PER_KEY)?;
         self.count_in_scope(count * size_of::<Key>())?;
         self.interruptible(count * WORK_PER_KEY, |rt| {
             rt.enter(|cx| {
@@ -42,10 +42,10 @@ impl Runtime {
         })
     }
 
-    fn prepare_to_list_keys(&mut self, object: Handle) -> Result<usize> {
+    fn prepare_to_list_keys(&mut self, object: Handle, bytes_each: usize) -> Result<usize> {
         let count = self.enter(|cx| cx.object(object).own_key_bound());
         self.spend(count)?;
-        self.reserve(count.saturating_mul(BYTES_PER_KEY)).map(|()| count)
+        self.reserve(count.saturating_mul(bytes_each)).map(|()| count)
     }
 
     /// What `Object.keys` lists, as an array of strings that must not be changed or shown to a
@@ -61,14 +61,13 @@ impl Runtime {
             }
             return Ok(list);
         }
-        let count = self.prepare_to_list_keys(object)?;
+        let has_indices = self.enter(|cx| cx.object(object).may_have_indices());
+        let bytes_each = if has_indices { BYTES_PER_KEY } else { size_of::<Handle>() };
+        let count = self.prepare_to_list_keys(object, bytes_each)?;
         self.interruptible(count * WORK_PER_KEY, |rt| {
             rt.enter(|cx| {
                 let object = cx.object(object);
                 let list = || {
-                    let keys = budget::paced(object.each_own_key(cx)).filter(|(key, attrs)| {
-                        attrs.has(Attrs::ENUMERABLE) && key.as_symbol().is_none()
-                    });
                     let list = Object::with_elements(
                         cx,
                         Class::Array,
@@ -77,8 +76,17 @@ impl Runtime {
                         [].into_iter(),
                         count,
                     );
-                    for (key, _) in keys {
-                        list.push_element(cx, key.to_value(cx));
+                    if object.may_have_indices() {
+                        for (key, attrs) in budget::paced(object.each_own_key(cx)) {
+                            if attrs.has(Attrs::ENUMERABLE) && key.as_symbol().is_none() {
+                                list.push_element(cx, key.to_value(cx));
+                            }
+                        }
+                    } else {
+                        object.materialize(cx);
+                        object
+                            .shape()
+                            .each_enumerable_name(|name| list.push_element(cx, name.into()));
                     }
                     list.into()
                 };

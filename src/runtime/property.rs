@@ -91,7 +91,7 @@ impl Runtime {
         }
         match self.enter(|cx| find(cx, cx.value(base), cx.key(key))) {
             Found::Value(value) => Ok(value),
-            Found::Getter(getter) => self.call(getter, receiver, &[]),
+            Found::Getter(getter) => self.call_closure_on(getter, receiver, &[]),
             Found::Exotic(holder) => {
                 self.exotic(holder, |rt, kind| kind.get(rt, holder, key, receiver))
             }

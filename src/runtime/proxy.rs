@@ -23,6 +23,8 @@ impl Trap {
             "get" => Key::GET,
             "set" => Key::SET,
             "has" => Key::HAS,
+            "deleteProperty" => Key::DELETE_PROPERTY,
+            "ownKeys" => Key::OWN_KEYS,
             "apply" => Key::APPLY,
             "defineProperty" => Key::DEFINE_PROPERTY,
             "getOwnPropertyDescriptor" => Key::GET_OWN_PROPERTY_DESCRIPTOR,

@@ -258,15 +258,11 @@ fn to_json(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 fn to_primitive(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let object = rt.require_object(call.this)?;
-    let is_hint = |name: &str| {
-        let (hint, name) = (call.arg(0), crate::text::Units::ascii(name));
-        hint.is_string()
-            && rt.string_length(hint) == name.len()
-            && rt.with_units(hint, |hint| hint == name)
-    };
-    if is_hint("number") {
+    let is_hint =
+        |name: Key| rt.enter(|cx| cx.value(call.arg(0)).strict_equals(cx, cx.value(name.handle())));
+    if is_hint(Key::NUMBER) {
         rt.ordinary_to_primitive(object, Hint::Number)
-    } else if is_hint("default") || is_hint("string") {
+    } else if is_hint(Key::DEFAULT) || is_hint(Key::STRING) {
         rt.ordinary_to_primitive(object, Hint::String)
     } else {
         Err(rt.expected(call.arg(0), "a valid hint"))

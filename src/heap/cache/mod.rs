@@ -28,13 +28,14 @@ use watchers::Watchers;
 pub enum Access {
     /// Uses `slot` of the object.
     Own,
-    /// Calls a function of the accessor in `slot` of the object.
-    OwnAccessor,
     /// Uses the value at `address`.
     Inherited,
+    /// Reads `undefined`, which is also at `address`.
+    Missing,
+    /// Calls a function of the accessor in `slot` of the object.
+    OwnAccessor,
     /// Calls a function of the accessor at `address`.
     Accessor,
-    Missing,
     /// Fills `slot`, and moves to the shape `next`.
     Add,
 }
@@ -93,6 +94,8 @@ pub struct Cache<'gc> {
     is_listed: Cell<bool>,
     /// In the first place of a [`SiteCache`]: whether the site has seen too many shapes.
     is_megamorphic: Cell<bool>,
+    /// There too: how many more times another shape may be served before it is put first.
+    patience: Cell<u8>,
 }
 
 impl Default for Cache<'_> {
@@ -105,6 +108,7 @@ impl Default for Cache<'_> {
             access: Cell::new(Access::Own),
             is_listed: Cell::new(false),
             is_megamorphic: Cell::new(false),
+            patience: Cell::new(0),
         }
     }
 }
@@ -171,9 +175,24 @@ pub struct Caches<'gc> {
     /// The further places of polymorphic sites.
     overflows: RefCell<Vec<(Code<'gc>, Rc<site::Overflow<'gc>>)>>,
     watchers: Watchers<'gc>,
+    roots: Roots<'gc>,
+}
+
+/// The root shape that was last asked for, by class.
+struct Roots<'gc>([Cell<Option<Shape<'gc>>>; Class::Record as usize + 1]);
+
+impl Default for Roots<'_> {
+    fn default() -> Self {
+        Roots(std::array::from_fn(|_| Cell::new(None)))
+    }
 }
 
 impl<'gc> Caches<'gc> {
+    #[inline(always)]
+    pub(super) fn last_root(&self, class: Class) -> &Cell<Option<Shape<'gc>>> {
+        &self.roots.0[class as usize]
+    }
+
     pub(super) fn bytes(&self) -> usize {
         let overflows = self.overflows.borrow();
         (self.filled.borrow().capacity() + overflows.capacity()) * 16
@@ -185,11 +204,17 @@ impl<'gc> Caches<'gc> {
     /// Forgets whatever the coming sweep will free.
     pub(super) fn prune(&self, is_dead: impl Fn(Value<'gc>) -> bool + Copy) {
         self.shared.prune(is_dead);
-        self.watchers.prune(is_dead);
-        self.filled.borrow_mut().retain(|&(code, cache)| {
+        self.roots.0.iter().for_each(|root| root.set(None));
+        let mut filled = self.filled.borrow_mut();
+        let before = filled.len();
+        filled.retain(|&(code, cache)| {
             unsafe { &*cache }.clear_if_dead(is_dead);
             !is_dead(code.into())
         });
-        self.overflows.borrow_mut().retain(|&(code, _)| !is_dead(code.into()));
+        let has_code_died = filled.len() < before;
+        self.watchers.prune(is_dead, has_code_died);
+        if has_code_died {
+            self.overflows.borrow_mut().retain(|&(code, _)| !is_dead(code.into()));
+        }
     }
 }

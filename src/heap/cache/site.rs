@@ -5,8 +5,11 @@ use std::ops::Deref;
 
 pub(super) type Overflow<'gc> = [Cache<'gc>; 3];
 
-/// The newest entry lies in the record, and up to three older ones in an overflow. A site that sees
-/// more shapes than that is *megamorphic*, and has the shared cache in place of its overflow.
+/// One entry lies in the record, and up to three others in an overflow. A site that sees more shapes
+/// than that is *megamorphic*, and has the shared cache in place of its overflow.
+///
+/// Now and then a hit outside the record is reported as a miss, and so learnt again. That way the
+/// commonest shape is usually the one in the record.
 #[derive(Default)]
 #[repr(C)]
 pub struct SiteCache<'gc> {
@@ -30,6 +33,7 @@ impl<'gc> SiteCache<'gc> {
         if self.first.holds(shape) {
             return Some(&self.first);
         }
+        self.first.patience.set(self.first.patience.get().checked_sub(1)?);
         match self.overflow.get() {
             Some(older) => older.iter().find(|cache| cache.holds(shape)),
             None if self.first.is_megamorphic.get() => cx.state().caches.find_shared(shape, key),
@@ -42,6 +46,7 @@ impl<'gc> SiteCache<'gc> {
     /// # Safety
     /// The cache lies in the records of `code`.
     pub unsafe fn learn(&self, cx: Ctx<'gc>, code: Code<'gc>, entry: CacheEntry<'gc>) {
+        self.first.patience.set(u8::MAX);
         if entry.depth > CacheEntry::FREE_DEPTH || !entry.is_worth_keeping() {
             return;
         }
@@ -52,7 +57,8 @@ impl<'gc> SiteCache<'gc> {
                 cx.caches.overflows.borrow_mut().push((code, overflow));
                 unsafe { &*address }
             });
-            let vacant = overflow.iter().find(|cache| cache.shape.get().is_none());
+            let with = |shape| overflow.iter().find(|cache| cache.shape.get() == shape);
+            let vacant = with(entry.shape).or_else(|| with(None));
             vacant.inspect(|vacant| unsafe { vacant.fill(cx, code, self.first.entry()) });
             self.overflow.set(vacant.map(|_| overflow));
             self.first.is_megamorphic.set(vacant.is_none());

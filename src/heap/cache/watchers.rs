@@ -45,11 +45,14 @@ impl<'gc> Watchers<'gc> {
         self.listed_bytes.get() + self.by_object.borrow().capacity() * 20
     }
 
-    pub(super) fn prune(&self, is_dead: impl Fn(Value<'gc>) -> bool) {
+    /// Every watching cache has been filled, so its code is among those that `has_code_died` speaks of.
+    pub(super) fn prune(&self, is_dead: impl Fn(Value<'gc>) -> bool, has_code_died: bool) {
         let mut by_object = self.by_object.borrow_mut();
         by_object.retain(|&object, dependants| {
-            dependants.sites.retain(|&(code, _)| !is_dead(code.into()));
-            dependants.sites.shrink_to(4 * dependants.sites.len());
+            if has_code_died {
+                dependants.sites.retain(|&(code, _)| !is_dead(code.into()));
+                dependants.sites.shrink_to(4 * dependants.sites.len());
+            }
             !is_dead(object)
         });
         let room = 4 * by_object.len();
@@ -62,7 +65,7 @@ impl<'gc> Cache<'gc> {
     /// Has this cache cleared when `object` next changes its layout.
     ///
     /// # Safety
-    /// The cache lies in the records of `code`.
+    /// The cache lies in the records of `code`, and has been filled.
     pub unsafe fn watch(&self, cx: Ctx<'gc>, code: Code<'gc>, object: Object<'gc>) {
         cx.caches.watchers.edit(object, |Dependants { sites, .. }| {
             if sites.last().is_some_and(|&(_, last)| ptr::eq(last, self)) {

@@ -8,7 +8,7 @@
 //! initialised, and lies `front` values into its buffer. No slice of it is kept across a change.
 #![allow(unsafe_code)]
 
-use super::layout::{allocate_values, fill, free_values, resize_values};
+use super::layout::{LARGE_BUFFER, allocate_values, fill, free_values, resize_values};
 use crate::heap::*;
 use std::cell::Cell;
 use std::ops::Range;
@@ -392,8 +392,7 @@ impl<'gc> Object<'gc> {
         assert!(self.dense_count() <= capacity);
         let elements = self.elements();
         let (old, owned) = (elements.data.get(), self.owned_element_capacity());
-        let data = if owned >= 1024 && front == 0 && elements.front.get() == 0 {
-            // The system can move a large buffer without copying it.
+        let data = if owned >= LARGE_BUFFER && front == 0 && elements.front.get() == 0 {
             unsafe { resize_values(cx, old, owned, capacity) }
         } else {
             let data = allocate_values(cx, front + capacity).wrapping_add(front);

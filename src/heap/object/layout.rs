@@ -24,6 +24,8 @@ use std::slice;
 
 /// The most words that follow a header.
 pub const MAX_WORDS: usize = 32;
+/// A buffer of this many values is resized in place, as the system may move it without copying.
+pub(super) const LARGE_BUFFER: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Flags(u16);
@@ -55,6 +57,8 @@ impl Flags {
     pub const SEALED_ELEMENTS: Flags = Flags(1 << 13);
     /// They cannot be overwritten either. It is also `SEALED_ELEMENTS`.
     pub const FROZEN_ELEMENTS: Flags = Flags(1 << 14);
+    /// It has lost a property before.
+    pub(super) const HAS_DELETED: Flags = Flags(1 << 15);
 }
 
 impl Flags {
@@ -288,9 +292,19 @@ impl<'gc> Object<'gc> {
         prototype: Value<'gc>,
         internals: &[Value<'gc>],
     ) -> Self {
+        Self::with_internals(cx, class, prototype, internals.iter().copied())
+    }
+
+    #[inline(always)]
+    pub fn with_internals(
+        cx: Ctx<'gc>,
+        class: Class,
+        prototype: Value<'gc>,
+        internals: impl ExactSizeIterator<Item = Value<'gc>>,
+    ) -> Self {
         let shape = Shape::root(cx, class, prototype);
         let spare = usize::from(shape.expected_slots.get()).min(4);
-        Self::with_values(cx, class, shape, internals.iter().copied(), [].into_iter(), spare)
+        Self::with_values(cx, class, shape, internals, [].into_iter(), spare)
     }
 
     #[inline(always)]
@@ -465,11 +479,17 @@ impl<'gc> Object<'gc> {
     /// Moves the first `count` slots to a new buffer.
     pub(super) fn move_slots(self, cx: Ctx<'gc>, count: usize, capacity: usize) {
         assert!(count <= capacity);
-        let buffer = allocate_values(cx, capacity + 1);
+        let (old, had) = (self.0.slots.get(), self.slot_capacity());
         unsafe {
+            let buffer = if had >= LARGE_BUFFER {
+                resize_values(cx, old.sub(1), had + 1, capacity + 1)
+            } else {
+                let buffer = allocate_values(cx, capacity + 1);
+                buffer.add(1).copy_from_nonoverlapping(old, count);
+                self.0.free_slots();
+                buffer
+            };
             buffer.cast::<u64>().write(capacity as u64);
-            buffer.add(1).copy_from_nonoverlapping(self.0.slots.get(), count);
-            self.0.free_slots();
             self.0.slots.set(buffer.add(1));
         }
         self.0.capacity.set(capacity.min(255) as u8);

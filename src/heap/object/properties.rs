@@ -358,11 +358,16 @@ impl<'gc> Object<'gc> {
     }
 
     fn remove_from_shape(self, cx: Ctx<'gc>, slot: u32) {
-        self.flag(Flags::TOUCHED);
-        let before = self.shape().without_last(slot).filter(|_| self.class() == Class::Plain);
-        if let Some(before) = before {
+        // An object that loses one property is likely to have many like it. One that loses more is
+        // likely to be a table.
+        let may_share = self.class() == Class::Plain && !self.has(Flags::HAS_DELETED);
+        self.flag(Flags::TOUCHED | Flags::HAS_DELETED);
+        if may_share && let Some(shape) = self.shape().without(cx, slot) {
             self.notify_watchers(cx);
-            return self.truncate_slots(cx, before);
+            for pair in self.slots()[slot as usize..].windows(2) {
+                pair[0].set(cx, pair[1].get());
+            }
+            return self.truncate_slots(cx, shape);
         }
         let shape = self.own_dictionary(cx);
         shape.remove(cx, slot, self.slots());
