@@ -191,7 +191,7 @@ pub unsafe extern "C" fn leaf<'gc>(
     args: *const Value<'gc>,
     count: usize,
 ) -> u64 {
-    answer(leaf(cx, this, unsafe { slice::from_raw_parts(args, count) }))
+    answer(operations::call_leaf(cx, leaf, this, unsafe { slice::from_raw_parts(args, count) }))
 }
 
 pub extern "C" fn step_builtin<'gc>(cx: Ctx<'gc>, iterator: Value<'gc>, next: Value<'gc>) -> u64 {

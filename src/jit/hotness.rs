@@ -10,6 +10,7 @@ use super::observe::Sample;
 use super::profile::{Profile, Quirks};
 use super::report::{JitEvent, place};
 use super::tier::{Compiled, Tier};
+use super::types::Types;
 use crate::bytecode::{FunctionKind, Instr, Label};
 use crate::heap::{Code, Ctx, Frame, Pc, native};
 use crate::interp::{self, Hook, RawHandler};
@@ -192,6 +193,9 @@ impl Tier {
     }
 
     fn wish(&self, cx: Ctx<'_>, profile: &Rc<Profile>, entry: Label) {
+        if profile.is_waiting.get() || profile.wish.get() == Some(entry) {
+            return;
+        }
         let code = profile.code(cx);
         let suspends = |index: Label| {
             let instr = code.function().code[index as usize];
@@ -205,7 +209,6 @@ impl Tier {
                 self.abandon(cx, profile, entry, "its loop keeps suspending")
             }
             _ if self.is_eager() => self.compile(cx, code, profile, entry),
-            _ if profile.is_waiting.get() => {}
             _ => {
                 if profile.wish.replace(Some(entry)).is_none() {
                     self.wishes.borrow_mut().push(Rc::downgrade(profile));
@@ -247,6 +250,9 @@ impl Tier {
             && sample.add_registers(&mut profile.header_types(sample.index));
         if has_new_types || *site != before {
             profile.note_change(sample.index, self.clock.get());
+            if site.operands.iter().any(|&types| Types::NUMBER.is_within(types)) {
+                profile.mixes_numbers.set(true);
+            }
             site.names().for_each(|bits| self.dependencies.add(&[bits], &[]));
         }
         callee

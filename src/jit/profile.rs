@@ -199,6 +199,10 @@ pub struct Profile {
     pub generation: Cell<u32>,
     /// How many levels of its callees may come to be inlined, and so need profiles.
     pub inlining_depth: Cell<u8>,
+    /// Whether some operand has been both an int32 and a double.
+    pub mixes_numbers: Cell<bool>,
+    /// The nodes of its last graph, with all that it inlines.
+    pub size: Cell<usize>,
     /// Whether its code calls or inlines other functions.
     pub makes_calls: Cell<bool>,
     /// Whether a compilation is under way.
@@ -241,6 +245,8 @@ impl Profile {
             wish: Cell::new(None),
             generation: Cell::new(0),
             inlining_depth: Cell::new(0),
+            mixes_numbers: Cell::new(false),
+            size: Cell::new(0),
             makes_calls: Cell::new(false),
             is_waiting: Cell::new(false),
             compiled: RefCell::default(),

@@ -212,6 +212,7 @@ impl Tier {
             Err(reason) => return self.abandon(cx, profile, entry, reason),
         };
         let (plan, exits) = plan::plan(&outcome.graph);
+        profile.size.set(outcome.graph.nodes.len());
         profile.makes_calls.set(!outcome.callees.is_empty());
         let is_told = self.options.listener.is_some();
         let mut callees: Vec<_> = outcome

@@ -108,7 +108,8 @@ impl Runtime {
                 &mut many
             });
             values.iter_mut().zip(args).for_each(|(value, &arg)| *value = cx.value(arg));
-            leaf(cx, cx.value(this), values).map(|result| cx.root(result))
+            crate::operations::call_leaf(cx, leaf, cx.value(this), values)
+                .map(|result| cx.root(result))
         })
     }
 

@@ -2,8 +2,9 @@
 
 use super::{Abort, Call, Handle, Result, Runtime};
 use crate::bytecode::{FunctionKind, Label, Reg};
-use crate::heap::{Link, Value};
+use crate::heap::{Ctx, Frame, Link, Value};
 use crate::interp::{self, Exit};
+use crate::operations::retry_leaf;
 
 /// What the top frame does after the driver's work on it.
 #[derive(Clone, Copy)]
@@ -24,6 +25,28 @@ enum Unwound {
     Async,
     Frame,
     Entry,
+}
+
+/// The frame that the loop has laid out for a builtin.
+#[inline(always)]
+fn builtin_frame(cx: Ctx<'_>) -> Frame<'_> {
+    cx.stack.top().above(Link::new(cx.stack.top().code().registers(), 0, 0))
+}
+
+/// Goes back into the loop, if that builtin has a leaf which takes the call after all.
+#[inline(always)]
+fn retry_declined_leaf(cx: Ctx<'_>) -> Option<Exit> {
+    let frame = builtin_frame(cx);
+    let leaf = frame.callee().native()?.leaf.filter(|_| !frame.link().has(Link::CONSTRUCT))?;
+    let Some(result) = retry_leaf(cx, leaf, frame.get(0), frame.arguments()) else {
+        #[cfg(feature = "jit")]
+        if cx.stack.top().code().native.profile.get() != 0 {
+            crate::jit::Tier::of(cx).note_declined(cx);
+        }
+        return None;
+    };
+    cx.stack.top().set(frame.link().dst(), result);
+    Some(interp::run(cx, cx.stack.top(), frame.return_address()))
 }
 
 impl Runtime {
@@ -93,9 +116,12 @@ impl Runtime {
     /// Runs the builtin whose frame the loop has laid out, and goes back into the loop.
     #[inline(always)]
     fn call_builtin(&mut self, height: usize) -> Result<Exit> {
+        if let Some(exit) = self.enter(retry_declined_leaf) {
+            return Ok(exit);
+        }
         let (mut few, mut many) = ([Handle::UNDEFINED; 4], Vec::new());
         let (entry, call, link, next) = self.enter(|cx| {
-            let frame = cx.stack.top().above(Link::new(cx.stack.top().code().registers(), 0, 0));
+            let frame = builtin_frame(cx);
             let (callee, link, passed) = (frame.callee(), frame.link(), frame.arguments());
             let args: &[Handle] = if let Some(few) = few.get_mut(..passed.len()) {
                 few.iter_mut().zip(passed).for_each(|(handle, &arg)| *handle = cx.root(arg));
@@ -108,12 +134,6 @@ impl Runtime {
                 many.extend(passed.iter().map(|&arg| cx.root(arg)));
                 &many
             };
-            #[cfg(feature = "jit")]
-            if callee.native().is_some_and(|it| it.leaf.is_some())
-                && cx.stack.top().code().native.profile.get() != 0
-            {
-                crate::jit::Tier::of(cx).note_declined(cx);
-            }
             let new_target = cx.root(link.has(Link::CONSTRUCT).then(|| frame.new_target()));
             let call =
                 Call { callee: cx.root(callee), this: cx.root(frame.get(0)), new_target, args };

@@ -12,11 +12,15 @@ use crate::jit::types::Types;
 use std::mem::take;
 
 // All in instructions.
-pub(super) const INLINING_BUDGET: usize = 500;
+pub(super) const INLINING_BUDGET: usize = 600;
+/// The last part of that goes only to functions that are always inlined.
+const KEPT_FOR_TINY: usize = 250;
 pub const LONGEST_INLINED: usize = 90;
 /// One as short as this is smaller than a call.
 const ALWAYS_INLINED: usize = 14;
 pub const MAX_INLINING_DEPTH: usize = 6;
+/// In nodes of the code that the callee has by itself. A call adds little to so much.
+const LARGEST_INLINED: usize = 600;
 /// A call of an unknown function passes this many `undefined`s past its arguments.
 const PADDING: usize = 2;
 /// The interpreter charges fuel for spreading this many arguments.
@@ -286,6 +290,8 @@ impl<'gc> Builder<'_, 'gc> {
         let function = code.function();
         let length = function.code.len();
         let is_tiny = length <= ALWAYS_INLINED;
+        let size = self.tier.profile_of(code).map_or(0, |it| it.size.get());
+        let reserved = if is_tiny { 0 } else { KEPT_FOR_TINY };
         let recursions = self.scopes.iter().filter(|scope| scope.code == code).count();
         let needs_frame =
             |instr: &Instr| matches!(instr, Instr::MapArgument { .. } | Instr::Eval { .. });
@@ -298,8 +304,11 @@ impl<'gc> Builder<'_, 'gc> {
             _ if !is_tiny && !is_virtual && !self.site.is_frequent() && !self.tier.is_eager() => {
                 "it is seldom called here"
             }
-            _ if length > self.inlining_budget => "the caller has grown too large",
-            _ if self.scopes.len() > MAX_INLINING_DEPTH => "it lies too deep",
+            _ if !is_virtual && size > LARGEST_INLINED => "it has inlined much itself",
+            _ if length + reserved > self.inlining_budget => "the caller has grown too large",
+            _ if self.scopes.len() > MAX_INLINING_DEPTH + 2 * usize::from(is_tiny) => {
+                "it lies too deep"
+            }
             _ if !is_virtual
                 && recursions
                     > usize::from(length <= 2 * ALWAYS_INLINED && self.scopes.len() == 1) =>

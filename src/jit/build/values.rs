@@ -158,8 +158,12 @@ impl<'gc> Builder<'_, 'gc> {
                 let int = self.as_int(id, Types::INT)?;
                 Ok(self.pure(Op::Unary(Unary::IntToFloat, int), Repr::Float, Types::NUMBER))
             }
-            // Where there are doubles, there is sooner or later a whole one.
-            _ if self.types(id) == Types::DOUBLE => self.unbox(id, Repr::Float, Types::DOUBLE),
+            // A function that has met both kinds of number at one site will soon do so at the others.
+            (_, Types::DOUBLE)
+                if possible == Types::DOUBLE || !self.scope().profile.mixes_numbers.get() =>
+            {
+                self.unbox(id, Repr::Float, Types::DOUBLE)
+            }
             _ => {
                 let float = self.pure(as_number, Repr::Float, Types::NUMBER);
                 self.narrow(id, Types::NUMBER);

@@ -255,22 +255,17 @@ impl Lowerer<'_> {
                 self.out.ins().ireduce(I32, wide)
             }
             Checked::Number(value) => {
-                let (value, [of_double, of_int, rest]) =
-                    (self.value(value), [(); 3].map(|()| self.warm_block()));
-                let (result, is_double) =
-                    (self.out.append_block_param(rest, F64), self.has_part(value, Part::Double));
-                self.out.ins().brif(is_double, of_double, &[], of_int, &[]);
-                self.out.switch_to_block(of_double);
-                let double = self.unboxed_double(value);
-                self.out.ins().jump(rest, &[double.into()]);
-                self.out.switch_to_block(of_int);
-                let is_int = self.has_part(value, Part::Shifted(32, 0));
-                self.require(is_int, exit);
+                // All that is no number lies between the int32s and the doubles.
+                let (value, first) = (self.value(value), Value::UNDEFINED.bits());
+                let is_other = self.has_part(value, Part::Run(first, DOUBLE_OFFSET - first));
+                self.branch_off(is_other, exit);
                 let int = self.out.ins().ireduce(I32, value);
                 let converted = self.out.ins().fcvt_from_sint(F64, int);
-                self.out.ins().jump(rest, &[converted.into()]);
-                self.out.switch_to_block(rest);
-                result
+                let of_int = self.cast(I64, converted);
+                let of_double = self.out.ins().iadd_imm_s(value, -(DOUBLE_OFFSET as i64));
+                let is_double = self.has_part(value, Part::Double);
+                let bits = self.out.ins().select(is_double, of_double, of_int);
+                self.cast(F64, bits)
             }
         }
     }
