@@ -47,7 +47,8 @@ use std::rc::Rc;
 const MAX_SIZE: usize = 24_000;
 /// About what Cranelift allocates for each node while it works.
 const BYTES_PER_NODE: usize = 600;
-const MAX_ROUNDS: usize = 16;
+/// The most work for all rounds together, which keeps the script's thread for some milliseconds.
+const MAX_WORK: usize = 5 * MAX_SIZE;
 
 /// The path in hand goes no further.
 #[derive(Debug)]
@@ -121,7 +122,8 @@ pub fn build<'gc>(
     let (mut forecasts, mut call_numbers) = Default::default();
     let mut is_frugal = false;
     let mut returns_from_polls = !tier.shares_polls.get();
-    for _ in 0..MAX_ROUNDS {
+    let mut work = 0;
+    while work < MAX_WORK {
         let mut builder = Builder {
             cx,
             tier,
@@ -151,6 +153,7 @@ pub fn build<'gc>(
             may_be_stale: false,
         };
         builder.enter(entry);
+        work += builder.size + builder.graph.nodes.len();
         if builder.is_too_large() {
             if std::mem::replace(&mut is_frugal, true) {
                 return Err("it is too large");

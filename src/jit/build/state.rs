@@ -150,6 +150,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn forget(&mut self, is_changed: impl Fn(Field) -> bool) {
+        self.size += self.state.available.len() / 128;
         self.state.available.retain(|op, _| !matches!(op, Op::Load(at) if is_changed(at.field)));
     }
 
