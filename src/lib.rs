@@ -82,6 +82,10 @@ struct Readme;
 struct EmbeddingGuide;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/images.md")]
+struct ImageGuide;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/modules.md")]
 struct ModuleGuide;
 

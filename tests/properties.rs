@@ -56,6 +56,13 @@ fn stepping_through_a_program_changes_nothing() {
 }
 
 #[test]
+fn programs_go_on_from_images() {
+    holds_for_all(|bytes| {
+        report(Case::from_bytes(bytes, Language::JavaScript), Case::check_images)
+    });
+}
+
+#[test]
 fn warm_programs_agree_in_every_configuration() {
     holds_for_all(|bytes| report(WarmCase::from_bytes(bytes), WarmCase::check));
 }

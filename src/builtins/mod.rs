@@ -39,10 +39,11 @@ mod weak;
 #[cfg(feature = "web")]
 mod web;
 
-pub use binary::{new_uint8_array, viewed};
+pub use binary::{Region, adopt_uint8_array, new_uint8_array, viewed};
 pub use console::{Style, inspect, next_entry};
+pub use error::ERROR;
 pub use host::{SHELL_GLOBALS, TEST_HOOKS};
-pub use iterator::ASYNC_ITERATOR_PROTOTYPE;
+pub use iterator::{ASYNC_ITERATOR_PROTOTYPE, ITERATOR_PROTOTYPE};
 pub use process::add_process;
 pub use timers::{clear_timers, next_timer, run_timer};
 pub use weak::run_cleanups;

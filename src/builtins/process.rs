@@ -42,7 +42,7 @@ pub fn add_process(cx: Ctx<'_>, argv: &[String], env: &[(String, String)]) {
     process.put(cx, cx.key("argv"), Property::data(words, Attrs::DEFAULT));
     process.put(cx, cx.key("env"), Property::data(variables, Attrs::DEFAULT));
     for (name, value) in [("process", process), ("global", global)] {
-        global.add(cx, cx.key(name), value.into(), Attrs::HIDDEN);
+        global.put(cx, cx.key(name), Property::data(value, Attrs::HIDDEN));
     }
 }
 

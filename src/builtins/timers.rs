@@ -3,7 +3,7 @@
 //! Timers run in the order of a logical clock, which moves from one timer to the next, so that a
 //! slow machine does not reorder them. None runs before its delay has passed on the host's clock.
 
-use crate::heap::{Anchor, Charge, Schedule};
+use crate::heap::{Anchor, Charge, Data, Freezing, Recipe, Schedule, recipe};
 use crate::runtime::{Call, Handle, Result, Runtime};
 use foldhash::HashMap;
 use std::collections::BTreeMap;
@@ -22,6 +22,7 @@ enum Kind {
     Internal,
 }
 
+#[derive(Clone)]
 struct Timer {
     /// A record of the callback and its arguments.
     task: Anchor,
@@ -42,6 +43,17 @@ struct Timers {
     /// How many of the timers are not awaited.
     unawaited: usize,
     charge: Charge,
+}
+
+impl Data for Timers {
+    fn recipe(&self) -> Freezing<Recipe> {
+        let Timers { logical_time, last_id, unawaited, .. } = *self;
+        let (queue, times, bytes) = (self.queue.clone(), self.times.clone(), self.charge.bytes());
+        recipe(move |meter| {
+            let (queue, times, charge) = (queue.clone(), times.clone(), Charge::new(meter, bytes));
+            Timers { queue, times, logical_time, last_id, unawaited, charge }
+        })
+    }
 }
 
 pub fn set_timeout(rt: &mut Runtime, call: Call) -> Result<Handle> {

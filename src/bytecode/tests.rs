@@ -39,6 +39,7 @@ fn unit(code: &[Instr]) -> Unit {
         strict_spans: Vec::new(),
         commonjs: CommonJsUse::None,
         notes: Vec::new(),
+        is_shared: false,
         surroundings: Vec::new(),
         interface: None,
     }

@@ -6,7 +6,7 @@ use crate::syntax::js::Bookmark;
 use crate::syntax::{Source, Span};
 use crate::text::Text;
 use num_bigint::BigInt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Everything compiled from one source text.
 #[derive(Debug)]
@@ -25,6 +25,8 @@ pub struct Unit {
     pub surroundings: Vec<(Name, Settled)>,
     /// Set for a module.
     pub interface: Option<Arc<Interface>>,
+    /// Whether the host compiled it for many VMs to run.
+    pub is_shared: bool,
     pub commonjs: CommonJsUse,
     /// By the offset in the source that each is about.
     pub notes: Vec<(u32, Note)>,
@@ -144,6 +146,8 @@ pub struct Deferred {
     pub surroundings: Box<[u32]>,
     /// How many environments its closure can reach.
     pub environments: u32,
+    /// Its unit and the steps that compiling took, once one of the VMs that share it has called it.
+    pub shared_body: OnceLock<(Arc<Unit>, u64)>,
 }
 
 impl Unit {

@@ -27,6 +27,8 @@ pub(super) struct Engine {
     pub printed: Vec<(Stream, String)>,
 }
 
+crate::heap::in_image!(Engine: reset);
+
 /// Where to pause next, besides breakpoints.
 #[derive(Clone, Default)]
 pub(super) enum Mode {

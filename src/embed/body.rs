@@ -18,6 +18,17 @@ pub struct Body {
 
 unsafe impl Send for Body {}
 
+pub struct SharedBody(Arc<Run>);
+
+unsafe impl Send for SharedBody {}
+unsafe impl Sync for SharedBody {}
+
+impl SharedBody {
+    pub fn to_body(&self) -> Body {
+        Body { run: self.0.clone(), is_shareable: true }
+    }
+}
+
 /// Only a type that is `Sync` has one.
 pub struct ProofOfSync<T>(PhantomData<fn(T) -> T>);
 
@@ -39,10 +50,9 @@ impl Body {
         (self.run)(rt, call)
     }
 
-    /// The same code for another VM, if that is safe.
-    #[expect(dead_code)]
-    pub fn share(&self) -> Option<Body> {
-        self.is_shareable.then(|| Body { run: self.run.clone(), is_shareable: true })
+    /// The same code for other VMs, if that is safe.
+    pub fn to_shared(&self) -> Option<SharedBody> {
+        self.is_shareable.then(|| SharedBody(self.run.clone()))
     }
 
     pub fn bytes(&self) -> usize {

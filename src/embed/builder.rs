@@ -1,7 +1,8 @@
 //! Configuring a VM before it is made.
 
 use super::rejections::{RejectionHandler, Rejections};
-use super::{Exception, Vm};
+use super::state::States;
+use super::{Exception, Image, Vm};
 use crate::builtins::{BUILTINS, SHELL_GLOBALS, TEST_HOOKS, add_process};
 use crate::compile::Settings;
 use crate::heap::{Attrs, Core, CreditScope, Footprint, Native, Object, Schedule};
@@ -9,6 +10,8 @@ use crate::inspect::heap::watch;
 use crate::runtime::{Host, Loader, Observer, Runtime, SharedLoader, Stream};
 use crate::scope::Policy;
 use crate::syntax::js::Deferral;
+use crate::time_zone::TimeZone;
+use std::any::Any;
 use std::io;
 use std::time::Duration;
 
@@ -19,24 +22,35 @@ use std::time::Duration;
 /// assert!(vm.stats().bytes < 16 << 20);
 /// ```
 #[must_use]
+#[derive(Default)]
 pub struct Builder {
+    options: Options,
     host: Host,
     loader: Option<SharedLoader>,
+    process: Option<Process>,
+    footprint: Option<fn(usize) -> usize>,
+    globals: Vec<&'static Native>,
+    on_rejection: Option<RejectionHandler>,
+    states: States,
+    image: Option<Image>,
+}
+
+/// The settings that an image passes on.
+#[derive(Clone)]
+pub(super) struct Options {
     fuel: Option<u64>,
     timeout: Option<Duration>,
     max_memory: usize,
     settings: Settings,
-    footprint: Option<fn(usize) -> usize>,
-
     fast_paths: bool,
     #[cfg(feature = "jit")]
     jit: crate::jit::Options,
     schedule: Schedule,
     pause_target: Option<Duration>,
-    globals: Vec<&'static Native>,
-    process: Option<Process>,
     observer: Observer,
-    on_rejection: Option<RejectionHandler>,
+    time_zone: Option<TimeZone>,
+    #[cfg(feature = "intl")]
+    locale: crate::Locale,
 }
 
 struct Process {
@@ -44,33 +58,66 @@ struct Process {
     env: Vec<(String, String)>,
 }
 
-impl Default for Builder {
+impl Default for Options {
     fn default() -> Self {
-        Builder {
-            host: Host::default(),
-            loader: None,
+        Options {
             fuel: None,
             timeout: None,
             max_memory: 1 << 30,
             settings: Settings::default(),
-            footprint: None,
             fast_paths: true,
             #[cfg(feature = "jit")]
             jit: crate::jit::Options::default(),
             schedule: Schedule::Paced,
             pause_target: Some(Duration::from_millis(1)),
-            globals: Vec::new(),
-            process: None,
             observer: watch::blame,
-            on_rejection: None,
+            time_zone: None,
+            #[cfg(feature = "intl")]
+            locale: crate::Locale::default(),
         }
+    }
+}
+
+impl Options {
+    pub fn of(rt: &Runtime) -> Self {
+        Options {
+            fuel: rt.limits.fuel,
+            timeout: rt.limits.timeout,
+            max_memory: rt.max_memory(),
+            settings: rt.settings,
+            fast_paths: rt.has_fast_paths(),
+            schedule: rt.heap.schedule,
+            pause_target: rt.heap.pause_target,
+            observer: rt.observer,
+            time_zone: rt.host.known_time_zone().cloned(),
+            #[cfg(feature = "intl")]
+            locale: rt.host.locale.clone(),
+            #[cfg(feature = "jit")]
+            jit: rt.jit_options(),
+        }
+    }
+
+    fn apply(self, rt: &mut Runtime) {
+        (rt.settings, rt.observer) = (self.settings, self.observer);
+        (rt.limits.fuel, rt.limits.timeout) = (self.fuel, self.timeout);
+        (rt.heap.schedule, rt.heap.pause_target) = (self.schedule, self.pause_target);
+        rt.enter(|cx| cx.fast_paths.set(self.fast_paths));
+        if let Some(zone) = self.time_zone {
+            rt.host.set_time_zone(zone);
+        }
+        #[cfg(feature = "intl")]
+        {
+            rt.host.locale = self.locale;
+        }
+        #[cfg(feature = "jit")]
+        rt.set_jit(self.jit);
     }
 }
 
 impl Builder {
     /// The most bytes that the VM may use. The default is 1 GiB.
     pub fn max_memory(mut self, bytes: usize) -> Self {
-        self.max_memory = bytes;
+        self.options.max_memory = bytes;
         self
     }
 
@@ -87,19 +134,24 @@ impl Builder {
     /// The work that each call from the host may do: a unit for a call or a turn of a loop, and for
     /// builtins in proportion to their input. The same program always spends the same fuel.
     pub fn fuel(mut self, fuel: impl Into<Option<u64>>) -> Self {
-        self.fuel = fuel.into();
+        self.options.fuel = fuel.into();
         self
     }
 
     /// The time that each call from the host may take, waiting included.
     pub fn timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
-        self.timeout = timeout.into();
+        self.options.timeout = timeout.into();
         self
     }
 
     /// How captured variables are stored.
+    ///
+    /// # Panics
+    /// If the builder is an image's, whose code has another policy.
     pub fn closures(mut self, policy: Policy) -> Self {
-        self.settings.policy = policy;
+        let is_free = self.image.is_none() || policy == self.options.settings.policy;
+        assert!(is_free, "an image keeps the closure policy that it was made with");
+        self.options.settings.policy = policy;
         self
     }
 
@@ -112,13 +164,13 @@ impl Builder {
     /// # Ok::<(), upvale::Error>(())
     /// ```
     pub fn typescript(mut self, enabled: bool) -> Self {
-        self.settings.is_typescript = enabled;
+        self.options.settings.is_typescript = enabled;
         self
     }
 
     /// Which functions are compiled on their first call. Errors in them are reported at once anyway.
     pub fn defer(mut self, deferral: Deferral) -> Self {
-        self.settings.deferral = deferral;
+        self.options.settings.deferral = deferral;
         self
     }
 
@@ -126,7 +178,7 @@ impl Builder {
     /// The results are the same, many times more slowly, so a difference shows a fault in a fast
     /// path. Builtins may spend other amounts of fuel.
     pub fn fast_paths(mut self, enabled: bool) -> Self {
-        self.fast_paths = enabled;
+        self.options.fast_paths = enabled;
         self
     }
 
@@ -134,7 +186,7 @@ impl Builder {
     /// the same things alive under each setting.
     #[cfg(feature = "jit")]
     pub fn jit(mut self, mode: crate::Jit) -> Self {
-        self.jit.mode = mode;
+        self.options.jit.mode = mode;
         self
     }
 
@@ -145,20 +197,20 @@ impl Builder {
         mut self,
         listener: impl Fn(&crate::JitEvent) + Send + Sync + 'static,
     ) -> Self {
-        self.jit.listener = Some(std::sync::Arc::new(listener));
+        self.options.jit.listener = Some(std::sync::Arc::new(listener));
         self
     }
 
     /// When to collect, besides when the heap has grown.
     pub fn gc_schedule(mut self, schedule: Schedule) -> Self {
-        self.schedule = schedule;
+        self.options.schedule = schedule;
         self
     }
 
     /// How long the collector aims to pause for. The default is 1 ms. With `None` it does each cycle
     /// whole, which is faster overall.
     pub fn pause_target(mut self, target: impl Into<Option<Duration>>) -> Self {
-        self.pause_target = target.into();
+        self.options.pause_target = target.into();
         self
     }
 
@@ -179,13 +231,13 @@ impl Builder {
     /// `en-US` on every machine.
     #[cfg(feature = "intl")]
     pub fn locale(mut self, locale: crate::Locale) -> Self {
-        self.host.locale = locale;
+        self.options.locale = locale;
         self
     }
 
     /// The time zone of `Date`, `Temporal.Now` and `Intl`. The default is the system's.
-    pub fn time_zone(mut self, zone: crate::TimeZone) -> Self {
-        self.host.set_time_zone(zone);
+    pub fn time_zone(mut self, zone: TimeZone) -> Self {
+        self.options.time_zone = Some(zone);
         self
     }
 
@@ -243,7 +295,7 @@ impl Builder {
     /// grew between the labels, and whenever a limit stops a script, for
     /// [`take_stop_snapshot`](super::Context::take_stop_snapshot).
     pub fn watch_heap(mut self) -> Self {
-        self.observer = watch::watch;
+        self.options.observer = watch::watch;
         self
     }
 
@@ -253,17 +305,32 @@ impl Builder {
         self
     }
 
+    /// Gives the VM a value for [`Context::state`](super::Context::state).
+    pub fn state<T: Any + Send>(mut self, state: T) -> Self {
+        self.states.insert(state);
+        self
+    }
+
+    pub(super) fn from_image(image: Image, options: Options) -> Self {
+        Builder { options, image: Some(image), ..Builder::default() }
+    }
+
     /// Makes the VM.
     pub fn build(self) -> Vm {
         let _credits = CreditScope::open();
-        let mut rt = Box::new(Runtime::new(&BUILTINS));
-        (rt.host, rt.settings, rt.observer) = (self.host, self.settings, self.observer);
-        rt.modules.loader = self.loader;
+        let (image, max_memory) =
+            (self.image.as_ref().map(Image::runtime), self.options.max_memory);
+        let mut rt = Box::new(image.map_or_else(|| Runtime::new(&BUILTINS), Runtime::for_image));
+        rt.host = self.host;
         rt.heap.footprint = self.footprint.map(Footprint::new);
-        (rt.limits.fuel, rt.limits.timeout) = (self.fuel, self.timeout);
-        (rt.heap.schedule, rt.heap.pause_target) = (self.schedule, self.pause_target);
+        self.options.apply(&mut rt);
+        if let Some(image) = image {
+            rt.thaw(image);
+        }
+        if self.loader.is_some() {
+            rt.modules.loader = self.loader;
+        }
         rt.enter(|cx| {
-            cx.fast_paths.set(self.fast_paths);
             for native in self.globals {
                 let (global, key) = (cx.core(Core::Global), cx.key(native.name));
                 if global.own_property(cx, key).is_none() {
@@ -274,10 +341,11 @@ impl Builder {
         if self.on_rejection.is_some() {
             rt.data::<Rejections>().handler = self.on_rejection;
         }
+        if !self.states.is_empty() {
+            *rt.data() = self.states;
+        }
         self.process.inspect(|it| rt.enter(|cx| add_process(cx, &it.argv, &it.env)));
-        #[cfg(feature = "jit")]
-        rt.set_jit(self.jit);
-        rt.set_max_memory(self.max_memory);
+        rt.set_max_memory(max_memory);
         Vm::owning(rt)
     }
 }

@@ -1,7 +1,7 @@
 //! Changing the limits, and stopping a script from outside.
 
 use super::{Context, Result};
-use crate::heap::CreditScope;
+use crate::heap::{CreditScope, in_image};
 use futures_util::task::AtomicWaker;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,6 +21,8 @@ pub struct InterruptHandle {
     asked: Arc<AtomicBool>,
     pub(super) waker: Arc<AtomicWaker>,
 }
+
+in_image!(InterruptHandle: reset);
 
 impl InterruptHandle {
     /// Stops the script that is running, or else the next one.

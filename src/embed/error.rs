@@ -1,13 +1,14 @@
 //! The one error type, and its way back into a script.
 
+use super::error_class::instance_for;
 use super::{Exception, Frame};
 use crate::heap::{Core, Field};
 use crate::inspect::heap::Retainer;
 use crate::inspect::heap::watch::Watch;
 pub use crate::runtime::Stop as Limit;
 use crate::runtime::{Abort, Handle, Runtime};
-use std::any::Any;
 use std::fmt::Display;
+use std::sync::Arc;
 
 /// What most of this crate's functions return.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -57,6 +58,15 @@ pub enum Error {
     /// A host function failed. A script sees it as an `Error` with this message.
     #[error("{0}")]
     Host(String),
+    /// A host function failed with an error of its own type. See [`Error::typed`].
+    #[error("{0}")]
+    Typed(Arc<dyn std::error::Error + Send + Sync>),
+    /// An [`Image`](super::Image) cannot hold what this names.
+    #[error("an image cannot hold {0}")]
+    Uncopyable(String),
+    /// A handle outlived the instance that [listed](super::Class::trace) it, and so its value.
+    #[error("the value was collected with the instance that listed it")]
+    Collected,
     /// A handle was given to a VM that did not make it.
     #[error("the value belongs to another VM")]
     WrongVm,
@@ -84,6 +94,20 @@ impl Error {
     /// What a host function returns to throw an `Error` with this message.
     pub fn host(message: impl Display) -> Self {
         Error::Host(message.to_string())
+    }
+
+    /// As [`host`](Self::host), but it keeps the error itself: for [`downcast_ref`](Self::downcast_ref),
+    /// and to be thrown as its [`ErrorClass`](super::ErrorClass), if it has one.
+    pub fn typed(error: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Error::Typed(Arc::new(error))
+    }
+
+    /// The host's own error, if this is one, or the script threw one or gave it as a `cause`.
+    pub fn downcast_ref<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        match self {
+            Error::Typed(error) => error.downcast_ref(),
+            _ => self.exception()?.downcast_ref(),
+        }
     }
 
     /// The limit that stopped the script, if one did.
@@ -129,12 +153,6 @@ impl Error {
         )
     }
 
-    /// Any error of a host function. One of this crate's is kept as it is.
-    #[cold]
-    pub(super) fn adopt<E: std::error::Error + 'static>(error: E) -> Self {
-        (&error as &dyn Any).downcast_ref().cloned().unwrap_or_else(|| Error::host(error))
-    }
-
     /// Throws it to the script. What a script threw goes on as the same value.
     #[cold]
     pub(super) fn throw(self, rt: &mut Runtime) -> Abort {
@@ -155,6 +173,10 @@ impl Error {
         }
         let error = match self {
             Error::Conversion { .. } => rt.new_error(Core::TypeErrorPrototype, self),
+            Error::Typed(error) => match instance_for(rt, error) {
+                Ok(instance) => instance,
+                Err(failure) => return failure.throw_with(rt, trace),
+            },
             _ => rt.new_error(Core::ErrorPrototype, self),
         };
         if let Some(trace) = trace {

@@ -67,8 +67,8 @@ impl Context {
     fn block(&mut self, wait: Option<Duration>) -> Result<bool> {
         let rt = self.runtime_mut();
         if wait.is_none() {
-            if let Some(function) = InFlight::unfinished_call(rt) {
-                return Err(Error::NeedsAsync(function));
+            if let Some(function) = rt.data::<InFlight>().unfinished_call() {
+                return Err(Error::NeedsAsync(function.to_owned()));
             }
             if !rt.data::<InFlight>().has_promises() {
                 return Ok(false);

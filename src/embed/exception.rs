@@ -1,6 +1,7 @@
 //! What a script threw, and where.
 
 use super::Value;
+use super::error_class::{HostError, origin_of};
 use crate::builtins::{Style, inspect};
 use crate::heap::{Class, ToKey};
 use crate::runtime::{self, Handle, Key, Runtime, TraceFrame};
@@ -28,6 +29,7 @@ pub struct Exception {
     pub cause: Option<Box<Exception>>,
     /// The value itself.
     pub value: Value,
+    origin: Option<HostError>,
 }
 
 /// A place in a program. It displays as a line of `error.stack` does, after "at ".
@@ -35,6 +37,12 @@ pub struct Exception {
 pub struct Frame(pub(crate) TraceFrame, OnceLock<String>);
 
 impl Exception {
+    /// The host's own error that this stands for, or else one of its causes does.
+    pub fn downcast_ref<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        let own = self.origin.as_ref().and_then(|origin| origin.downcast_ref());
+        own.or_else(|| self.cause.as_ref()?.downcast_ref())
+    }
+
     pub(super) fn new(
         rt: &mut Runtime,
         thrown: Handle,
@@ -67,6 +75,7 @@ impl Exception {
             frames,
             cause,
             value: Value::new(rt, thrown),
+            origin: origin_of(rt, thrown),
         }))
     }
 }

@@ -4,18 +4,36 @@ use super::body::Body;
 use super::entry::lift;
 use super::vm::Local;
 use super::{Context, Function, HostFunction, Limit, Reply, Result, Value};
-use crate::heap::{Attrs, Native, OpaqueData, constructor, function};
+use crate::heap::{Attrs, Data, Freezing, Native, OpaqueData, Recipe};
+use crate::heap::{constructor, function, recipe, uncopyable};
 use crate::runtime::{self, Abort, Call, Descriptor, Handle, Key, Runtime};
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 
-/// The first slot of each holds its [`Body`].
+/// The first slot of each holds a [`Held`].
 pub(super) static FUNCTION: Native = function("", 0, call_body);
 pub(super) static CONSTRUCTOR: Native = constructor("", 0, call_body);
+
+struct Held {
+    body: Local<Body>,
+    name: Arc<str>,
+}
+
+impl Data for Held {
+    fn recipe(&self) -> Freezing<Recipe> {
+        let name = self.name.clone();
+        let Some(body) = self.body.share().to_shared() else {
+            let why = "which captures something and is not `shared`";
+            return uncopyable(format_args!("the host function `{name}`, {why}"));
+        };
+        recipe(move |_| Held { body: Local::new(body.to_body()), name: name.clone() })
+    }
+}
 
 fn call_body(rt: &mut Runtime, call: Call) -> runtime::Result<Handle> {
     let body = rt.enter(|cx| {
         let data = &cx.object(call.callee).internal(0).node::<OpaqueData>().data().data;
-        data.borrow().downcast_ref().map(Local::<Body>::share)
+        data.borrow().downcast_ref().map(|held: &Held| held.body.share())
     });
     let body = body.expect("a host function holds its body");
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| body.run(rt, &call)));
@@ -33,6 +51,12 @@ fn call_body(rt: &mut Runtime, call: Call) -> runtime::Result<Handle> {
     }
 }
 
+/// The name that a host function was given.
+pub(super) fn name_of(rt: &Runtime, function: Handle) -> Arc<str> {
+    let [held] = rt.internals(function);
+    rt.with_opaque(held, |held: &mut Held| held.name.clone()).expect("it is a host function")
+}
+
 pub(super) fn body<F: HostFunction<S, Output: Reply<R>>, S, R>(function: F) -> Body {
     Body::new(function, |function, rt, call| function.invoke(rt, call)?.reply(rt))
 }
@@ -43,10 +67,15 @@ pub(super) fn new_function(
     name: &str,
     body: Body,
 ) -> runtime::Result<Handle> {
-    let bytes = body.bytes();
-    let function = rt.new_function(kind, &[rt.new_opaque(Local::new(body), bytes)]);
+    let bytes = body.bytes() + name.len();
+    let held = Held { body: Local::new(body), name: name.into() };
+    let function = rt.new_function(kind, &[rt.new_opaque(held, bytes)]);
     rt.define(function, Key::NAME, Descriptor::data(rt.string(name), Attrs::CONFIGURABLE))?;
     Ok(function)
+}
+
+pub(super) fn define_global(rt: &mut Runtime, name: &str, value: Handle) -> runtime::Result<()> {
+    rt.define(rt.global_object(), name, Descriptor::data(value, Attrs::HIDDEN))
 }
 
 impl Context {
@@ -90,8 +119,7 @@ impl Context {
 
     pub(super) fn define_body(&mut self, name: &str, body: Body) -> Result<()> {
         self.attempt(|rt| {
-            let function = new_function(rt, &FUNCTION, name, body)?;
-            rt.define(rt.global_object(), name, Descriptor::data(function, Attrs::HIDDEN))
+            new_function(rt, &FUNCTION, name, body).and_then(|it| define_global(rt, name, it))
         })
     }
 }

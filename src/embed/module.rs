@@ -1,7 +1,7 @@
 //! Running modules.
 
-use super::{Context, Result, Value};
-use crate::bytecode::CommonJsUse;
+use super::{Context, Error, Result, Script, Value};
+use crate::bytecode::{CommonJsUse, Unit};
 use crate::compile::{self, js::Reading};
 use crate::runtime::{self, Asker, Handle, Module, ModuleKind, PromiseState, Runtime};
 use crate::syntax::Source;
@@ -35,6 +35,15 @@ fn start(rt: &mut Runtime, module: Module) -> runtime::Result<Started> {
     };
     let namespace = rt.namespace(module);
     Ok(Started { value: Value::new(rt, namespace), pending })
+}
+
+fn start_unit(rt: &mut Runtime, unit: Arc<Unit>) -> runtime::Result<Started> {
+    let value = match unit.commonjs {
+        CommonJsUse::Wrapped => rt.run_main_commonjs(unit)?.1,
+        _ if unit.interface.is_none() => rt.run_unit(unit, &[])?,
+        _ => return rt.add_module(unit).and_then(|module| start(rt, module)),
+    };
+    Ok(Started { value: Value::new(rt, value), pending: None })
 }
 
 /// Whether `source` has a top-level `import` or `export` declaration, and is free of syntax errors
@@ -141,16 +150,37 @@ impl Context {
         self.attempt(|rt| {
             let unit =
                 rt.compile_as(choose(rt), source.typescript_if(rt.settings.is_typescript))?;
-            let value = match unit.commonjs {
-                CommonJsUse::Wrapped => rt.run_main_commonjs(unit)?.1,
-                _ if unit.interface.is_none() => rt.run_unit(unit, &[])?,
-                _ => return rt.add_module(unit).and_then(|module| start(rt, module)),
-            };
-            Ok(Started { value: Value::new(rt, value), pending: None })
+            start_unit(rt, unit)
         })
     }
 
-    fn converting<T: DeserializeOwned>(
+    /// As [`execute`](Self::execute), and leaves any waiting to the host.
+    pub fn start_script(&mut self, script: &Script) -> Result<Started> {
+        self.attempt(|rt| start_unit(rt, script.0.clone()))
+    }
+
+    /// Makes the name of a compiled module mean it, in place of any other of that name. It runs when
+    /// it is first imported, and no [`Loader`](crate::Loader) is asked to load it. With no loader, a
+    /// relative specifier is a path from the name of the module that imports it.
+    ///
+    /// ```
+    /// # use upvale::Vm;
+    /// let library = Vm::new().compile("lib/half.ts", "export default (n: number) => n / 2")?;
+    /// let mut vm = Vm::new();
+    /// vm.provide_module(&library)?;
+    /// vm.eval_module::<()>("main.js", "import half from './lib/half.ts'; globalThis.it = half(8)")?;
+    /// assert_eq!(vm.global::<u8>("it")?, 4);
+    /// # Ok::<(), upvale::Error>(())
+    /// ```
+    pub fn provide_module(&mut self, module: &Script) -> Result<()> {
+        if !module.is_module() {
+            let name = &module.0.source.name;
+            return Err(Error::host(format_args!("{name} is a script: use `compile_module`")));
+        }
+        self.attempt(|rt| rt.provide_unit(module.0.clone()))
+    }
+
+    pub(super) fn converting<T: DeserializeOwned>(
         &mut self,
         work: impl FnOnce(&mut Runtime) -> runtime::Result<Handle>,
     ) -> Result<T> {
@@ -160,7 +190,7 @@ impl Context {
         })
     }
 
-    fn finish<T: DeserializeOwned>(&mut self, started: Started) -> Result<T> {
+    pub(super) fn finish<T: DeserializeOwned>(&mut self, started: Started) -> Result<T> {
         started.pending.map_or(Ok(()), |promise| self.wait_for(&promise))?;
         self.wait_for(&started.value)
     }

@@ -2,6 +2,7 @@
 
 use super::entry::lift;
 use super::{Context, Exception, Result};
+use crate::heap::in_image;
 use crate::runtime::{Runtime, Stream};
 use std::collections::VecDeque;
 
@@ -16,6 +17,8 @@ pub struct Rejections {
     /// Those that were met while waiting for another promise, the oldest first.
     set_aside: VecDeque<Exception>,
 }
+
+in_image!(Rejections: reset);
 
 impl Rejections {
     /// The oldest that the script has made since the last look, unless the host's handler takes all.

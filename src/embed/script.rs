@@ -1,14 +1,15 @@
 //! Compiling and running scripts.
 
 use super::{Context, Result};
-use crate::bytecode::Unit;
-use crate::compile::{Settings, js};
+use crate::bytecode::{CommonJsUse, Unit};
+use crate::compile::{Settings, js::Reading};
 use crate::syntax::Source;
 use serde::de::DeserializeOwned;
 use std::fmt;
 use std::sync::Arc;
 
-/// Compiled code that belongs to no VM. Clones share it, on any thread.
+/// Compiled code that belongs to no VM, and counts against the memory limit of none. Clones share it,
+/// on any thread.
 ///
 /// ```
 /// # use upvale::Vm;
@@ -53,19 +54,42 @@ impl Context {
         self.eval_named(name, source)
     }
 
-    /// Compiles a script, within this VM's limits and with its closure policy.
+    /// Compiles a source, within this VM's limits and with its closure policy. It is a module if the
+    /// [format](crate::Loader::format) of its name says so, or it has an `import` or `export`.
     pub fn compile(&mut self, name: &str, source: &str) -> Result<Script> {
-        // A deferred function would be compiled again by each VM.
-        let whole = |source, settings: Settings| js::script(source, settings.whole());
-        self.attempt(|rt| {
-            rt.compile(Source::new(name, source).typescript_if(rt.settings.is_typescript), whole)
-        })
-        .map(Script)
+        let reading = self.runtime().declared_reading(name);
+        self.compile_as(reading.unwrap_or(Reading::ScriptOrModule), name, source)
     }
 
-    /// Runs a script that any VM compiled, and converts its value.
+    /// As [`compile`](Self::compile), for a source that is an ES module whatever it says.
+    pub fn compile_module(&mut self, name: &str, source: &str) -> Result<Script> {
+        self.compile_as(Reading::Module, name, source)
+    }
+
+    fn compile_as(&mut self, reading: Reading, name: &str, source: &str) -> Result<Script> {
+        let shared = |source, settings: Settings| {
+            reading.compile(source, settings.whole()).map(|unit| Unit { is_shared: true, ..unit })
+        };
+        let source = Source::new(name, source).typescript_if(self.runtime().settings.is_typescript);
+        self.attempt(|rt| rt.compile(source, shared)).map(Script)
+    }
+
+    /// Runs code that any VM compiled. It converts the value of a script, the namespace of an ES
+    /// module, as [`eval_module`](Self::eval_module) does, or the exports of CommonJS.
     pub fn execute<T: DeserializeOwned>(&mut self, script: &Script) -> Result<T> {
-        self.produce(|rt| rt.run_unit(script.0.clone(), &[]))
+        let unit = script.0.clone();
+        match unit.commonjs {
+            CommonJsUse::Wrapped => self.converting(|rt| Ok(rt.run_main_commonjs(unit)?.0)),
+            _ if !script.is_module() => self.produce(|rt| rt.run_unit(unit, &[])),
+            _ => self.batch(|vm| vm.start_script(script).and_then(|started| vm.finish(started))),
+        }
+    }
+}
+
+impl Script {
+    /// Whether it is an ES module or CommonJS.
+    pub fn is_module(&self) -> bool {
+        self.0.interface.is_some() || self.0.commonjs == CommonJsUse::Wrapped
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::body::ProofOfSync;
 use super::convert::{read, read_all, write, write_reply};
-use super::{Context, Error, Result, class};
+use super::error_class::adopt;
+use super::{Context, Result, class};
 use crate::runtime::{Call, Handle, Runtime};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -81,7 +82,10 @@ impl<T: Serialize> Reply<Plain> for T {
 impl<T: Serialize, E: std::error::Error + 'static> Reply<Fallible> for Result<T, E> {
     #[inline]
     fn reply(self, rt: &mut Runtime) -> Result<Handle> {
-        write(rt, &self.map_err(Error::adopt)?)
+        match self {
+            Ok(value) => write(rt, &value),
+            Err(error) => Err(adopt(rt, error)),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Handles that the host owns.
 
-use super::{Error, Result, convert};
-use crate::heap::Anchor;
+use super::{Context, Error, Result, convert};
+use crate::heap::{Anchor, HeldBy, WeakSlot, WeakSlotData};
 use crate::runtime::{Dropped, Handle, Runtime};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
@@ -43,6 +43,21 @@ impl Drop for Root {
     }
 }
 
+/// A handle as an instance has listed it.
+#[derive(Debug)]
+pub(super) struct Listed {
+    pub anchor: Anchor,
+    /// How many there are of it, wherever they are.
+    pub clones: usize,
+    vm: *const Dropped,
+}
+
+impl Listed {
+    pub fn belongs_to(&self, rt: &Runtime) -> bool {
+        rt.host.dropped.as_ref().is_some_and(|own| Arc::as_ptr(own) == self.vm)
+    }
+}
+
 impl Value {
     /// `undefined`
     pub const UNDEFINED: Value = Value(Held::Immediate(Handle::UNDEFINED));
@@ -58,6 +73,12 @@ impl Value {
         Self::held_as(rt, "host handle", handle)
     }
 
+    pub(super) fn listed(&self) -> Option<Listed> {
+        let Held::Anchored(root) = &self.0 else { return None };
+        let vm = Arc::as_ptr(&root.dropped);
+        Some(Listed { anchor: root.anchor, clones: Arc::strong_count(root), vm })
+    }
+
     /// The inspector shows `reason` as its holder.
     pub(super) fn held_as(rt: &mut Runtime, reason: &'static str, handle: Handle) -> Self {
         if !handle.is_pointer() {
@@ -65,7 +86,10 @@ impl Value {
         }
         rt.release_dropped();
         let dropped = rt.host.dropped.get_or_insert_default().clone();
-        Value(Held::Anchored(Arc::new(Root { anchor: rt.anchor(reason, handle), dropped })))
+        Value(Held::Anchored(Arc::new(Root {
+            anchor: rt.anchor_for_host(reason, handle),
+            dropped,
+        })))
     }
 
     #[inline]
@@ -73,10 +97,40 @@ impl Value {
         match (&self.0, &rt.host.dropped) {
             (Held::Immediate(handle), _) => Ok(*handle),
             (Held::Anchored(root), Some(own)) if Arc::ptr_eq(&root.dropped, own) => {
-                Ok(rt.anchored(root.anchor))
+                rt.enter(|cx| {
+                    let value = cx.anchors.borrow().get(root.anchor);
+                    // A handle that an instance lists may be parked.
+                    match value.as_node::<WeakSlotData>().map(WeakSlot::target) {
+                        None => Ok(cx.root(value)),
+                        Some(target) if target.is_undefined() => Err(Error::Collected),
+                        Some(target) => Ok(cx.root(target)),
+                    }
+                })
             }
             _ => Err(Error::WrongVm),
         }
+    }
+}
+
+impl Context {
+    /// Names a handle and its clones. Heap reports and paths then show `name` as the holder of its
+    /// value, in place of "host handle".
+    ///
+    /// ```
+    /// let mut vm = upvale::Vm::new();
+    /// let session: upvale::Value = vm.eval("new (class Session {})()")?;
+    /// vm.name_handle(&session, "open session")?;
+    /// assert_eq!(vm.heap_snapshot()?.why("Session").unwrap().steps[0].edge, "(open session)");
+    /// # Ok::<(), upvale::Error>(())
+    /// ```
+    pub fn name_handle(&mut self, handle: impl AsRef<Value>, name: &'static str) -> Result<()> {
+        let Some(listed) = handle.as_ref().listed() else { return Ok(()) };
+        if !listed.belongs_to(self.runtime()) {
+            return Err(Error::WrongVm);
+        }
+        self.runtime()
+            .enter(|cx| cx.anchors.borrow_mut().rename(listed.anchor, HeldBy::Host(name)));
+        Ok(())
     }
 }
 

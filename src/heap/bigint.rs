@@ -1,6 +1,6 @@
 //! BigInt values. One that fits in 47 bits is always held in the value itself.
 
-use super::{Contents, Ctx, Ref, Value, credit};
+use super::{Contents, Ctx, Freeze, Freezer, Freezing, Ref, Thawer, Value, credit};
 use crate::integer::Integer;
 use std::borrow::Cow;
 
@@ -100,5 +100,17 @@ impl Contents<'_> for BigIntData {
 
     fn buffer_bytes(&self) -> usize {
         self.0.allocated_bytes()
+    }
+}
+
+impl<'gc> Freeze<'gc> for BigInt<'gc> {
+    type Frozen = Box<Integer>;
+
+    fn freeze(self, _: &mut Freezer<'gc>) -> Freezing<Self::Frozen> {
+        Ok(Box::new(self.value().into_owned()))
+    }
+
+    fn thaw(value: &Self::Frozen, thawer: &Thawer<'gc>) -> Self {
+        BigInt::new(thawer.cx, Integer::clone(value))
     }
 }

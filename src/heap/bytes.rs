@@ -1,6 +1,6 @@
 //! The storage of an `ArrayBuffer`.
 
-use super::{Charge, Contents, Ctx, Ref};
+use super::{Charge, Contents, Ctx, Freeze, Freezer, Freezing, Ref, Thawer};
 use std::cell::{Cell, Ref as Borrow, RefCell, RefMut};
 
 /// The stated limit on a buffer's size.
@@ -90,6 +90,21 @@ impl<'gc> Bytes<'gc> {
         let content = self.content.take();
         self.note_extent();
         content
+    }
+}
+
+impl<'gc> Freeze<'gc> for Bytes<'gc> {
+    /// `None` once it is detached.
+    type Frozen = Option<Box<[u8]>>;
+
+    fn freeze(self, _: &mut Freezer<'gc>) -> Freezing<Self::Frozen> {
+        Ok((!self.is_detached.get()).then(|| Box::from(&*self.read())))
+    }
+
+    fn thaw(content: &Self::Frozen, thawer: &Thawer<'gc>) -> Self {
+        let bytes = Bytes::new(thawer.cx, content.as_deref().unwrap_or_default().to_vec());
+        bytes.is_detached.set(content.is_none());
+        bytes
     }
 }
 

@@ -78,7 +78,7 @@ classes! {
     /// An instance of any class that is a [`Payload`](super::Payload). Its fields follow.
     Payload ["data"]
     /// An instance of a class that the host defines.
-    Host ["data"]
+    Host ["data", "fields", "handles"]
     /// A bundle of values that the VM keeps for itself. Scripts never see one.
     Record []
 }

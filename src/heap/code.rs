@@ -1,5 +1,7 @@
 //! Compiled code as one VM holds it.
 
+mod image;
+
 use super::*;
 use crate::bytecode::{
     ConstId, Constant, Function, FunctionId, FunctionKind, Language, Liveness, Unit,
@@ -21,6 +23,8 @@ pub struct ProgramData<'gc> {
     pub owner: Slot<'gc>,
     /// For a deferred function, the program that it is written in, which counts their source.
     pub outer: Option<Program<'gc>>,
+    /// Whether its unit is the host's, for many VMs to run, and so counts against none.
+    pub is_shared: bool,
     charge: Charge,
 }
 
@@ -46,15 +50,26 @@ impl<'gc> Program<'gc> {
     }
 
     pub fn within(cx: Ctx<'gc>, unit: Arc<Unit>, outer: Option<Self>) -> Self {
+        let is_shared = unit.is_shared || outer.is_some_and(|outer| outer.is_shared);
+        Self::counted(cx, unit, outer, is_shared)
+    }
+
+    fn counted(cx: Ctx<'gc>, unit: Arc<Unit>, outer: Option<Self>, is_shared: bool) -> Self {
         let (constants, codes) =
             (Slot::holes(unit.constants.len()), Slot::holes(unit.functions.len()));
-        let source = if outer.is_none() { unit.source.allocated_bytes() } else { 0 };
-        let bytes =
-            source + unit.allocated_bytes() + size_of_val(&*constants) + size_of_val(&*codes);
+        let code = match outer {
+            _ if is_shared => 0,
+            Some(_) => unit.allocated_bytes(),
+            None => unit.allocated_bytes() + unit.source.allocated_bytes(),
+        };
+        let bytes = code + size_of_val(&*constants) + size_of_val(&*codes);
         let (owner, charge) =
             (Slot::new(outer.map(|it| it.owner.get())), Charge::new(&cx.meter, bytes));
         let regexps = RefCell::default();
-        Ref::allocate(cx, ProgramData { unit, constants, codes, regexps, owner, outer, charge })
+        Ref::allocate(
+            cx,
+            ProgramData { unit, constants, codes, regexps, owner, outer, is_shared, charge },
+        )
     }
 
     /// A number, string or BigInt constant. Strings are interned, so that they are ready as keys.
@@ -82,7 +97,10 @@ impl<'gc> Program<'gc> {
 
     /// Keeps a copy of `regexp`, so that the literal is compiled only once.
     pub fn keep_regexp(self, cx: Ctx<'gc>, literal: (ConstId, ConstId), regexp: Object<'gc>) {
-        let model = regexp.copy_regexp(cx);
+        self.keep_model(cx, literal, regexp.copy_regexp(cx));
+    }
+
+    fn keep_model(self, cx: Ctx<'gc>, literal: (ConstId, ConstId), model: Object<'gc>) {
         self.regexps.borrow_mut().insert(literal, model);
         cx.barrier(model.into());
         self.count(cx, 2 * size_of_val(&(literal, model)));
@@ -159,6 +177,19 @@ impl<'gc> Contents<'gc> for CodeData<'gc> {
 
 impl<'gc> Code<'gc> {
     fn new(cx: Ctx<'gc>, program: Program<'gc>, id: FunctionId) -> Self {
+        Self::with_shape(cx, program, id, |class, prototype| {
+            Shape::root(cx, class, cx.core(prototype).into())
+        })
+    }
+
+    /// `closure_shape` is given the class and the prototype of its closures.
+    #[inline]
+    fn with_shape(
+        cx: Ctx<'gc>,
+        program: Program<'gc>,
+        id: FunctionId,
+        closure_shape: impl FnOnce(Class, Core) -> Shape<'gc>,
+    ) -> Self {
         let function = &program.data().unit.functions[id as usize];
         let constructs = Flags::CALLABLE | Flags::CONSTRUCTOR;
         let (class, flags) = match function.kind {
@@ -184,7 +215,7 @@ impl<'gc> Code<'gc> {
             class,
             flags,
             id: Cell::new(id),
-            closure_shape: Shape::root(cx, class, cx.core(prototype).into()),
+            closure_shape: closure_shape(class, prototype),
             program: Cell::new(program),
             function: Cell::new(function),
             linked: OnceCell::new(),

@@ -74,9 +74,12 @@ pub struct Heap {
 }
 
 impl Heap {
-    pub fn new(library: &'static Library, unlinked_entry: Pc) -> Self {
+    /// An empty heap, into which `image` can be thawed if one is given.
+    pub fn new(library: &'static Library, unlinked_entry: Pc, image: Option<&HeapImage>) -> Self {
         value::require_short_addresses();
-        let arena = Arena::<Root>::new(|mutation| State::new(mutation, library, unlinked_entry));
+        let hasher = image.map_or_else(Default::default, |image| image.hasher.clone());
+        let arena =
+            Arena::<Root>::new(|mutation| State::new(mutation, library, unlinked_entry, hasher));
         // Debt then counts objects traced or swept, and nothing else.
         let work = Pacing {
             trace_factor: 1.0,
@@ -109,6 +112,10 @@ impl Heap {
             #[inline(always)]
             |_, state| work(Ctx(state)),
         )
+    }
+
+    pub fn is_in_cycle(&self) -> bool {
+        self.arena.collection_phase() != CollectionPhase::Sleeping
     }
 
     pub fn object_count(&self) -> usize {

@@ -86,18 +86,23 @@ impl<'gc> CoroutineData<'gc> {
 }
 
 impl<'gc> Coroutine<'gc> {
-    /// Makes a running frame a coroutine.
-    pub fn start(cx: Ctx<'gc>, frame: Frame<'gc>, owner: Value<'gc>) -> Self {
-        assert!(!frame.link().has(Link::CONSTRUCT | Link::COROUTINE));
+    #[inline(always)]
+    fn running(cx: Ctx<'gc>, closure: Option<Object<'gc>>, owner: Value<'gc>) -> Self {
         let data = CoroutineData {
             status: Cell::new(Status::Running),
             resumption: Cell::new(Resumption { dst: 0, mode: 0, next: std::ptr::null() }),
-            closure: Cell::new(Some(frame.callee())),
+            closure: Cell::new(closure),
             registers: UnsafeCell::default(),
             owner: Slot::new(owner),
             charge: Charge::default(),
         };
-        let coroutine = Ref::allocate(cx, data);
+        Ref::allocate(cx, data)
+    }
+
+    /// Makes a running frame a coroutine.
+    pub fn start(cx: Ctx<'gc>, frame: Frame<'gc>, owner: Value<'gc>) -> Self {
+        assert!(!frame.link().has(Link::CONSTRUCT | Link::COROUTINE));
+        let coroutine = Self::running(cx, Some(frame.callee()), owner);
         frame.set_subject(coroutine.into());
         frame.set_link(frame.link().with(Link::COROUTINE));
         coroutine
@@ -135,5 +140,57 @@ impl<'gc> Coroutine<'gc> {
         self.closure.set(None);
         unsafe { *self.registers.get() = Box::default() };
         self.charge.set(&cx.meter, 0);
+    }
+}
+
+pub struct FrozenCoroutine {
+    status: Status,
+    closure: image::Link,
+    /// If it is suspended: `dst`, `mode` and the index of `next`, as in [`Resumption`].
+    resumption: Option<(Reg, Reg, u32)>,
+    live: Vec<(u16, image::Link)>,
+}
+
+impl<'gc> Freeze<'gc> for Coroutine<'gc> {
+    type Frozen = Box<FrozenCoroutine>;
+    const HAS_FINISH: bool = true;
+
+    fn freeze(self, freezer: &mut Freezer<'gc>) -> Freezing<Self::Frozen> {
+        let (Resumption { dst, mode, .. }, mut live) = (self.resumption.get(), Vec::new());
+        let resumption = self.suspended_at().map(|(code, index)| {
+            let registers = unsafe { &*self.registers.get() };
+            code.live_registers(FramePosition::Across(index), |register| {
+                let value = unsafe { registers[usize::from(register)].assume_init() };
+                live.push((register, freezer.link(value)));
+            });
+            (dst, mode, index + 1)
+        });
+        let closure = freezer.link(self.closure.get());
+        Ok(Box::new(FrozenCoroutine { status: self.status(), closure, resumption, live }))
+    }
+
+    fn thaw(_: &Self::Frozen, thawer: &Thawer<'gc>) -> Self {
+        Self::running(thawer.cx, None, Value::HOLE)
+    }
+
+    fn slots(self, mut visit: impl FnMut(&[Slot<'gc>])) {
+        visit(std::slice::from_ref(&self.owner));
+    }
+
+    fn finish(self, frozen: &Self::Frozen, thawer: &Thawer<'gc>) {
+        self.closure.set(thawer.value(frozen.closure).as_object());
+        if let Some((code, (dst, mode, next))) = self.code().zip(frozen.resumption) {
+            if code.linked.get().is_none() {
+                (thawer.link_code)(thawer.cx, code);
+            }
+            let mut registers = Box::new_uninit_slice(code.registers().into());
+            for &(register, value) in &frozen.live {
+                registers[usize::from(register)].write(thawer.value(value));
+            }
+            self.charge.set(&thawer.cx.meter, size_of_val(&*registers));
+            unsafe { *self.registers.get() = registers };
+            self.resumption.set(Resumption { dst, mode, next: code.pc_of(next) });
+        }
+        self.status.set(frozen.status);
     }
 }

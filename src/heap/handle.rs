@@ -143,6 +143,10 @@ impl<'gc> HandleStack<'gc> {
         self.push(meter, value, 0);
     }
 
+    pub(super) fn permanent(&self, index: usize) -> Value<'gc> {
+        self.entries()[index].1
+    }
+
     /// Doubles the stack, or gives back what a deep or wide job left unused.
     #[cold]
     #[inline(never)]

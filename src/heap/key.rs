@@ -50,6 +50,21 @@ impl<'gc> Contents<'gc> for SymbolData<'gc> {
     }
 }
 
+impl<'gc> Freeze<'gc> for Symbol<'gc> {
+    type Frozen = (image::Link, SymbolKind);
+
+    fn freeze(self, freezer: &mut Freezer<'gc>) -> Freezing<Self::Frozen> {
+        Ok((freezer.need(self.description), self.kind))
+    }
+
+    fn thaw(&(description, kind): &Self::Frozen, thawer: &Thawer<'gc>) -> Self {
+        match (thawer.value(description).as_string(), kind) {
+            (Some(key), SymbolKind::Registered) => Symbol::registered(thawer.cx, key),
+            (description, _) => Symbol::new(thawer.cx, description, kind),
+        }
+    }
+}
+
 /// An array index, an interned string that does not spell one, or a symbol. Equal keys have equal
 /// bits. An index is stored as an int32's bits, whatever its size.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! Everything that lives in the arena. Nothing here runs script, throws or collects by itself.
 
+mod anchors;
 mod audit;
 mod backlog;
 mod bigint;
@@ -14,6 +15,7 @@ mod field;
 mod footprint;
 mod frame;
 mod handle;
+mod image;
 mod intrinsic;
 mod key;
 mod key_table;
@@ -34,6 +36,7 @@ mod value;
 mod variable;
 mod weak;
 
+pub use anchors::*;
 use backlog::{Backlog, List};
 pub use bigint::*;
 pub use bytes::*;
@@ -47,6 +50,8 @@ pub use field::*;
 pub use footprint::*;
 pub use frame::*;
 pub use handle::*;
+pub(crate) use image::in_image;
+pub use image::{Data, Freeze, Freezer, Freezing, HeapImage, Recipe, Thawer, recipe, uncopyable};
 pub use intrinsic::*;
 pub use key::*;
 pub use meter::*;

@@ -8,7 +8,6 @@
 use super::*;
 use gc_arena::collect::Trace;
 use gc_arena::{Collect, Gc};
-use std::any::Any;
 use std::cell::RefCell;
 use std::ops::Deref;
 
@@ -156,7 +155,7 @@ impl<'gc> Value<'gc> {
 
 /// Rust data with no pointer into the heap, such as a compiled pattern or a host function.
 pub struct OpaqueData {
-    pub data: RefCell<Box<dyn Any + Send>>,
+    pub data: RefCell<Box<dyn Data>>,
     pub charge: Charge,
 }
 
@@ -164,7 +163,7 @@ pub type Opaque<'gc> = Ref<'gc, OpaqueData>;
 
 impl<'gc> Opaque<'gc> {
     /// `bytes` is what `data` owns besides itself.
-    pub fn new<T: Any + Send>(cx: Ctx<'gc>, data: T, bytes: usize) -> Self {
+    pub fn new<T: Data>(cx: Ctx<'gc>, data: T, bytes: usize) -> Self {
         let charge = Charge::new(&cx.meter, size_of::<T>() + bytes);
         Ref::allocate(cx, OpaqueData { data: RefCell::new(Box::new(data)), charge })
     }
@@ -175,6 +174,21 @@ impl Contents<'_> for OpaqueData {
 
     fn buffer_bytes(&self) -> usize {
         self.charge.bytes()
+    }
+}
+
+impl<'gc> Freeze<'gc> for Opaque<'gc> {
+    /// With the bytes that it counts.
+    type Frozen = (Recipe, usize);
+
+    fn freeze(self, _: &mut Freezer<'gc>) -> Freezing<Self::Frozen> {
+        let data = self.data.borrow();
+        Ok((data.recipe()?, if data.is_shared() { 0 } else { self.charge.bytes() }))
+    }
+
+    fn thaw((make, bytes): &Self::Frozen, &Thawer { cx, .. }: &Thawer<'gc>) -> Self {
+        let charge = Charge::new(&cx.meter, *bytes);
+        Ref::allocate(cx, OpaqueData { data: RefCell::new(make(&cx.meter)), charge })
     }
 }
 

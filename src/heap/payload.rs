@@ -151,3 +151,15 @@ impl<'gc> Object<'gc> {
         }
     }
 }
+
+impl<'gc> Freeze<'gc> for Ref<'gc, PayloadData> {
+    type Frozen = Arc<dyn AnyPayload>;
+
+    fn freeze(self, _: &mut Freezer<'gc>) -> Freezing<Self::Frozen> {
+        Ok(self.shared())
+    }
+
+    fn thaw(data: &Self::Frozen, thawer: &Thawer<'gc>) -> Self {
+        Ref::allocate(thawer.cx, PayloadData::new(thawer.cx, data.clone()))
+    }
+}

@@ -112,6 +112,38 @@ impl<'gc> Realm<'gc> {
     }
 }
 
+pub(super) struct FrozenRealm {
+    core: Vec<image::Link>,
+    shapes: Vec<image::Link>,
+    lexicals: image::Link,
+    made: Vec<(&'static Intrinsic, image::Link)>,
+}
+
+impl<'gc> Realm<'gc> {
+    pub(super) fn freeze(&self, freezer: &mut Freezer<'gc>) -> FrozenRealm {
+        let Realm { library: _, core, shapes, lexicals, made } = self;
+        FrozenRealm {
+            core: core.iter().map(|object| freezer.link(object.get())).collect(),
+            shapes: shapes.iter().map(|shape| freezer.link(shape.get())).collect(),
+            lexicals: freezer.link(lexicals.get()),
+            made: made.borrow().iter().map(|&(table, it)| (table, freezer.link(it))).collect(),
+        }
+    }
+
+    pub(super) fn thaw(&self, frozen: &FrozenRealm, thawer: &Thawer<'gc>) {
+        let object = |link| thawer.value(link).as_object();
+        self.core.iter().zip(&frozen.core).for_each(|(cell, &link)| cell.set(object(link)));
+        for (cell, &link) in self.shapes.iter().zip(&frozen.shapes) {
+            cell.set(thawer.value(link).as_node());
+        }
+        self.lexicals.set(object(frozen.lexicals));
+        self.made.replace(HashTable::with_capacity(frozen.made.len()));
+        for &(table, link) in &frozen.made {
+            thawer.cx.list_intrinsic(table, object(link).expect("an intrinsic is an object"));
+        }
+    }
+}
+
 #[inline(always)]
 fn get_or_make<T: Copy>(cell: &Cell<Option<T>>, make: impl FnOnce() -> T) -> T {
     #[cold]
@@ -125,16 +157,24 @@ fn get_or_make<T: Copy>(cell: &Cell<Option<T>>, make: impl FnOnce() -> T) -> T {
 }
 
 impl<'gc> Ctx<'gc> {
+    #[inline(always)]
+    fn hash_table(self, table: &Intrinsic) -> u64 {
+        self.hash_bits(std::ptr::from_ref(table).addr() as u64)
+    }
+
     pub fn intrinsic(self, table: &'static Intrinsic) -> Object<'gc> {
-        let hash = |table: &Intrinsic| self.hash_bits(std::ptr::from_ref(table).addr() as u64);
         let is_same = |(known, _): &(&Intrinsic, _)| std::ptr::eq(*known, table);
-        if let Some(&(_, object)) = self.realm.made.borrow().find(hash(table), is_same) {
+        if let Some(&(_, object)) = self.realm.made.borrow().find(self.hash_table(table), is_same) {
             return object;
         }
         let object = table.instantiate(self);
-        let mut made = self.realm.made.borrow_mut();
-        made.insert_unique(hash(table), (table, object), |(table, _)| hash(table));
+        self.list_intrinsic(table, object);
         object
+    }
+
+    fn list_intrinsic(self, table: &'static Intrinsic, object: Object<'gc>) {
+        let mut made = self.realm.made.borrow_mut();
+        made.insert_unique(self.hash_table(table), (table, object), |it| self.hash_table(it.0));
     }
 
     pub(super) fn table_of(self, object: Object<'gc>) -> &'static Intrinsic {

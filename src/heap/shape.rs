@@ -4,6 +4,8 @@
 //! that loses or redefines a property, has an index key or has very many keys gets a *dictionary*:
 //! a shape of its own, changed in place, and replaced by a twin whenever a cache could be misled.
 
+mod image;
+
 use super::key_table::{IndexKeys, KeyTable};
 use super::*;
 use std::cell::{Cell, RefCell};

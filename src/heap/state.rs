@@ -31,7 +31,7 @@ pub struct State<'gc> {
     pub native: NativeState,
     /// The arena's context, which is boxed and so never moves. gc-arena drops it, with every object,
     /// before the root, so no field here may follow this or any heap pointer in its `Drop`.
-    mutation: *const Mutation<'gc>,
+    pub(super) mutation: *const Mutation<'gc>,
     pub caches: Caches<'gc>,
     pub handles: HandleStack<'gc>,
     /// What the loop hands to the driver when it returns. The driver takes it at once.
@@ -65,7 +65,7 @@ pub struct State<'gc> {
     pub(super) open_upvalues: RefCell<Vec<Upvalue<'gc>>>,
     pub weak: WeakState<'gc>,
     pub(super) backlog: Backlog<'gc>,
-    lists_charge: Charge,
+    pub(super) lists_charge: Charge,
 }
 
 impl<'gc> State<'gc> {
@@ -73,6 +73,7 @@ impl<'gc> State<'gc> {
         mutation: &'gc Mutation<'gc>,
         library: &'static Library,
         unlinked_entry: Pc,
+        hasher: foldhash::fast::RandomState,
     ) -> Self {
         let state = State {
             meter: Meter::new(),
@@ -96,7 +97,7 @@ impl<'gc> State<'gc> {
             #[cfg(feature = "intl")]
             collates_as_root: Cell::new(false),
             single_characters: std::array::from_fn(|_| Slot::new(Value::HOLE)),
-            hasher: foldhash::fast::RandomState::default(),
+            hasher,
             unlinked_entry,
             interned: RefCell::new(HashTable::with_capacity(100)),
             interned_charge: Charge::default(),
@@ -124,16 +125,14 @@ impl<'gc> State<'gc> {
         self.weak.edges(visitor);
         visitor.field("exception", self.exception.get());
         self.jobs.borrow().iter().for_each(|&value| visitor.field("job", value));
-        for &(name, value) in &self.anchors.borrow().entries {
-            visitor.field(name, value);
-        }
+        self.anchors.borrow().edges(visitor);
         self.single_characters.iter().for_each(|slot| visitor.field("character", slot.get()));
     }
 
     /// Counts the root's own lists, which grow by a few bytes at a time.
     pub fn recharge_lists(&self) {
         let words = self.jobs.borrow().capacity()
-            + self.anchors.borrow().entries.capacity() * 4
+            + self.anchors.borrow().words()
             + self.open_upvalues.borrow().capacity()
             + self.registered_symbols.borrow().capacity()
             + self.weak.list_capacity();
@@ -206,36 +205,5 @@ impl<'gc> Ctx<'gc> {
     #[inline(always)]
     pub fn hash_bits(self, bits: u64) -> u64 {
         self.hasher.hash_one(bits)
-    }
-}
-
-/// A place in [`Anchors`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Anchor(u32);
-
-#[derive(Default)]
-pub struct Anchors<'gc> {
-    /// Each value with the reason that it is held, which the inspector shows.
-    entries: Vec<(&'static str, Value<'gc>)>,
-    free: Vec<Anchor>,
-}
-
-impl<'gc> Anchors<'gc> {
-    pub fn hold(&mut self, reason: &'static str, value: Value<'gc>) -> Anchor {
-        let anchor = self.free.pop().unwrap_or_else(|| {
-            self.entries.push((reason, value));
-            Anchor(self.entries.len() as u32 - 1)
-        });
-        self.entries[anchor.0 as usize] = (reason, value);
-        anchor
-    }
-
-    pub fn get(&self, anchor: Anchor) -> Value<'gc> {
-        self.entries[anchor.0 as usize].1
-    }
-
-    pub fn release(&mut self, anchor: Anchor) -> Value<'gc> {
-        self.free.push(anchor);
-        std::mem::replace(&mut self.entries[anchor.0 as usize].1, Value::UNDEFINED)
     }
 }

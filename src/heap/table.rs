@@ -272,3 +272,38 @@ impl<'gc> Table<'gc> {
         Some((entry.key, entry.value))
     }
 }
+
+pub struct FrozenTable {
+    /// Each key and value, with the serial number by which iterators know it.
+    entries: Box<[(image::Link, image::Link, u64)]>,
+    last_serial: u64,
+}
+
+impl<'gc> Freeze<'gc> for Table<'gc> {
+    type Frozen = FrozenTable;
+    const HAS_FINISH: bool = true;
+
+    fn freeze(self, freezer: &mut Freezer<'gc>) -> Freezing<FrozenTable> {
+        let Entries { list, last_serial, .. } = &*self.entries.borrow();
+        let entries = list.iter().filter(|entry| !entry.key.is_hole());
+        let entries = entries.map(|it| (freezer.link(it.key), freezer.link(it.value), it.serial));
+        Ok(FrozenTable { entries: entries.collect(), last_serial: *last_serial })
+    }
+
+    fn thaw(_: &FrozenTable, thawer: &Thawer<'gc>) -> Self {
+        Table::new(thawer.cx)
+    }
+
+    fn finish(self, frozen: &FrozenTable, thawer: &Thawer<'gc>) {
+        let (cx, entries) = (thawer.cx, &mut *self.entries.borrow_mut());
+        entries.list.reserve_exact(frozen.entries.len());
+        entries.index = HashTable::with_capacity(frozen.entries.len());
+        for (position, &(key, value, serial)) in (0..).zip(&frozen.entries) {
+            let (key, hash) = normalize(cx, thawer.value(key));
+            entries.index.insert_unique(widen(hash), (position, hash), |&(_, hash)| widen(hash));
+            entries.list.push(Entry { key, value: thawer.value(value), serial });
+        }
+        entries.last_serial = frozen.last_serial;
+        self.charge.set(&cx.meter, entries.bytes());
+    }
+}

@@ -9,6 +9,7 @@ use super::*;
 use gc_arena::collect::Trace;
 use gc_arena::{Collect, Gc};
 use std::cell::Cell;
+use std::slice;
 
 #[repr(transparent)]
 pub struct CellData<'gc>(Slot<'gc>);
@@ -181,6 +182,83 @@ impl<'gc> Ctx<'gc> {
             let offset = upvalue.location.get().addr() - old_base.addr();
             upvalue.location.set(new_base.wrapping_byte_add(offset).cast());
         }
+    }
+}
+
+impl<'gc> Freeze<'gc> for VarCell<'gc> {
+    type Frozen = ();
+
+    fn freeze(self, _: &mut Freezer<'gc>) -> Freezing<()> {
+        Ok(())
+    }
+
+    fn thaw((): &(), thawer: &Thawer<'gc>) -> Self {
+        VarCell::new(thawer.cx, Value::HOLE)
+    }
+
+    fn slots(self, mut visit: impl FnMut(&[Slot<'gc>])) {
+        visit(slice::from_ref(self.slot()));
+    }
+}
+
+/// With no frame on the stack, every upvalue is closed.
+impl<'gc> Freeze<'gc> for Upvalue<'gc> {
+    type Frozen = ();
+
+    fn freeze(self, _: &mut Freezer<'gc>) -> Freezing<()> {
+        assert!(!self.is_open());
+        Ok(())
+    }
+
+    fn thaw((): &(), thawer: &Thawer<'gc>) -> Self {
+        let (location, closed) = (Cell::new(std::ptr::null()), Slot::new(Value::HOLE));
+        let upvalue = Ref::allocate(thawer.cx, UpvalueData { location, closed });
+        upvalue.location.set(&upvalue.closed);
+        upvalue
+    }
+
+    fn slots(self, mut visit: impl FnMut(&[Slot<'gc>])) {
+        visit(slice::from_ref(&self.closed));
+    }
+}
+
+pub struct FrozenEnv {
+    parent: image::Link,
+    program: image::Link,
+    names: u32,
+    slots: u32,
+}
+
+impl<'gc> Freeze<'gc> for Env<'gc> {
+    type Frozen = FrozenEnv;
+
+    fn freeze(self, freezer: &mut Freezer<'gc>) -> Freezing<FrozenEnv> {
+        let EnvData { parent, slots, names } = self.data();
+        let (program, names) = names.unzip();
+        let (parent, program) = (freezer.need(*parent), freezer.need(program));
+        Ok(FrozenEnv { parent, program, names: names.unwrap_or(0), slots: slots.len() as u32 })
+    }
+
+    fn thaw(frozen: &FrozenEnv, thawer: &Thawer<'gc>) -> Self {
+        let parent = thawer.value(frozen.parent).as_node();
+        let names = thawer.value(frozen.program).as_node().map(|program| (program, frozen.names));
+        Env::new(thawer.cx, EnvData { parent, slots: Slot::holes(frozen.slots as usize), names })
+    }
+
+    fn slots(self, mut visit: impl FnMut(&[Slot<'gc>])) {
+        visit(&self.slots);
+    }
+}
+
+impl<'gc> Freeze<'gc> for Ref<'gc, AliasData<'gc>> {
+    type Frozen = (image::Link, u16);
+
+    fn freeze(self, freezer: &mut Freezer<'gc>) -> Freezing<Self::Frozen> {
+        Ok((freezer.need(self.env), self.slot))
+    }
+
+    fn thaw(&(env, slot): &Self::Frozen, thawer: &Thawer<'gc>) -> Self {
+        Ref::allocate(thawer.cx, AliasData { env: thawer.node(env), slot })
     }
 }
 

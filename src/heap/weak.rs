@@ -236,3 +236,65 @@ impl<'gc> WeakState<'gc> {
 fn shrink_if_sparse<T>(list: &mut Vec<T>) {
     list.shrink_to(list.len() * 4);
 }
+
+/// An image holds both ends of every weak edge. A copy's first collection frees what only such edges
+/// reach, which is at most what the host's handles kept alive in the original.
+impl<'gc> Freeze<'gc> for WeakTable<'gc> {
+    type Frozen = Box<[[image::Link; 2]]>;
+    const HAS_FINISH: bool = true;
+
+    fn freeze(self, freezer: &mut Freezer<'gc>) -> Freezing<Self::Frozen> {
+        let entries = self.entries.borrow();
+        Ok(entries.iter().map(|(&key, &value)| [freezer.link(key), freezer.link(value)]).collect())
+    }
+
+    fn thaw(_: &Self::Frozen, thawer: &Thawer<'gc>) -> Self {
+        WeakTable::new(thawer.cx)
+    }
+
+    fn finish(self, entries: &Self::Frozen, thawer: &Thawer<'gc>) {
+        let entries = entries.iter().map(|&[key, value]| (thawer.value(key), thawer.value(value)));
+        self.entries.borrow_mut().extend(entries);
+        self.recharge(thawer.cx);
+    }
+}
+
+impl<'gc> Freeze<'gc> for WeakSlot<'gc> {
+    type Frozen = image::Link;
+    const HAS_FINISH: bool = true;
+
+    fn freeze(self, freezer: &mut Freezer<'gc>) -> Freezing<Self::Frozen> {
+        Ok(freezer.link(self.target()))
+    }
+
+    fn thaw(_: &Self::Frozen, thawer: &Thawer<'gc>) -> Self {
+        WeakSlot::new(thawer.cx, Value::UNDEFINED, Value::UNDEFINED)
+    }
+
+    fn slots(self, mut visit: impl FnMut(&[Slot<'gc>])) {
+        visit(std::slice::from_ref(&self.notice));
+    }
+
+    fn finish(self, target: &Self::Frozen, thawer: &Thawer<'gc>) {
+        self.target.set(thawer.value(*target));
+    }
+}
+
+pub(super) struct FrozenWeakState {
+    kept: Vec<image::Link>,
+    notices: Vec<image::Link>,
+}
+
+impl<'gc> WeakState<'gc> {
+    pub(super) fn freeze(&self, freezer: &mut Freezer<'gc>) -> FrozenWeakState {
+        FrozenWeakState {
+            kept: self.kept.borrow().iter().map(|&value| freezer.link(value)).collect(),
+            notices: self.notices.borrow().iter().map(|&value| freezer.link(value)).collect(),
+        }
+    }
+
+    pub(super) fn thaw(&self, frozen: &FrozenWeakState, thawer: &Thawer<'gc>) {
+        self.kept.borrow_mut().extend(frozen.kept.iter().map(|&link| thawer.value(link)));
+        self.notices.borrow_mut().extend(frozen.notices.iter().map(|&link| thawer.value(link)));
+    }
+}

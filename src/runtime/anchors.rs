@@ -1,7 +1,7 @@
 //! Values that are kept alive outside every scope, as a timer or a host's handle keeps one.
 
 use super::{Handle, Runtime};
-use crate::heap::Anchor;
+use crate::heap::{Anchor, HeldBy};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -23,7 +23,12 @@ impl Dropped {
 impl Runtime {
     /// Keeps a value alive outside every scope. The inspector shows `reason`.
     pub fn anchor(&self, reason: &'static str, value: Handle) -> Anchor {
-        self.enter(|cx| cx.anchors.borrow_mut().hold(reason, cx.value(value)))
+        self.enter(|cx| cx.anchors.borrow_mut().hold(HeldBy::Vm(reason), cx.value(value)))
+    }
+
+    /// The same for one of the host's handles, which an image leaves out.
+    pub fn anchor_for_host(&self, reason: &'static str, value: Handle) -> Anchor {
+        self.enter(|cx| cx.anchors.borrow_mut().hold(HeldBy::Host(reason), cx.value(value)))
     }
 
     pub fn anchored(&self, anchor: Anchor) -> Handle {

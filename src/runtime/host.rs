@@ -41,6 +41,8 @@ pub struct Host {
     time_zone: OnceLock<TimeZone>,
     #[cfg(feature = "intl")]
     pub locale: crate::locale::Locale,
+    /// What [`elapsed`](Self::elapsed) started from, in a VM that was spawned from an image.
+    inherited: Duration,
 }
 
 impl Default for Host {
@@ -58,6 +60,7 @@ impl Default for Host {
             time_zone: OnceLock::new(),
             #[cfg(feature = "intl")]
             locale: Default::default(),
+            inherited: Duration::ZERO,
             // On WebAssembly the hasher is the same in every run.
             random: std::hash::RandomState::new().hash_one(clock::since_1970()),
         }
@@ -80,6 +83,11 @@ impl Host {
         self.time_zone = zone.into();
     }
 
+    /// The zone, if it has been set or used.
+    pub fn known_time_zone(&self) -> Option<&TimeZone> {
+        self.time_zone.get()
+    }
+
     /// The zone that the host set, or else the system's.
     pub fn time_zone(&self) -> &TimeZone {
         self.time_zone.get_or_init(TimeZone::system)
@@ -100,6 +108,21 @@ impl Host {
         self.random
     }
 
+    pub fn given_seed(&self) -> Option<u64> {
+        self.simulated.map(|_| self.random)
+    }
+
+    /// Makes the script's clock go on from `elapsed`.
+    pub fn start_at(&mut self, elapsed: Duration) {
+        self.inherited = elapsed;
+        self.simulated = self.simulated.map(|_| elapsed);
+    }
+
+    /// As [`elapsed`](Self::elapsed), but it does not move a simulated clock.
+    pub fn last_elapsed(&mut self) -> Duration {
+        self.simulated.filter(|_| self.is_simulated()).unwrap_or_else(|| self.elapsed())
+    }
+
     /// The time since the VM was made, whatever the script is told.
     pub fn real_time(&self) -> Duration {
         self.started.elapsed()
@@ -108,12 +131,12 @@ impl Host {
     /// The time since the VM was made, as the script sees it.
     pub fn elapsed(&mut self) -> Duration {
         if let Some((clock, first)) = &mut self.clock {
-            return clock().saturating_sub(*first);
+            return self.inherited + clock().saturating_sub(*first);
         }
         match &mut self.simulated {
             // Each reading moves it a little, so that a loop that waits for the clock ends.
             Some(time) => std::mem::replace(time, *time + Duration::from_micros(1)),
-            None => self.real_time(),
+            None => self.inherited + self.real_time(),
         }
     }
 

@@ -121,7 +121,7 @@ impl Runtime {
     }
 
     /// Rust data for an internal slot. `bytes` is what it owns besides itself.
-    pub fn new_opaque<T: Any + Send>(&self, data: T, bytes: usize) -> Handle {
+    pub fn new_opaque<T: Data>(&self, data: T, bytes: usize) -> Handle {
         self.enter(|cx| cx.root(Opaque::new(cx, data, bytes)))
     }
 

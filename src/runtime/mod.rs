@@ -15,6 +15,7 @@ mod error;
 mod event;
 mod execute;
 mod host;
+mod image;
 mod instance;
 mod iterate;
 mod jobs;
@@ -46,6 +47,7 @@ pub use error::{Abort, Result, describe};
 pub use event::{Event, Observer};
 pub use execute::show_lox;
 pub use host::{Host, Stream};
+pub use image::RuntimeImage;
 pub use iterate::Iterator;
 #[cfg(not(target_family = "wasm"))]
 pub use limits::Pause;
@@ -59,9 +61,9 @@ pub use text_builder::TextBuilder;
 pub use trace::{Manner, TraceFrame};
 
 use crate::compile::Settings;
-use crate::heap::{Ctx, Heap, Intrinsic, Library};
+use crate::heap::{Ctx, Data, Heap, HeapImage, Intrinsic, Library};
 use crate::interp;
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 
 /// What the runtime needs from the `builtins` layer.
 pub struct Builtins {
@@ -83,6 +85,8 @@ pub struct Runtime {
     pub host: Host,
     pub settings: Settings,
     pub observer: Observer,
+    /// Called before a cycle may start, or a full collection. It must not collect.
+    pub before_collection: Option<fn(&mut Runtime)>,
     pub debugging: debugging::Debugging,
     pub modules: module::Modules,
     builtins: &'static Builtins,
@@ -92,19 +96,24 @@ pub struct Runtime {
     pub throw_site: Option<TraceFrame>,
     /// The calls that were under way when a limit was hit.
     pub stop_frames: Vec<TraceFrame>,
-    data: Vec<(TypeId, Box<dyn Any + Send>)>,
+    data: Vec<(TypeId, Box<dyn Data>)>,
 }
 
 impl Runtime {
     pub fn new(builtins: &'static Builtins) -> Self {
+        Self::with_heap(builtins, None)
+    }
+
+    fn with_heap(builtins: &'static Builtins, image: Option<&HeapImage>) -> Self {
         Runtime {
-            heap: Heap::new(&builtins.library, interp::unlinked_entry()),
+            heap: Heap::new(&builtins.library, interp::unlinked_entry(), image),
             limits: Limits::default(),
             host: Host::default(),
             settings: Settings::default(),
             modules: module::Modules::default(),
             observer: |_, _| {},
             debugging: debugging::Debugging::default(),
+            before_collection: None,
             builtins,
             #[cfg(feature = "jit")]
             native: native::Native::default(),
@@ -126,7 +135,7 @@ impl Runtime {
     }
 
     /// This VM's one value of a Rust type, for a builtin's own state.
-    pub fn data<T: Any + Send + Default>(&mut self) -> &mut T {
+    pub fn data<T: Data + Default>(&mut self) -> &mut T {
         let known = self.data.iter().position(|(id, _)| *id == TypeId::of::<T>());
         let index = known.unwrap_or_else(|| {
             self.data.push((TypeId::of::<T>(), Box::new(T::default())));

@@ -64,6 +64,10 @@ impl Runtime {
         self.with_tier(|_, _| {});
     }
 
+    pub fn jit_options(&self) -> Options {
+        self.native.options.clone()
+    }
+
     fn with_tier(&self, work: impl for<'gc> FnOnce(Ctx<'gc>, &Tier)) {
         if self.native.spent >= FUEL_BEFORE_START {
             self.enter(|cx| {

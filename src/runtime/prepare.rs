@@ -5,7 +5,7 @@ use super::{Handle, Result, Runtime};
 use crate::compile;
 use crate::heap::{Code, Ctx, Program};
 use crate::interp::{self, Exit};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// What linking one instruction allocates.
 const LINKED_BYTES: usize = 48;
@@ -49,12 +49,24 @@ impl Runtime {
         });
         let span = outer.functions[id as usize].span;
         self.prepare_to_compile((span.end - span.start) as usize)?;
-        let unit = self
-            .run_compiler(|rt| compile::js::deferred(&outer, id, rt.settings))?
-            .map_err(|error| self.throw_syntax_error(outer.source.clone(), error))?;
+        let shared = outer.functions[id as usize].deferred.as_ref().map(|it| &it.shared_body);
+        let shared = shared.filter(|_| self.enter(|cx| code_on_top(cx).program().is_shared));
+        let (unit, steps) = match shared.and_then(OnceLock::get) {
+            Some(compiled) => compiled.clone(),
+            None => {
+                let (unit, steps) =
+                    self.run_unpaid(|rt| compile::js::deferred(&outer, id, rt.settings))?;
+                let unit =
+                    unit.map_err(|error| self.throw_syntax_error(outer.source.clone(), error))?;
+                let compiled = (Arc::new(unit), steps);
+                shared.map_or(&compiled, |shared| shared.get_or_init(|| compiled.clone())).clone()
+            }
+        };
+        // Every VM pays, so that fuel does not tell what the others have called.
+        self.pay_for_compiling(steps)?;
         self.enter(|cx| {
             let code = code_on_top(cx);
-            code.replace_body(cx, Program::within(cx, Arc::new(unit), Some(code.program())));
+            code.replace_body(cx, Program::within(cx, unit, Some(code.program())));
         });
         Ok(())
     }

@@ -53,9 +53,18 @@ impl Runtime {
     }
 
     pub(super) fn run_compiler<T>(&mut self, work: impl Fn(&Self) -> T) -> Result<T> {
+        let (result, steps) = self.run_unpaid(work)?;
+        self.pay_for_compiling(steps).map(|()| result)
+    }
+
+    /// Runs the compiler for as many steps as the fuel that is left could pay for.
+    pub(super) fn run_unpaid<T>(&mut self, work: impl Fn(&Self) -> T) -> Result<(T, u64)> {
         let fuel = self.enter(|cx| cx.meter.fuel()).max(0) as u64;
-        let (result, steps) = self.bounded((fuel + 1).saturating_mul(STEPS_PER_FUEL), work)?;
-        self.spend((steps / STEPS_PER_FUEL) as usize).map(|()| result)
+        self.bounded((fuel + 1).saturating_mul(STEPS_PER_FUEL), work)
+    }
+
+    pub(super) fn pay_for_compiling(&mut self, steps: u64) -> Result<()> {
+        self.spend((steps / STEPS_PER_FUEL) as usize)
     }
 
     pub fn throw_syntax_error(&mut self, source: Arc<Source>, error: SyntaxError) -> Abort {

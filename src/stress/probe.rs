@@ -14,6 +14,8 @@ const MAX_PAUSES: usize = 1000;
 
 type Program<'a> = &'a mut dyn FnMut(&mut Context) -> Result<()>;
 
+crate::heap::in_image!(Probe: reset);
+
 /// What the observer keeps in the VM.
 #[derive(Default)]
 struct Probe {

@@ -3,11 +3,11 @@
 use super::{Capture, Language, Prediction, Program};
 use crate::debug::{Pause, PauseOnExceptions, Resume};
 use crate::stress::Setting;
-use crate::{Context, Deferral, Policy, Schedule, Stats, Vm};
+use crate::{Builder, Context, Deferral, Policy, Schedule, Stats, Vm};
 use arbitrary::{Arbitrary, Unstructured};
 use std::collections::BTreeSet;
-use std::fmt;
 use std::sync::mpsc;
+use std::{fmt, io};
 
 /// Far more than any generated program needs, so that a fault cannot hang a campaign.
 const FUEL: u64 = 50_000_000;
@@ -140,14 +140,52 @@ impl Case {
         })
     }
 
+    /// As [`check`](Self::check), but after each job the program goes on in a VM that is spawned from
+    /// an image. The VM that it leaves, and a second copy, first run on ahead.
+    pub fn check_images(&self) -> Result<(), Mismatch> {
+        let (sender, printed) = mpsc::channel();
+        let recorded = |builder: Builder| {
+            let sender = sender.clone();
+            builder.console(move |_, line| sender.send(line.to_owned()).map_err(io::Error::other))
+        };
+        let prediction = self.program.predict(Capture::ByReference);
+        let (mut vm, mut so_far) = (recorded(self.builder()).build(), Vec::new());
+        self.start(&mut vm, &self.program.to_string())?;
+        loop {
+            so_far.extend(printed.try_iter());
+            let image = vm.image()?;
+            for mut ahead in [vm, recorded(image.builder()).build()] {
+                ahead.run_event_loop()?;
+                self.compare(
+                    &prediction,
+                    record(so_far.iter().cloned().chain(printed.try_iter())),
+                )?;
+            }
+            vm = recorded(image.builder()).build();
+            match vm.run_once()? {
+                Some(wait) => vm.sleep(wait)?,
+                None => {
+                    return self.compare(
+                        &prediction,
+                        record(so_far.into_iter().chain(printed.try_iter())),
+                    );
+                }
+            }
+        }
+    }
+
+    fn builder(&self) -> Builder {
+        let builder = Vm::builder().closures(self.policy).gc_schedule(self.schedule).seed(0);
+        builder.defer(self.deferral).fuel(FUEL).shell_globals()
+    }
+
     fn check_in(&self, prepare: impl FnOnce(&mut Vm)) -> Result<(), Mismatch> {
         let (source, prediction) =
             (self.program.to_string(), self.program.predict(Capture::ByReference));
         let (sender, printed) = mpsc::channel();
-        let builder = Vm::builder().closures(self.policy).gc_schedule(self.schedule).seed(0);
-        let builder = builder.defer(self.deferral).fuel(FUEL).shell_globals();
-        let mut vm = builder
-            .console(move |_, line| sender.send(line.to_owned()).map_err(std::io::Error::other))
+        let mut vm = self
+            .builder()
+            .console(move |_, line| sender.send(line.to_owned()).map_err(io::Error::other))
             .build();
         prepare(&mut vm);
         let is_debugged = vm.runtime_mut().settings.is_debugged;
@@ -171,11 +209,15 @@ impl Case {
         growth(before, after).map_or(Ok(()), Err)
     }
 
-    fn execute(&self, vm: &mut Vm, source: &str) -> crate::Result<()> {
+    fn start(&self, vm: &mut Vm, source: &str) -> crate::Result<()> {
         match self.program.language {
-            Language::JavaScript => _ = vm.start_program("generated.js", source)?,
-            Language::Lox => vm.run_lox("generated.lox", source)?,
+            Language::JavaScript => vm.start_program("generated.js", source).map(drop),
+            Language::Lox => vm.run_lox("generated.lox", source),
         }
+    }
+
+    fn execute(&self, vm: &mut Vm, source: &str) -> crate::Result<()> {
+        self.start(vm, source)?;
         vm.run_event_loop()?;
         vm.collect()
     }

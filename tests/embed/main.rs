@@ -1,11 +1,14 @@
 //! The library, used as a host would use it.
 
+mod buffers;
 mod classes;
 mod debugging;
 mod deferral;
+mod errors;
 mod fuel;
 mod functions;
 mod futures;
+mod images;
 #[cfg(feature = "jit")]
 mod jit;
 mod json_rule;
@@ -16,6 +19,7 @@ mod modules;
 mod pictures;
 mod repl;
 mod scripts;
+mod state_machine;
 mod tasks;
 mod traces;
 mod values;

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use upvale::{Builder, Error, Limit, LoadError, Loader, ModuleKind, Value, Vm};
+use upvale::{Builder, Class, Error, HostModule, Limit, LoadError, Loader, ModuleKind, Value, Vm};
 
 /// Makes the source of each module from its name.
 pub struct Generated<F>(pub F);
@@ -227,4 +227,56 @@ fn a_script_keeps_the_require_that_its_host_defines() {
 fn an_endless_chain_of_requires_is_too_deep() {
     let mut vm = chain("require(NEXT)", usize::MAX, "").build();
     assert_eq!(vm.require::<()>("0").unwrap_err().exception().unwrap().name, "RangeError");
+}
+
+#[tokio::test]
+async fn a_module_written_in_rust_is_imported_and_required() -> upvale::Result<()> {
+    let mut vm = Vm::new();
+    vm.define_module(
+        HostModule::new("host:math")
+            .value("base", 10)
+            .function("double", |n: i32| n * 2)
+            .async_function("later", |n: i32| async move { n })
+            .class(Class::<u8>::new("Byte").constructor(|n: u8| n).getter("n", |n: &u8| *n)),
+    )?;
+    for mut vm in [vm.image()?.spawn(), vm] {
+        let source = "import all, { base, double, later, Byte } from 'host:math';
+            export default [double(base), await later(1), new Byte(2).n, all.base, typeof globalThis.Byte].join()";
+        let started = vm.start_module("main", source)?;
+        vm.run_async().await?;
+        assert_eq!(vm.get::<String>(&started.value, "default")?, "20,1,2,10,undefined");
+        assert_eq!(
+            vm.eval_commonjs::<u8>("main.cjs", "module.exports = require('host:math').double(2)")?,
+            4
+        );
+        assert!(vm.import::<()>("host:other").is_err());
+    }
+    Ok(())
+}
+
+#[test]
+fn modules_compile_once_and_their_code_counts_against_no_vm() -> upvale::Result<()> {
+    let mut compiler = Vm::new();
+    let counter =
+        format!("let n: number = 0; export const next = () => ++n; // {}", "x".repeat(1 << 20));
+    let counter = compiler.compile("lib/counter.ts", &counter)?;
+    let effect = compiler.compile_module("effect", "globalThis.self_ = this")?;
+    let main = compiler.compile(
+        "app/main.js",
+        "import { next } from '../lib/counter.ts'; import 'effect'; export default await next()",
+    )?;
+    for _ in 0..2 {
+        let mut vm = Vm::builder().max_memory(256 << 10).build();
+        [&counter, &effect].into_iter().try_for_each(|module| vm.provide_module(module))?;
+        let exports: upvale::Value = vm.execute(&main)?;
+        assert_eq!(vm.get::<u8>(&exports, "default")?, 1);
+        assert!(vm.eval::<bool>("self_ === undefined")?);
+
+        let mut tenant = vm.image()?.spawn();
+        let exports: upvale::Value = tenant.import("lib/counter.ts")?;
+        assert_eq!(tenant.call_method::<u8>(&exports, "next", ())?, 2);
+    }
+    let script = compiler.compile("plain.js", "1")?;
+    assert!(compiler.provide_module(&script).is_err());
+    Ok(())
 }

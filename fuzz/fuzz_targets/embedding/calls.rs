@@ -4,8 +4,9 @@ use crate::data::Data;
 use crate::host::{ANSWERS, FUEL, MAX_MEMORY, TROUBLES, Token};
 use crate::world::{self, Held, with};
 use arbitrary::Arbitrary;
+use futures_util::stream;
 use std::fmt::Debug;
-use upvale::{Bytes, Context, Error, Function, Instance, Result, Value};
+use upvale::{Buffer, Bytes, Context, Error, Function, Instance, Result, Value};
 
 /// Each `u8` of a call that takes handles picks one of those held, of either VM.
 #[derive(Arbitrary, Debug)]
@@ -48,6 +49,25 @@ pub enum Call {
     LiftLimits,
     Interrupt,
     Batch,
+    /// Keeps a handle in a token's data, which its class lists.
+    List {
+        token: u8,
+        value: u8,
+    },
+    NewBuffer(u8),
+    Lend {
+        buffer: u8,
+        takes: bool,
+    },
+    NewPromise,
+    /// Settles the oldest promise of either VM with a handle, or drops its resolver.
+    Settle(Option<u8>),
+    NewIterator {
+        is_async: bool,
+    },
+    ProvideModule(u8),
+    State(u32),
+    TakeRejections,
 }
 
 pub fn pick<T: Copy>(options: &[T], choice: u8) -> T {
@@ -75,6 +95,12 @@ fn held(choice: u8) -> Held {
     with(|world| world.held[usize::from(choice) % world.held.len()].clone())
 }
 
+/// No other thread would end a wait for a resolver, so from now on none is kept.
+fn blocking<T>(wait: impl FnOnce() -> T) -> T {
+    with(|world| (world.has_blocked, world.resolvers) = (true, Default::default()));
+    wait()
+}
+
 impl Call {
     /// The error that it gives is no fault.
     pub fn make(self, vm: &mut Context) -> Result<()> {
@@ -91,7 +117,7 @@ impl Call {
             }
             Call::NewObject(tag) => hold(vm.eval(&format!("({{ tag: {tag} }})")), Some(tag))?,
             Call::NewToken(tag) => {
-                let token = vm.instance(Token { tag, _count: with(|world| world.tokens.clone()) });
+                let token = vm.instance(Token::new(tag, with(|world| world.tokens.clone())));
                 hold(token.map(|it| it.as_ref().clone()), Some(tag))?;
             }
             Call::NewFunction(tag) => {
@@ -126,7 +152,7 @@ impl Call {
                 vm.convert::<Instance<Token>>(held(choice).value)?.charge(vm, bytes as usize)?;
             }
             Call::Inspect(choice) => _ = vm.inspect(held(choice).value)?,
-            Call::WaitFor(choice) => hold(vm.wait_for(&held(choice).value), None)?,
+            Call::WaitFor(choice) => hold(blocking(|| vm.wait_for(&held(choice).value)), None)?,
             Call::Release { handle, on_another_thread } => {
                 let blank = Held::default();
                 let released = with(|world| {
@@ -138,7 +164,7 @@ impl Call {
                 }
             }
             Call::RunJobs => vm.run_jobs()?,
-            Call::RunEventLoop => vm.run_event_loop()?,
+            Call::RunEventLoop => blocking(|| vm.run_event_loop())?,
             Call::CancelPending => vm.cancel_pending()?,
             Call::Lox => expect(
                 vm.run_lox("count.lox", "class A {} for (var i = 0; i < 9; i = i + 1) A();"),
@@ -157,6 +183,46 @@ impl Call {
                 vm.set_max_memory(MAX_MEMORY);
             }
             Call::Interrupt => vm.interrupt_handle().interrupt(),
+            Call::List { token, value } => {
+                let (token, value) =
+                    (vm.convert::<Instance<Token>>(held(token).value)?, held(value).value);
+                token.with(vm, |token| token.listed = Some(value))?;
+            }
+            Call::NewBuffer(size) => {
+                hold(vm.buffer(vec![1; size.into()]).map(|it| it.as_ref().clone()), None)?
+            }
+            Call::Lend { buffer, takes } => {
+                let buffer: Buffer = vm.convert(held(buffer).value)?;
+                buffer.write(vm, |bytes| bytes.fill(7))?;
+                let bytes =
+                    if takes { buffer.take(vm)? } else { buffer.read(vm, <[u8]>::to_vec)? };
+                assert!(bytes.iter().all(|&byte| byte == 7));
+            }
+            Call::NewPromise => {
+                let (promise, resolver) = vm.promise()?;
+                with(|world| world.resolvers.extend((!world.has_blocked).then_some(resolver)));
+                hold(Ok(promise), None)?;
+            }
+            Call::Settle(value) => {
+                if let Some((resolver, value)) =
+                    with(|world| world.resolvers.pop_front()).zip(value)
+                {
+                    resolver.resolve(held(value).value);
+                }
+            }
+            Call::NewIterator { is_async: false } => hold(vm.iterator(0..3), None)?,
+            Call::NewIterator { is_async: true } => {
+                hold(vm.async_iterator(stream::iter(0..3)), None)?
+            }
+            Call::ProvideModule(choice) => {
+                let module = vm.compile_module("provided", pick(TROUBLES, choice))?;
+                vm.provide_module(&module)?;
+            }
+            Call::State(number) => {
+                vm.set_state(number);
+                expect(vm.state().copied(), number);
+            }
+            Call::TakeRejections => _ = vm.take_unhandled_rejections()?,
             Call::Batch => vm.batch(|vm| world::step_inside(vm).and(world::step_inside(vm)))?,
         }
         Ok(())

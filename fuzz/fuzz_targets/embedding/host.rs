@@ -2,8 +2,10 @@
 
 use crate::world;
 use arbitrary::Arbitrary;
+use std::num::ParseIntError;
 use std::panic::resume_unwind;
 use std::sync::Arc;
+use upvale::{AsyncContext, ErrorClass, HostModule, shared};
 use upvale::{Class, Context, Error, Function, Instance, LoadError, Loader, ModuleKind};
 use upvale::{Policy, Rest, Result, Schedule, This, Value, Vm};
 
@@ -24,6 +26,8 @@ pub const ANSWERS: &[&str] = &[
     "(token => (token.keep({ n: 42 }), gc(), step(), token.kept.n))(new Token())",
     "try { Token.prototype.keep.call({}) } catch (error) { error instanceof TypeError ? 42 : 0 }",
     "kept = new Token(), 42",
+    "(token => (token.list(() => token), gc(), step(), [...token][0] + 42))(new Token())",
+    "try { parse('') } catch (error) { step(), error.tag }",
     "kept = null, 42",
     "setTimeout(step, 5), queueMicrotask(step), later(1).then(step), 42",
     "(globalThis.cleaner ??= new FinalizationRegistry(() => step())).register({}), 42",
@@ -45,6 +49,10 @@ pub const TROUBLES: &[&str] = &[
     "new Promise(resolve => setTimeout(resolve, 9, { tag: 1 }))",
     "later(7).then(n => (step(), [n]))",
     "import('step')",
+    "import('provided')",
+    "import('host').then(host => host.step())",
+    "callBack(async () => (step(), await later(1)))",
+    "(...values) => Array.fromAsync(values[0])",
     "setInterval(step, 1)",
     "({ get Text() { step(); return 'a' } })",
     "(list => (list.push({ get Small() { list.length = 0; step(); return 1 } }, 'Unit'), { List: list }))([])",
@@ -65,9 +73,17 @@ pub const TROUBLES: &[&str] = &[
 pub struct Planted;
 
 /// The data of the host class. Its `Arc` counts the tokens that are yet to be dropped.
+#[derive(Clone)]
 pub struct Token {
-    pub tag: u32,
-    pub _count: Arc<()>,
+    tag: u32,
+    pub listed: Option<Value>,
+    _count: Arc<()>,
+}
+
+impl Token {
+    pub fn new(tag: u32, count: Arc<()>) -> Self {
+        Token { tag, listed: None, _count: count }
+    }
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug, Default)]
@@ -107,12 +123,22 @@ fn furnish(vm: &mut Context, tokens: &Arc<()>) -> Result<()> {
         items.iter().map(|item| vm.call::<i32>(&visit, (item,))).sum::<Result<i32>>()
     })?;
     vm.define_async("later", |number: i32| async move { number })?;
+    vm.define_async("callBack", |vm: AsyncContext, callback: Function| async move {
+        vm.call::<Value>(&callback, ()).await
+    })?;
+    vm.define_error(ErrorClass::<ParseIntError>::new("ParseError").field("tag", |_| 42))?;
+    vm.define("parse", |text: String| text.parse::<i32>())?;
+    vm.define_module(HostModule::new("host").function("step", world::step_inside))?;
     let tokens = Arc::downgrade(tokens);
     type Me = This<Instance<Token>>;
     let class = Class::<Token>::new("Token")
-        .constructor(move || {
-            tokens.upgrade().map(|_count| Token { tag: 0, _count }).ok_or(Error::host("too late"))
-        })
+        .constructor(shared(move || {
+            tokens.upgrade().map(|count| Token::new(0, count)).ok_or(Error::host("too late"))
+        }))
+        .cloneable()
+        .trace(|token, tracer| tracer.handles(&token.listed))
+        .iterator(|token: &Token| [token.tag])
+        .method("list", |token: &mut Token, value: Value| token.listed = Some(value))
         .getter("tag", |token: &Token| token.tag)
         .method("keep", |vm: &mut Context, This(it): Me, value: Value| it.set_field(vm, "a", value))
         .getter("kept", |vm: &mut Context, This(it): Me| it.field::<Value>(vm, "a"))

@@ -5,10 +5,11 @@ use crate::host::{self, Planted, Settings};
 use arbitrary::Arbitrary;
 use futures_util::FutureExt;
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use upvale::{Context, Error, Result, Script, Task, Value, Vm};
+use upvale::{Context, Error, Resolver, Result, Script, Task, Value, Vm};
 
 const MAX_STEPS: usize = 40;
 
@@ -30,6 +31,8 @@ pub enum Action {
     RunAsync,
     VisitAnotherThread,
     Replace(Settings),
+    /// Goes on in a VM that is spawned from its image, if it can have one.
+    Respawn,
 }
 
 #[derive(Default)]
@@ -66,6 +69,9 @@ pub struct World {
     pub current: usize,
     pub held: Vec<Held>,
     pub script: Option<Script>,
+    pub resolvers: VecDeque<Resolver>,
+    /// Whether a call has waited for the host.
+    pub has_blocked: bool,
     pub tokens: Arc<()>,
 }
 
@@ -170,6 +176,15 @@ fn advance(mut place: Place, action: Action) -> Place {
     match (action, &mut place) {
         (Action::Replace(settings), _) => return new_vm(settings),
         (Action::Call(call), Place::Idle(_, vm)) => _ = guarded(|| make(call, vm)),
+        (Action::Respawn, Place::Idle(_, vm)) => {
+            if let Ok(image) = vm.image() {
+                let serial = with(|world| {
+                    world.vms_made += 1;
+                    world.vms_made
+                });
+                return Place::Idle(serial, image.spawn());
+            }
+        }
         (Action::RunAsync, Place::Idle(_, vm)) => _ = guarded(|| vm.run_async().now_or_never()),
         (Action::VisitAnotherThread, Place::Idle(_, vm)) => std::thread::scope(|scope| {
             let visit = || calls::expect(vm.eval::<i32>("gc(), [42].map(n => n)[0]"), 42);

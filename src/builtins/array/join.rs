@@ -20,6 +20,8 @@ pub static TO_STRING: Intrinsic = Intrinsic::callable(function("toString", 0, to
 #[derive(Default)]
 struct Joining(Vec<usize>);
 
+crate::heap::in_image!(Joining: reset);
+
 fn to_string(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let object = rt.to_object(call.this)?;
     let join = rt.get(object, "join")?;

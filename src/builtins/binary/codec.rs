@@ -102,6 +102,11 @@ pub fn new_uint8_array(rt: &mut Runtime, bytes: &[u8]) -> Result<Handle> {
     Ok(typed::over(rt, &region))
 }
 
+/// An array that takes over `bytes`, which have been reserved for.
+pub fn adopt_uint8_array(rt: &Runtime, bytes: Vec<u8>) -> Handle {
+    typed::over(rt, &buffer::adopt(rt, bytes))
+}
+
 pub fn require_uint8_array(rt: &mut Runtime, value: Handle) -> Result<Handle> {
     let element = typed::element_of(rt, value).filter(|&it| it == ElementType::Uint8);
     element.map(|_| value).ok_or_else(|| rt.expected(value, "a Uint8Array"))

@@ -14,10 +14,11 @@ mod text_decoder;
 mod text_encoder;
 mod typed;
 
+pub use buffer::Region;
 pub use clone::{
     clone_buffer, clone_view, detach_buffer, empty_like, is_attached_buffer, move_content,
 };
-pub use codec::{new_uint8_array, viewed};
+pub use codec::{adopt_uint8_array, new_uint8_array, viewed};
 pub use shared_buffer::share_buffer;
 
 use crate::heap::{ElementType, Row, link, method};

@@ -56,8 +56,10 @@ const COUNTS: usize = 0;
 const START_TIMES: usize = 1;
 
 /// The groups that are open.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Groups(usize);
+
+crate::heap::in_image!(Groups: cloned);
 
 /// A line usually takes a call of the system.
 const WRITE_FUEL: usize = 8;

@@ -8,6 +8,8 @@ use crate::runtime::{Call, Handle, Result, Runtime, TextBuilder};
 #[derive(Clone, Default)]
 struct IsPreparing(bool);
 
+crate::heap::in_image!(IsPreparing: reset);
+
 /// `Error.captureStackTrace`
 pub fn capture(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let (target, trace) = (rt.require_object(call.arg(0))?, rt.capture_trace_below(call.arg(1)));

@@ -6,7 +6,7 @@ use super::negotiation::requested;
 use super::number::NumberFormat;
 use super::service::Service;
 use crate::builtins::{bigint, date, number, string};
-use crate::heap::{Ctx, Row, Value, method};
+use crate::heap::{Ctx, Data, Freezing, Recipe, Row, Value, method, recipe};
 use crate::runtime::{Call, Handle, Result, Runtime, TextBuilder};
 use crate::text::Text;
 use icu_casemap::CaseMapper;
@@ -30,6 +30,12 @@ struct Made<T> {
 impl<T, const USE: u8> Default for Remembered<T, USE> {
     fn default() -> Self {
         Remembered(None)
+    }
+}
+
+impl<T: Send + Sync + 'static, const USE: u8> Data for Remembered<T, USE> {
+    fn recipe(&self) -> Freezing<Recipe> {
+        recipe(|_| Self::default())
     }
 }
 

@@ -6,6 +6,7 @@ use crate::heap::*;
 use crate::regexp::{Flags, Regex};
 use crate::runtime::{Call, Result, Runtime};
 use crate::text::Units;
+use std::sync::Arc;
 
 pub const SOURCE: usize = 0;
 pub const FLAGS: usize = 1;
@@ -102,14 +103,16 @@ fn compile_pattern(rt: &mut Runtime, source: Handle, letters: Handle) -> Result<
     })?;
     let bytes = regex.allocated_bytes();
     rt.reserve(bytes)?;
-    Ok(rt.new_opaque(regex, bytes - size_of::<Regex>()))
+    Ok(rt.new_opaque(Arc::new(regex), bytes))
 }
 
 /// The contents of a `COMPILED` slot.
 #[inline]
 pub fn regex<'gc>(compiled: Value<'gc>) -> std::cell::Ref<'gc, Regex> {
     let data = compiled.node::<OpaqueData>().data().data.borrow();
-    std::cell::Ref::map(data, |data| data.downcast_ref().expect("the slot holds a regex"))
+    std::cell::Ref::map(data, |data| {
+        &**data.downcast_ref::<Arc<Regex>>().expect("the slot holds a regex")
+    })
 }
 
 pub fn flags_of(rt: &Runtime, regexp: Handle) -> Flags {

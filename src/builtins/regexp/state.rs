@@ -29,6 +29,13 @@ pub struct Engine {
     pub charge: Charge,
 }
 
+impl Data for Engine {
+    fn recipe(&self) -> Freezing<Recipe> {
+        let last_match = self.last_match.clone();
+        recipe(move |_| Engine { last_match: last_match.clone(), ..Engine::default() })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Shared<'gc> {
     cx: Ctx<'gc>,

@@ -23,6 +23,8 @@ static PROTOTYPE: Intrinsic = prototype(&[
 #[derive(Clone, Default)]
 struct Seeded(Option<u64>);
 
+crate::heap::in_image!(Seeded: reset);
+
 fn fill(rt: &mut Runtime, bytes: &mut [u8]) -> Result<()> {
     rt.spend(8 + bytes.len() / 16)?;
     if !rt.host.is_seeded() {

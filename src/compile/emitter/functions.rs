@@ -52,8 +52,12 @@ impl Emitter<'_> {
     pub fn defer_function(&mut self, id: FunctionId, signature: Signature, bookmark: Bookmark) {
         let plan = self.plan;
         let surroundings = plan.surroundings(id).into_iter().map(|it| self.listed(it)).collect();
-        let deferred =
-            Deferred { bookmark, surroundings, environments: plan.environments_around(id) };
+        let deferred = Deferred {
+            bookmark,
+            surroundings,
+            environments: plan.environments_around(id),
+            shared_body: Default::default(),
+        };
         budget::count_bytes(size_of_val(&*deferred.surroundings));
         let frame = Frame { id: Some(id), registers: 1, ..Frame::default() };
         self.add_function(signature, frame, Vec::new(), Some(Box::new(deferred)));

@@ -147,6 +147,7 @@ impl<'p> Emitter<'p> {
             interface: None,
             commonjs: CommonJsUse::None,
             notes,
+            is_shared: false,
         })
     }
 

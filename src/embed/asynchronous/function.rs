@@ -2,7 +2,8 @@
 
 use super::mailbox::{HostCall, InFlight, Message, Pending};
 use crate::embed::body::Body;
-use crate::embed::{Context, Function, HostFunction, Reply, Result, Value};
+use crate::embed::function::name_of;
+use crate::embed::{Context, Function, HostFunction, Reply, Result};
 use crate::runtime::Runtime;
 
 /// What a call in flight takes besides its future.
@@ -24,8 +25,8 @@ where
                 pending.settle(rt, reply)
             }) as Message
         });
-        let callee = Value::held_as(rt, "pending host call", call.callee);
-        rt.data::<InFlight>().calls.push(HostCall { future, callee });
+        let function = name_of(rt, call.callee);
+        rt.data::<InFlight>().calls.push(HostCall { future, function });
         Ok(promise)
     })
 }

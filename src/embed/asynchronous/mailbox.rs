@@ -2,8 +2,8 @@
 
 use crate::embed::entry::lift;
 use crate::embed::{Context, Error, Result, Value};
-use crate::heap::Charge;
-use crate::runtime::{Handle, Key, Runtime};
+use crate::heap::{Charge, Data, Freezing, Recipe, recipe, uncopyable};
+use crate::runtime::{Handle, Runtime};
 use futures_util::stream::FuturesUnordered;
 use futures_util::task::AtomicWaker;
 use std::collections::VecDeque;
@@ -42,7 +42,7 @@ impl Mailbox {
 /// A call of an asynchronous host function.
 pub(super) struct HostCall {
     pub future: Pin<Box<dyn Future<Output = Message> + Send>>,
-    pub callee: Value,
+    pub function: Arc<str>,
 }
 
 impl Future for HostCall {
@@ -107,13 +107,21 @@ impl InFlight {
     }
 
     /// The name of a host function whose future has not finished.
-    pub fn unfinished_call(rt: &mut Runtime) -> Option<String> {
-        let callee = rt.data::<InFlight>().calls.iter().next()?.callee.clone();
-        let callee = callee.handle(rt).ok()?;
-        Some(rt.enter(|cx| {
-            let name = cx.object(callee).get_without_script(cx, cx.key(Key::NAME));
-            name.and_then(|name| name.as_string()).map(|it| it.excerpt(cx)).unwrap_or_default()
-        }))
+    pub fn unfinished_call(&self) -> Option<&str> {
+        self.calls.iter().next().map(|call| &*call.function)
+    }
+}
+
+impl Data for InFlight {
+    fn recipe(&self) -> Freezing<Recipe> {
+        match self.unfinished_call() {
+            Some(name) => {
+                uncopyable(format_args!("the pending future of the host function `{name}`"))
+            }
+            None if self.has_promises() => uncopyable("a promise that the host has yet to settle"),
+            None if self.has_message() => uncopyable("a request of an `AsyncContext`"),
+            None => recipe(|_| InFlight::default()),
+        }
     }
 }
 

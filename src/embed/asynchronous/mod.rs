@@ -7,6 +7,7 @@ mod remote;
 mod resolver;
 mod stream;
 
+pub(super) use function::async_body;
 pub(super) use mailbox::InFlight;
 pub use remote::AsyncContext;
 pub use resolver::Resolver;

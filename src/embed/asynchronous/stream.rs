@@ -3,13 +3,11 @@
 use super::AsyncContext;
 use crate::builtins::ASYNC_ITERATOR_PROTOTYPE;
 use crate::embed::entry::lift;
+use crate::embed::iterator::Step;
 use crate::embed::{Context, Error, Reply, Result, Value, Vm};
-use crate::heap::{Attrs, Class};
-use crate::runtime::{Descriptor, Handle, Key, Runtime};
 use futures_channel::oneshot;
 use futures_util::stream::{self, Stream, StreamExt};
 use serde::de::DeserializeOwned;
-use std::marker::PhantomData;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -30,20 +28,10 @@ impl<S: Stream> Relay<S> {
         let from_previous = std::mem::replace(&mut *last, receiver);
         async move {
             let Some(mut stream) = from_previous.await.ok().filter(|_| goes_on) else {
-                return Step(None, PhantomData);
+                return Step::new(None);
             };
-            Step(stream.next().await.inspect(|_| _ = to_next.send(stream)), PhantomData)
+            Step::new(stream.next().await.inspect(|_| _ = to_next.send(stream)))
         }
-    }
-}
-
-/// An item or the end, which a script gets as `{ value, done }`. `R` is the item's [`Reply`] shape.
-struct Step<T, R>(Option<T>, PhantomData<fn() -> R>);
-
-impl<T: Reply<R>, R> Reply<Step<T, R>> for Step<T, R> {
-    fn reply(self, rt: &mut Runtime) -> Result<Handle> {
-        let value = self.0.map(|item| item.reply(rt)).transpose()?;
-        Ok(rt.iterator_result(value.unwrap_or(Handle::UNDEFINED), value.is_none()))
     }
 }
 
@@ -108,18 +96,9 @@ impl Context {
         S: Stream<Item: Reply<R> + Send> + Send + 'static,
     {
         let relay = Arc::new(Relay::new(stream));
-        let mut method = |name, goes_on| {
+        self.iterator_with(&ASYNC_ITERATOR_PROTOTYPE, |vm, name, goes_on| {
             let relay = relay.clone();
-            self.async_function::<_, _, Step<S::Item, R>>(name, move || relay.step::<R>(goes_on))
-        };
-        let methods = (method("next", true)?, method("return", false)?);
-        self.apply(&Value::UNDEFINED, methods, |rt, _, methods| {
-            let prototype = rt.intrinsic(&ASYNC_ITERATOR_PROTOTYPE);
-            let iterator = rt.new_instance(Class::Plain, prototype, &[]);
-            for (key, &method) in [Key::NEXT, Key::RETURN].into_iter().zip(methods) {
-                rt.define(iterator, key, Descriptor::data(method, Attrs::HIDDEN))?;
-            }
-            Ok(iterator)
+            vm.async_function::<_, _, Step<S::Item, R>>(name, move || relay.step::<R>(goes_on))
         })
     }
 }

@@ -56,7 +56,22 @@ impl<'gc> Object<'gc> {
         values: impl ExactSizeIterator<Item = Value<'gc>>,
         spare: usize,
     ) -> Self {
-        assert!(class.has_elements() && properties.len() == shape.slot_count() as usize);
+        assert!(properties.len() == shape.slot_count() as usize);
+        unsafe { Self::around_elements(cx, class, shape, properties, values, spare) }
+    }
+
+    /// # Safety
+    /// The caller initialises the slots that `shape` counts after `properties`.
+    #[inline(always)]
+    unsafe fn around_elements(
+        cx: Ctx<'gc>,
+        class: Class,
+        shape: Shape<'gc>,
+        properties: &[Value<'gc>],
+        values: impl ExactSizeIterator<Item = Value<'gc>>,
+        spare: usize,
+    ) -> Self {
+        assert!(class.has_elements());
         let (count, wanted) = (values.len(), values.len() + spare);
         assert!(wanted <= MAX_DENSE);
         let inline = if wanted <= MAX_INLINE_ELEMENTS { wanted } else { 0 };
@@ -82,6 +97,29 @@ impl<'gc> Object<'gc> {
             fill(object.word(RAW_WORDS).cast(), properties.iter().copied());
             fill(data, values);
         }
+        object
+    }
+
+    /// The count of its dense elements, the room for them, and its length.
+    pub(super) fn extent(self) -> [u32; 3] {
+        let Elements { count, capacity, length, data: _, front: _ } = self.elements();
+        [count, capacity, length].map(Cell::get)
+    }
+
+    /// An array or `arguments` of `count` holes, with no room for properties.
+    ///
+    /// # Safety
+    /// The caller makes room for the slots that `shape` counts, and initialises them.
+    pub(super) unsafe fn with_holes(
+        cx: Ctx<'gc>,
+        shape: Shape<'gc>,
+        (class, flags): (Class, Flags),
+        [count, capacity, length]: [u32; 3],
+    ) -> Self {
+        let (holes, spare) = (std::iter::repeat_n(Value::HOLE, count as usize), capacity - count);
+        let object = unsafe { Self::around_elements(cx, class, shape, &[], holes, spare as usize) };
+        object.flag(flags);
+        object.elements().length.set(length);
         object
     }
 

@@ -13,6 +13,8 @@
 //! and makes none to the object itself.
 #![allow(unsafe_code)]
 
+mod image;
+
 use super::elements::Elements;
 use crate::heap::*;
 use gc_arena::collect::Trace;

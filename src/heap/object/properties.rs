@@ -2,7 +2,7 @@
 //! On an exotic object they see only the private names.
 
 use crate::budget;
-use crate::heap::*;
+use crate::heap::{image, *};
 
 /// An array stays dense across a gap of this many holes.
 const BRIDGED_GAP: usize = 1024;
@@ -22,6 +22,19 @@ impl<'gc> Contents<'gc> for AccessorData<'gc> {
     fn edges<V: Visitor<'gc>>(&self, visitor: &mut V) {
         visitor.field("get", self.get);
         visitor.field("set", self.set);
+    }
+}
+
+impl<'gc> Freeze<'gc> for Accessor<'gc> {
+    type Frozen = [image::Link; 2];
+
+    fn freeze(self, freezer: &mut Freezer<'gc>) -> Freezing<Self::Frozen> {
+        Ok([self.get, self.set].map(|function| freezer.need(function)))
+    }
+
+    fn thaw(functions: &Self::Frozen, thawer: &Thawer<'gc>) -> Self {
+        let [get, set] = functions.map(|function| thawer.value(function));
+        Ref::allocate(thawer.cx, AccessorData { get, set })
     }
 }
 

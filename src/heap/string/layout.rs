@@ -18,6 +18,8 @@
 //! A long copy gives up when its [`budget`] runs out, so nothing may reach a buffer until it is filled.
 #![allow(unsafe_code)]
 
+mod image;
+
 use super::MAX_STRING_LENGTH;
 use crate::budget::{self, LONG, PIECE};
 use crate::heap::{Ctx, GC_HEADER, Marker, Visitor, credit};

@@ -14,6 +14,8 @@ const MAX_UNITS: usize = 64;
 const MAX_GROWTHS: usize = 100;
 const NAMED_AT_LIMIT: usize = 3;
 
+crate::heap::in_image!(Watch: reset);
+
 #[derive(Default)]
 pub struct Watch {
     units: Vec<Arc<Unit>>,

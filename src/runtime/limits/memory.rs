@@ -33,6 +33,10 @@ impl Runtime {
         }
     }
 
+    pub fn max_memory(&self) -> usize {
+        self.limits.max_memory
+    }
+
     pub fn set_max_memory(&mut self, bytes: usize) {
         (self.limits.max_memory, self.limits.has_grace) = (bytes, false);
         self.heap.set_limit(bytes);
@@ -40,12 +44,21 @@ impl Runtime {
 
     /// A full collection, which nothing cuts short.
     pub fn collect(&mut self) {
+        self.prepare_to_collect();
         self.timed(|rt| rt.heap.collect(None));
     }
 
     /// A full collection on a script's behalf.
     pub fn try_collect(&mut self) -> Result<()> {
+        self.prepare_to_collect();
         self.collect_in_time(Heap::collect)
+    }
+
+    /// Lets a full collection see all that the host has let go of, even if a cycle is under way.
+    fn prepare_to_collect(&mut self) {
+        if let Some(prepare) = self.before_collection.filter(|_| self.heap.is_in_cycle()) {
+            prepare(self);
+        }
     }
 
     /// Does the collector's `work`, which a timeout or an interrupt cuts short.
@@ -53,6 +66,9 @@ impl Runtime {
         &mut self,
         work: fn(&mut Heap, Option<&dyn Fn() -> bool>),
     ) -> Result<()> {
+        if self.enter(|cx| cx.meter.is_past_limit()) {
+            self.prepare_to_collect();
+        }
         let (deadline, interrupt) = (self.limits.deadline, self.limits.interrupt.clone());
         let is_cut = Cell::new(false);
         let goes_on = || {
@@ -68,6 +84,9 @@ impl Runtime {
     pub fn timed(&mut self, work: impl FnOnce(&mut Self)) {
         let start = self.host.real_time();
         self.release_dropped();
+        if let Some(prepare) = self.before_collection.filter(|_| !self.heap.is_in_cycle()) {
+            prepare(self);
+        }
         work(self);
         let (time, pauses) = (self.host.real_time() - start, &mut self.limits.pauses);
         let bits = (u128::BITS - time.as_millis().leading_zeros()) as usize;

@@ -65,9 +65,7 @@ impl Runtime {
         if let Some(known) = known.filter(|&it| !self.is_commonjs_facade(it)) {
             return self.require_es_module(known);
         }
-        let text =
-            self.ask_loader(Asker::Require, specifier, |it| it.load(name, ModuleKind::JavaScript))?;
-        let unit = self.compile_loaded(Asker::Require, name, text)?;
+        let unit = self.load_unit(Asker::Require, specifier, name)?;
         if unit.commonjs != CommonJsUse::Wrapped {
             return self.add_module(unit).and_then(|module| self.require_es_module(module));
         }

@@ -39,12 +39,12 @@ impl Runtime {
         if let Some(known) = self.registered_module(&name, kind) {
             return Ok(known);
         }
-        let text = self.ask_loader(Asker::Import, specifier, |it| it.load(&name, kind))?;
         if kind == ModuleKind::Json {
+            let text = self.ask_loader(Asker::Import, specifier, |it| it.load(&name, kind))?;
             let value = self.parse_json_file(&name, &text)?;
             return self.add_synthetic_module(&name, kind, &[("default", value)]);
         }
-        let unit = self.compile_loaded(Asker::Import, &name, text)?;
+        let unit = self.load_unit(Asker::Import, specifier, &name)?;
         self.add_compiled_module(unit)
     }
 
@@ -57,6 +57,9 @@ impl Runtime {
     }
 
     pub fn resolve_name(&mut self, asker: Asker, specifier: &str, from: &str) -> Result<String> {
+        if let Some(name) = self.provided_name(specifier, from) {
+            return Ok(name);
+        }
         self.ask_loader(asker, specifier, |loader| match asker {
             Asker::Import => loader.resolve(specifier, from),
             Asker::Require => loader.resolve_require(specifier, from),
@@ -89,7 +92,7 @@ impl Runtime {
         self.compile(source, |source, settings| reading.compile(source, settings))
     }
 
-    fn declared_reading(&self, name: &str) -> Option<Reading> {
+    pub fn declared_reading(&self, name: &str) -> Option<Reading> {
         match self.format_of(name) {
             ModuleFormat::Module => Some(Reading::Module),
             ModuleFormat::CommonJs => Some(Reading::CommonJs),

@@ -12,6 +12,7 @@ mod link;
 mod load;
 mod loader;
 mod namespace;
+mod provided;
 mod record;
 mod registry;
 
@@ -29,6 +30,7 @@ use record::{Part, Status};
 #[derive(Clone, Default)]
 pub struct Modules {
     pub loader: Option<SharedLoader>,
+    provided: Option<provided::Provided>,
     /// Made for the first module.
     registry: Option<Anchor>,
     /// Numbers the events of all evaluations.

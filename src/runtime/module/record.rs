@@ -81,7 +81,8 @@ impl Runtime {
     /// Adds a compiled module under the name of its source, in place of any other of that name.
     pub fn add_module(&mut self, unit: Arc<Unit>) -> Result<Module> {
         let interface = unit.interface.clone().expect("the unit is a module");
-        let code_bytes = unit.allocated_bytes() + unit.source.allocated_bytes();
+        let code_bytes =
+            if unit.is_shared { 0 } else { unit.allocated_bytes() + unit.source.allocated_bytes() };
         self.reserve(code_bytes + interface.variables.len() * VARIABLE_BYTES)?;
         let module = self.new_module(&unit.source.name, Status::Unlinked);
         let (program, cells) = self.enter(|cx| {

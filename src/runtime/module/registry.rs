@@ -63,6 +63,7 @@ impl Runtime {
             let table = self.table_for(kind);
             was_known |= self.remove_table_entry(table, self.string(name));
         }
+        self.forget_provided(name);
         self.modules.loader.iter().for_each(|loader| loader.lock().forget(name));
         Ok(was_known)
     }

@@ -35,6 +35,8 @@ pub struct TraceFrame {
     code: Option<(Arc<Unit>, FunctionId, u32)>,
 }
 
+crate::heap::in_image!(TraceFrame: cloned);
+
 /// It displays as a line of `error.stack` does, after "at ".
 #[derive(Clone, Debug)]
 pub struct BuiltinCall {
