@@ -5,6 +5,9 @@ use std::{env, fs, io, path::PathBuf};
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     choose_dispatch();
+    if !setting("CARGO_CFG_SANITIZE").is_empty() {
+        println!("cargo::rustc-cfg=sanitized");
+    }
     write_emoji()
 }
 

@@ -101,6 +101,10 @@ struct ReplGuide;
 #[doc = include_str!("../docs/stress.md")]
 struct StressGuide;
 
+#[cfg(all(doctest, feature = "inspector"))]
+#[doc = include_str!("../docs/debugger.md")]
+struct DebuggerGuide;
+
 #[cfg(all(doctest, feature = "testing"))]
 #[doc = include_str!("../docs/fuzzing.md")]
 struct FuzzingGuide;

@@ -5,7 +5,16 @@ var gate = null, openGate = null;
 function spent() { return --calls < 0; }
 function zero() { return 0; }
 function* idle() {}
+var links = new WeakMap();
+// Its link is an ephemeron, which lasts exactly as long as a property would.
+function WeaklyLinked(run) {
+  this.id = items.push(new WeakRef(this));
+  this.link = this;
+  this.run = run;
+}
+WeaklyLinked.prototype = { get link() { return links.get(this); }, set link(to) { links.set(this, to); } };
 function newItem(run) {
+  if (items.length % 2) return new WeaklyLinked(run);
   const item = { id: items.length + 1, link: null, run };
   items.push(new WeakRef(item));
   return item.link = item;

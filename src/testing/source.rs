@@ -47,15 +47,15 @@ impl SourceCase {
     }
 
     /// Checks that the program keeps to its memory limit, leaves the VM usable, and does what it does
-    /// under the default settings. Gives the error that it ended with, which is no fault.
+    /// under the default settings with no fast paths. Gives the error that it ended with, which is no fault.
     pub fn check(&self) -> Result<Option<Error>, Mismatch> {
-        let run = self.run(self.setting, self.deferral)?;
+        let run = self.run(self.setting, self.deferral, true)?;
         let thrown = run.error.as_ref().and_then(Error::exception);
         if thrown.is_some_and(|it| it.name == "SyntaxError" && it.frames.is_empty()) {
             return Ok(run.error);
         }
         let usual = Setting { policy: Policy::Auto, schedule: Schedule::Paced };
-        let usual = self.run(usual, Deferral::default())?;
+        let usual = self.run(usual, Deferral::default(), false)?;
         match usual.transcript.compare(&run.transcript, self.setting, false) {
             Some(difference) if !difference.is_explained => {
                 Err(Mismatch::Unrepeatable { usual: difference.expected, found: difference.found })
@@ -64,9 +64,9 @@ impl SourceCase {
         }
     }
 
-    fn run(&self, setting: Setting, deferral: Deferral) -> Result<Run, Mismatch> {
+    fn run(&self, setting: Setting, deferral: Deferral, fast_paths: bool) -> Result<Run, Mismatch> {
         let builder = Builder::default().closures(setting.policy).gc_schedule(setting.schedule);
-        let builder = builder.defer(deferral).seed(0);
+        let builder = builder.defer(deferral).fast_paths(fast_paths).seed(0);
         let builder = builder.max_memory(self.max_memory).fuel(FUEL).shell_globals();
         let (run, mut vm) = Run::in_vm(builder, &mut |vm| self.execute(vm), None);
         vm.collect()?;

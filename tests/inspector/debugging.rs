@@ -99,6 +99,14 @@ fn an_imported_module_takes_a_breakpoint_before_it_runs() {
 }
 
 #[test]
+fn a_source_map_is_named_to_the_client() {
+    let target = Target::start(&[("main.js", "void 0;\n//# sourceMappingURL=main.js.map")], &[]);
+    let mut client = target.connect();
+    client.go("Runtime.runIfWaitingForDebugger");
+    assert_eq!(client.event("Debugger.scriptParsed")["sourceMapURL"], "main.js.map");
+}
+
+#[test]
 fn an_uncaught_exception_pauses_and_is_reported() {
     let source =
         "try { throw 1; } catch {}\n(function (why) {\nthrow new RangeError(why); })('far');";

@@ -23,6 +23,8 @@ mod stress;
 use options::{Cli, Command};
 use std::process::ExitCode;
 
+// A sanitizer sees only what the system's allocator gives out.
+#[cfg(not(sanitized))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -105,7 +105,7 @@ pub const RULES: &[Rule] = &[
         "{ let count = @n; const g = () => ++count; g(); @S if (i === @t) f1 = mark(g); y = count; }",
         "{ const it = (function* () { try { x = yield @n; @S yield y; } finally { y++; } })(); y = it.next().value; it.@g(i); }",
         "(async () => { @S y = await @n; note(x, y); })().catch(note);",
-        "@a.forEach((z, j) => { @S });", "a.push(@n); x = a.pop();", "map.set(@i, @n);", "weak.set(@o, mark({ x: i }));",
+        "@a.forEach((z, j) => { @S });", "a.push(@n); x = a.pop();", "map.set(@i, @n);", "map.set(9, mark([x]));", "weak.set(@o, mark({ x: i }));",
         "kept = mark({ x: @n });", "o.link = mark({ x: i, link: kept });", "kept = (held => () => held)(mark([x]));",
         "if (i === @t) { const held = take(); y += held?.x ?? 0; gc(); census(); }",
         "if (i === @t) { const held = take(); gc(); census(); note(held); }",
