@@ -44,7 +44,12 @@ fn build(cargo: &mut Command) -> Result<impl Fn(&str) -> Result<PathBuf> + use<>
 /// Parts of `cargo test`, those likely to fail soonest first.
 pub fn tests(copy: &Path) -> Result<Vec<Check>> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(copy).args(["test", "--no-run", "--no-default-features", "--features=cli"]);
+    cargo.current_dir(copy).args([
+        "test",
+        "--no-run",
+        "--no-default-features",
+        "--features=cli,jit",
+    ]);
     let program = build(cargo.args(["--test=properties", "--test=scripts", "--test=embed"]))?;
     let check = |target: &str, filter: &str, seeds| {
         let arguments = vec!["--nocapture".to_owned(), filter.to_owned()];

@@ -54,6 +54,10 @@ pub const FAULTS: &[Fault] = &[
     fault("deferral/write-not-reported", "compile/js/analysis/deferred.rs", "if «is_written» { self.resolve(", "false"),
     fault("deferral/environments-forgotten", "scope/surroundings.rs", "«outer.map_or(0, |outer| self[outer].environment_depth)»", "0"),
 
+    fault("native/no-barrier", "jit/build/state.rs", "if «self.types(tagged).meets(Types::POINTER)» { self.effect(Op::Barrier", "false"),
+    fault("native/nothing-watched", "jit/dependencies.rs", "«self.watched.borrow_mut().insert(object.address())»", "false"),
+    fault("native/fuel-unpaid-at-an-exit", "jit/exit.rs", "spend(«self.unpaid as usize»)", "0"),
+
     fault("accounting/cell-not-credited", "heap/variable.rs", "«credit(CELL_BYTES)»", "()"),
     fault("accounting/environment-not-credited", "heap/variable.rs", "«credit(self.buffer_bytes())»", "()"),
     fault("accounting/buffer-not-credited", "heap/object/layout.rs", "«credit(capacity * size_of::<Value>())»", "()"),

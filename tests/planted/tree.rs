@@ -43,6 +43,7 @@ fn planted(path: &Path, mut source: String) -> Result<String> {
         source.replace_range(range, &choice);
     }
     if path == Path::new("src/lib.rs") {
+        source.insert_str(0, "#![allow(unused_parens)]\n");
         source += &format!(
             "fn is_planted(index: usize) -> bool {{
                 static ON: std::sync::LazyLock<Option<usize>> =
