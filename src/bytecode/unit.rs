@@ -74,6 +74,18 @@ pub struct EvalSite {
     pub in_field_initializer: bool,
 }
 
+impl EvalSite {
+    /// Whether one is a copy of the other, so that code compiles the same for both.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (self.strict, self.in_field_initializer) == (other.strict, other.in_field_initializer)
+            && self
+                .environments
+                .iter()
+                .map(Arc::as_ptr)
+                .eq(other.environments.iter().map(Arc::as_ptr))
+    }
+}
+
 /// A language that the VM runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {

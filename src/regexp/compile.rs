@@ -84,7 +84,8 @@ impl Compiler<'_> {
             }
             _ => None,
         };
-        let at_start = summaries.of(tree.root()).guard(Guard::ALL);
+        let whole = summaries.of(tree.root());
+        let at_start = whole.guard(Guard::ALL);
         let later = summaries.guard_past_start(tree, tree.root(), Guard::ALL);
         Program {
             prefilter: Prefilter::new(at_start, later, prefix),
@@ -96,6 +97,7 @@ impl Compiler<'_> {
             literals,
             is_unicode,
             leading_run,
+            furthest_from_end: if whole.reaches_end { whole.longest } else { UNBOUNDED },
         }
     }
 

@@ -30,6 +30,8 @@ pub struct Program {
     /// The class of an unbounded run that opens the pattern. If a match fails from one place in
     /// such a run, it fails from every later one.
     pub leading_run: Option<ClassId>,
+    /// No match starts further than this from the end of the subject, as with `/\.js$/`.
+    pub furthest_from_end: u32,
 }
 
 #[derive(Clone, Copy)]

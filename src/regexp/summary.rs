@@ -2,7 +2,7 @@
 
 use super::char_set::CharSet;
 use super::guard::Guard;
-use super::tree::{Assertion, Node, NodeId, Tree};
+use super::tree::{Assertion, Node, NodeId, Repeat, Tree, UNBOUNDED};
 use crate::{budget, native_stack};
 
 #[derive(Clone, Copy)]
@@ -15,6 +15,10 @@ pub struct Summary {
     has_group: bool,
     /// Whether it may match and leave one of its groups unset.
     pub has_optional_group: bool,
+    /// The most units that it can consume, or `UNBOUNDED`.
+    pub longest: u32,
+    /// Whether it can match only up to the end of the subject.
+    pub reaches_end: bool,
 }
 
 impl Summary {
@@ -24,10 +28,13 @@ impl Summary {
         may_be_empty: true,
         has_group: false,
         has_optional_group: false,
+        longest: 0,
+        reaches_end: false,
     };
 
     fn consuming(first: Guard) -> Summary {
-        Summary { first, defers: false, may_be_empty: false, ..Summary::EMPTY }
+        let longest = if first.admits_wide() { 2 } else { 1 };
+        Summary { first, longest, defers: false, may_be_empty: false, ..Summary::EMPTY }
     }
 
     fn peeking(first: Guard) -> Summary {
@@ -41,6 +48,8 @@ impl Summary {
             may_be_empty: self.may_be_empty && next.may_be_empty,
             has_group: self.has_group || next.has_group,
             has_optional_group: self.has_optional_group || next.has_optional_group,
+            longest: self.longest.saturating_add(next.longest),
+            reaches_end: self.reaches_end || next.reaches_end,
         }
     }
 
@@ -52,6 +61,8 @@ impl Summary {
             may_be_empty: self.may_be_empty || other.may_be_empty,
             has_group,
             has_optional_group: has_group,
+            longest: self.longest.max(other.longest),
+            reaches_end: self.reaches_end && other.reaches_end,
         }
     }
 
@@ -82,27 +93,35 @@ impl Summaries {
         match node {
             Node::Char(character) => Summary::consuming(Guard::of_char(character)),
             Node::Set(set) => Summary::consuming(Guard::of_set(&tree.sets[set as usize])),
-            Node::Assert(Assertion::End) => Summary::peeking(Guard::AT_END),
+            Node::Assert(Assertion::End) => {
+                Summary { reaches_end: true, ..Summary::peeking(Guard::AT_END) }
+            }
             Node::Assert(Assertion::LineEnd) => {
                 Summary::peeking(Guard::AT_END | Guard::of_set(&CharSet::line_terminators()))
             }
             Node::Assert(_) => Summary::EMPTY,
-            Node::Reference(..) | Node::NamedReference(..) => Summary::peeking(Guard::ALL),
+            Node::Reference(..) | Node::NamedReference(..) => {
+                Summary { longest: UNBOUNDED, ..Summary::peeking(Guard::ALL) }
+            }
             Node::Sequence(list) => children(list).fold(Summary::EMPTY, Summary::then),
             Node::Alternation(list) => {
-                children(list).fold(Summary::consuming(Guard::NONE), Summary::or)
+                let nothing = Summary { reaches_end: true, ..Summary::consuming(Guard::NONE) };
+                children(list).fold(nothing, Summary::or)
             }
             Node::Capture { body, .. } => Summary { has_group: true, ..*self.of(body) },
             Node::Look { is_behind, is_negative, body } => {
-                let body = *self.of(body);
+                let body = Summary { longest: 0, reaches_end: false, ..*self.of(body) };
                 if is_behind || is_negative || body.defers {
                     Summary { first: Guard::NONE, defers: true, may_be_empty: true, ..body }
                 } else {
                     Summary { may_be_empty: true, ..body }
                 }
             }
-            Node::Repeat(repeat) if repeat.min == 0 => self.of(repeat.body).or(Summary::EMPTY),
-            Node::Repeat(repeat) => *self.of(repeat.body),
+            Node::Repeat(Repeat { body, min, max, .. }) => {
+                let once = *self.of(body);
+                let all = Summary { longest: once.longest.saturating_mul(max), ..once };
+                if min == 0 { all.or(Summary::EMPTY) } else { all }
+            }
         }
     }
 

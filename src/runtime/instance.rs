@@ -53,6 +53,13 @@ impl Runtime {
         })
     }
 
+    /// The same, and pays for what it copies.
+    #[inline]
+    pub fn cut(&mut self, string: Handle, range: std::ops::Range<usize>) -> Result<Handle> {
+        self.spend(self.enter(|cx| cx.string(string).bytes_to_cut(range.len())) / 64)?;
+        self.substring(string, range)
+    }
+
     /// Counts a builtin's working space, until the present scope has ended and a collection has run.
     #[inline]
     pub fn count_in_scope(&mut self, bytes: usize) -> Result<()> {

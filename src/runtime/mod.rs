@@ -12,6 +12,7 @@ mod descriptor;
 mod dispose;
 mod driver;
 mod error;
+mod eval;
 mod event;
 mod execute;
 mod host;
@@ -31,6 +32,7 @@ mod prepare;
 mod promise;
 mod property;
 mod proxy;
+mod recent;
 mod reflect;
 mod scope;
 mod script;
@@ -96,6 +98,7 @@ pub struct Runtime {
     pub throw_site: Option<TraceFrame>,
     /// The calls that were under way when a limit was hit.
     pub stop_frames: Vec<TraceFrame>,
+    recent: recent::Recent,
     data: Vec<(TypeId, Box<dyn Data>)>,
 }
 
@@ -119,6 +122,7 @@ impl Runtime {
             native: native::Native::default(),
             throw_site: None,
             stop_frames: Vec::new(),
+            recent: Default::default(),
             data: Vec::new(),
         }
     }

@@ -1,14 +1,14 @@
 //! Compiling and running source text.
 
 use super::{Abort, Event, Handle, Result, Runtime, TraceFrame};
-use crate::bytecode::{EvalSite, FunctionKind, Unit};
+use crate::bytecode::Unit;
 use crate::compile::{self, Settings};
 use crate::heap::{Object, Program};
 use crate::syntax::{Source, SyntaxError};
 use std::sync::Arc;
 
 /// What each byte of source needs, as text and as names. The rest is reported to the budget.
-const COMPILE_BYTES: usize = 6;
+pub(super) const COMPILE_BYTES: usize = 6;
 const STEPS_PER_FUEL: u64 = 8;
 /// Setting the compiler up, and linking what it gives.
 const FUEL_TO_START: usize = 16;
@@ -85,43 +85,5 @@ impl Runtime {
     pub fn run_unit(&mut self, unit: Arc<Unit>, captures: &[Handle]) -> Result<Handle> {
         self.notify(Event::Running(&unit));
         self.call(self.load(unit, captures), self.global_object(), &[])
-    }
-
-    /// `eval(code)`. A direct call gives its scope, and the environment that holds the variables.
-    pub fn eval(&mut self, code: Handle, scope: Option<(&EvalSite, Handle)>) -> Result<Handle> {
-        if !code.is_string() {
-            return Ok(code);
-        }
-        self.flatten(code)?;
-        self.reserve(self.string_length(code).saturating_mul(COMPILE_BYTES))?;
-        let source = self.with_units(code, |units| Source::from_units("<eval>", units));
-        let (site, env) = scope.unzip();
-        let unit =
-            self.compile(source, |source, settings| compile::js::eval(source, settings, site))?;
-        self.run_dynamic(unit, env.as_slice())
-    }
-
-    /// `new Function(parameters, body)` and its relatives, from two flat strings.
-    pub fn dynamic_function(
-        &mut self,
-        kind: FunctionKind,
-        parameters: Handle,
-        body: Handle,
-    ) -> Result<Handle> {
-        self.prepare_to_compile(self.string_length(parameters) + self.string_length(body))?;
-        let compile = |rt: &Self| {
-            rt.enter(|cx| {
-                compile::js::dynamic_function(
-                    kind,
-                    cx.units(parameters),
-                    cx.units(body),
-                    rt.settings,
-                )
-            })
-        };
-        match self.run_compiler(compile)? {
-            Ok(unit) => self.run_dynamic(Arc::new(unit), &[]),
-            Err(error) => Err(self.syntax_error(error.message)),
-        }
     }
 }

@@ -117,6 +117,20 @@ impl TextBuilder {
         })
     }
 
+    /// Ends with a part of a flat string. If that is all there is, it may be shared and not copied.
+    pub fn finish_with_part(
+        mut self,
+        rt: &mut Runtime,
+        string: Handle,
+        range: Range<usize>,
+    ) -> Result<Handle> {
+        if self.text.is_empty() {
+            return rt.cut(string, range);
+        }
+        self.push_part(rt, string, range)?;
+        Ok(self.finish(rt))
+    }
+
     pub fn finish(self, rt: &Runtime) -> Handle {
         drop(self.charge);
         rt.enter(|cx| cx.root(Str::from_text(cx, self.text)))

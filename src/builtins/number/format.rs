@@ -171,7 +171,32 @@ pub fn to_precision(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 fn fixed(cx: Ctx<'_>, number: f64, places: u8) -> Str<'_> {
     cx.meter.spend(usize::from(places) / 32);
-    Str::from_utf8(cx, ryu_js::Buffer::new().format_to_fixed(number, places))
+    let Some(scaled) = scaled(number.abs(), places) else {
+        return Str::from_utf8(cx, ryu_js::Buffer::new().format_to_fixed(number, places));
+    };
+    let (mut rest, mut text, mut start) = (scaled, [b'-'; 24], 24);
+    for place in 0.. {
+        if place == places && places > 0 {
+            start -= 1;
+            text[start] = b'.';
+        }
+        start -= 1;
+        (text[start], rest) = (b'0' + (rest % 10) as u8, rest / 10);
+        if rest == 0 && place >= places {
+            break;
+        }
+    }
+    Str::new(cx, Units::Latin1(&text[start - usize::from(number < 0.0)..]))
+}
+
+/// The exact value of `magnitude` times ten to the `places`, rounded half up, if that is easy.
+fn scaled(magnitude: f64, places: u8) -> Option<u64> {
+    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+    let bits = magnitude.to_bits();
+    let mantissa = bits & ((1 << FRACTION_BITS) - 1) | 1 << FRACTION_BITS;
+    let shift = (1023 + FRACTION_BITS).checked_sub((bits >> FRACTION_BITS) as u32 + 1)?;
+    let product = u128::from(mantissa) * u128::from(10u64.checked_pow(places.into())?);
+    u64::try_from((product.checked_shr(shift).unwrap_or(0) + 1) >> 1).ok()
 }
 
 pub fn to_fixed(rt: &mut Runtime, call: Call) -> Result<Handle> {

@@ -5,7 +5,7 @@ use super::state::{STEPS_PER_FUEL, Shared, instance_shape};
 use crate::heap::*;
 use crate::regexp::{Flags, Regex};
 use crate::runtime::{Call, Result, Runtime};
-use crate::text::Units;
+use crate::text::{Text, Units};
 use std::sync::Arc;
 
 pub const SOURCE: usize = 0;
@@ -18,6 +18,8 @@ pub const LAST_INDEX: u32 = 0;
 
 /// What compiling needs for a moment, for each unit of the pattern.
 const SCRATCH_BYTES: usize = 128;
+/// A longer pattern is compiled again once no regexp holds it.
+const MAX_REMEMBERED_UNITS: usize = 16 << 10;
 
 /// A new regexp. Both arguments are converted to strings, `undefined` to the empty one.
 pub fn create(rt: &mut Runtime, source: Handle, flags: Handle) -> Result<Handle> {
@@ -90,6 +92,14 @@ fn compile_pattern(rt: &mut Runtime, source: Handle, letters: Handle) -> Result<
         let letters = excerpt(rt, letters);
         return Err(rt.syntax_error(format_args!("Invalid regular expression flags '{letters}'")));
     };
+    let hash = (rt.string_length(source) <= MAX_REMEMBERED_UNITS)
+        .then(|| rt.enter(|cx| cx.string(source).hash(cx) ^ cx.string(letters).hash(cx) << 1));
+    if let Some(known) = hash.and_then(|hash| rt.recall::<(Text, Arc<Regex>)>(hash))
+        && known.1.flags() == flags
+        && rt.with_units(source, |source| source == known.0.units())
+    {
+        return hold(rt, known.1.clone());
+    }
     rt.reserve(rt.string_length(source).min(1 << 20) * SCRATCH_BYTES)?;
     let (compiled, steps) =
         rt.bounded(u64::MAX, |rt| rt.with_units(source, |pattern| Regex::new(pattern, flags)))?;
@@ -101,9 +111,19 @@ fn compile_pattern(rt: &mut Runtime, source: Handle, letters: Handle) -> Result<
         let source = excerpt(rt, source);
         rt.syntax_error(format_args!("Invalid regular expression: /{source}/{flags}: {error}"))
     })?;
+    let regex = Arc::new(regex);
+    if let Some(hash) = hash {
+        let text: Text = rt.with_units(source, |source| source.into());
+        let bytes = text.allocated_bytes() + regex.allocated_bytes();
+        rt.remember(hash, Arc::new((text, regex.clone())), bytes);
+    }
+    hold(rt, regex)
+}
+
+fn hold(rt: &mut Runtime, regex: Arc<Regex>) -> Result<Handle> {
     let bytes = regex.allocated_bytes();
     rt.reserve(bytes)?;
-    Ok(rt.new_opaque(Arc::new(regex), bytes))
+    Ok(rt.new_opaque(regex, bytes))
 }
 
 /// The contents of a `COMPILED` slot.

@@ -40,7 +40,7 @@ impl Replacer {
         for group in 0..=found.capture_count {
             args.push(match (found.capture)(group) {
                 Capture::Missing => Handle::UNDEFINED,
-                Capture::Range(span) => super::search::cut(rt, found.subject, span)?,
+                Capture::Range(span) => rt.cut(found.subject, span)?,
                 Capture::String(text) => text,
             });
         }
@@ -57,6 +57,7 @@ fn replace_directly(
     subject: Handle,
     replacer: &mut Replacer,
 ) -> Result<Handle> {
+    let deletes = matches!(replacer, Replacer::Template(template) if template.is_empty(rt));
     let is_global = flags_of(rt, regexp).global();
     let first = if is_global {
         set_last_index(rt, regexp, 0)?;
@@ -66,6 +67,10 @@ fn replace_directly(
         Search::once(rt, regexp, subject)?
     };
     let Some(mut search) = first else { return Ok(subject) };
+    let found = search.captures().whole();
+    if deletes && !is_global && found.end == search.length {
+        return rt.cut(subject, 0..found.start);
+    }
     // A callback must find the last match in `RegExp.$1`, so all are sought before it first runs.
     let mut listed = match replacer {
         Replacer::Function(_) if is_global => Some(search.list_rest(rt)?),
@@ -94,8 +99,7 @@ fn replace_directly(
             break;
         }
     }
-    out.push_part(rt, subject, copied..search.length)?;
-    Ok(out.finish(rt))
+    out.finish_with_part(rt, subject, copied..search.length)
 }
 
 fn replace_by_exec(

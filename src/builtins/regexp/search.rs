@@ -175,19 +175,13 @@ impl Search {
     /// What a group matched, or `undefined`.
     #[inline]
     pub fn text(&self, rt: &mut Runtime, group: usize) -> Result<Handle> {
-        self.captures().get(group).map_or(Ok(Handle::UNDEFINED), |span| cut(rt, self.subject, span))
+        self.captures().get(group).map_or(Ok(Handle::UNDEFINED), |span| rt.cut(self.subject, span))
     }
 
     /// The start of the character after the one at `index`.
     pub fn after(&self, rt: &Runtime, index: usize) -> usize {
         advance(rt, self.subject, index as u64, self.flags.either_unicode()) as usize
     }
-}
-
-/// A part of a flat string, paid for.
-pub fn cut(rt: &mut Runtime, subject: Handle, span: Range<usize>) -> Result<Handle> {
-    rt.spend(span.len() / 64)?;
-    rt.substring(subject, span)
 }
 
 /// The start of the character after the one at `index`, which may lie past the end.

@@ -5,7 +5,7 @@ use super::exec::{call_exec, receiver_and_subject};
 use super::instance::{
     copies_plainly, flags_property, has_letter, has_unicode_letter, last_index, set_last_index,
 };
-use super::search::{Search, Start, advance, cut};
+use super::search::{Search, Start, advance};
 use crate::runtime::{Call, Handle, Result, Runtime};
 use std::ops::Range;
 
@@ -99,7 +99,7 @@ impl Pieces {
 
     fn end_piece(&mut self, rt: &mut Runtime, separator: Range<usize>) -> Result<()> {
         let (subject, start) = (self.subject, std::mem::replace(&mut self.start, separator.end));
-        self.push(rt, |rt| cut(rt, subject, start..separator.start))
+        self.push(rt, |rt| rt.cut(subject, start..separator.start))
     }
 
     /// Does nothing once the limit is reached.

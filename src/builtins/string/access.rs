@@ -77,7 +77,7 @@ pub fn substr(len: usize, start: i64, count: i64) -> Range<usize> {
 pub fn cut(rt: &mut Runtime, call: Call, part: Cut) -> Result<Handle> {
     let string = this_string(rt, &call)?;
     let (first, second) = (integer(rt, call.arg(0), 0)?, integer(rt, call.arg(1), i64::MAX)?);
-    take(rt, string, part(rt.string_length(string), first, second))
+    rt.cut(string, part(rt.string_length(string), first, second))
 }
 
 #[inline(always)]
@@ -89,16 +89,6 @@ pub fn cut_leaf<'gc>(
 ) -> Option<Value<'gc>> {
     let (first, second) = (integer_leaf(args, 0, 0)?, integer_leaf(args, 1, i64::MAX)?);
     take_leaf(cx, this, part(readable(cx, this)?.len(), first, second))
-}
-
-/// A part of a flat string, with its copying paid for.
-#[inline]
-pub fn take(rt: &mut Runtime, string: Handle, range: Range<usize>) -> Result<Handle> {
-    let (part, fuel) = rt.enter(|cx| {
-        let fuel = cx.string(string).bytes_to_cut(range.len()) / 64;
-        (take_leaf(cx, cx.value(string), range.clone()).map(|part| cx.root(part)), fuel)
-    });
-    part.map_or_else(|| rt.spend(fuel).and_then(|()| rt.substring(string, range)), Ok)
 }
 
 #[inline]
@@ -130,7 +120,7 @@ pub fn trim<const START: bool, const END: bool>(rt: &mut Runtime, call: Call) ->
         range = rt.with_units(string, |all| trim_some(all, range, START, END));
         rt.spend((before - range.len()) / 16)?;
         if before - range.len() < CHUNK {
-            return take(rt, string, range);
+            return rt.cut(string, range);
         }
     }
 }

@@ -1,6 +1,5 @@
 //! The methods that take a pattern. An object does the work itself, through a well-known symbol.
 
-use super::access::take;
 use super::search::find;
 use super::substitution::{Capture, Match, Template};
 use super::{readable, require_this, this_string};
@@ -96,8 +95,7 @@ pub fn replace(rt: &mut Runtime, call: Call, all: bool) -> Result<Handle> {
         let Some(next) = next else { break };
         position = next;
     }
-    out.push_part(rt, subject, copied..len)?;
-    Ok(out.finish(rt))
+    out.finish_with_part(rt, subject, copied..len)
 }
 
 pub fn split(rt: &mut Runtime, call: Call) -> Result<Handle> {
@@ -118,7 +116,7 @@ pub fn split(rt: &mut Runtime, call: Call) -> Result<Handle> {
             _ if gap == 0 || start > len => break,
             _ => find(rt, subject, separator, start)?.unwrap_or(len),
         };
-        rt.turn(|rt| take(rt, subject, start..end).and_then(|piece| rt.push(pieces, piece)))?;
+        rt.turn(|rt| rt.cut(subject, start..end).and_then(|piece| rt.push(pieces, piece)))?;
         start = end + gap;
     }
     Ok(pieces)

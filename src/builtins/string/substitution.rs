@@ -52,6 +52,10 @@ impl Template {
         Template { source, parts: SmallVec::new(), parsed_for: None, charge: Charge::default() }
     }
 
+    pub fn is_empty(&self, rt: &Runtime) -> bool {
+        rt.string_length(self.source) == 0
+    }
+
     /// Appends the replacement for `found`. It runs script only to read from `found.groups`.
     pub fn expand(&mut self, rt: &mut Runtime, out: &mut TextBuilder, found: &Match) -> Result<()> {
         let groups = (found.capture_count, !found.groups.is_undefined());

@@ -13,7 +13,8 @@
 //! ```
 //!
 //! `s += x` in a loop turns the rope into a slice of a hidden *growable* string. While a slice ends
-//! where that string does, the next append writes in place.
+//! where that string does, the next append writes in place. `s = x + s` does the same with one whose
+//! units lie at the end of its buffer, and whose `data` therefore moves: no script can read that one.
 //!
 //! A long copy gives up when its [`budget`] runs out, so nothing may reach a buffer until it is filled.
 #![allow(unsafe_code)]
@@ -35,18 +36,35 @@ use std::{ptr, slice};
 const WIDE: u32 = 1;
 const INTERNED: u32 = 2;
 const GROWABLE: u32 = 4;
+/// The spare room of an `Owned` string lies before its units.
+const ROOM_BEFORE: u32 = 1 << 5;
 const FORM: u32 = 3 << 3;
 const INLINE: u32 = 0 << 3;
 const OWNED: u32 = 1 << 3;
 const SLICE: u32 = 2 << 3;
 const ROPE: u32 = 3 << 3;
-/// Above the flags lies the hash of a flat string, or the number of appends in a rope.
+/// Above the flags lies the hash of a flat string, or the depth of a rope.
 const FLAG_BITS: u32 = 8;
 
 const MAX_INLINE_BYTES: usize = 128;
 /// Two flat strings are copied, not roped, up to this size.
 const MAX_COPIED_BYTES: usize = 48;
-const MAX_APPENDED_IN_PLACE: usize = 256;
+const MAX_JOINED_IN_PLACE: usize = 256;
+
+/// Where a string grows. Its value is the flag of a buffer with room there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
+enum End {
+    Back = 0,
+    Front = ROOM_BEFORE,
+}
+
+impl End {
+    /// Where `len` units lie in a buffer with room at this end.
+    fn place(self, (buffer, capacity): (*mut u8, usize), len: usize, wide: u32) -> *mut u8 {
+        buffer.wrapping_add(if self == End::Front { (capacity - len) << wide } else { 0 })
+    }
+}
 
 #[repr(C)]
 pub struct Header {
@@ -115,8 +133,12 @@ unsafe impl<'gc> Collect<'gc> for Indirect<'gc> {
 impl Drop for Indirect<'_> {
     fn drop(&mut self) {
         credit(self.bytes());
-        let data = self.header.data.get();
-        match self.header.bits.get() & (FORM | WIDE) {
+        let (mut data, bits) = (self.header.data.get(), self.header.bits.get());
+        if bits & ROOM_BEFORE != 0 {
+            let room = self.capacity() - self.header.len.get() as usize;
+            data = data.wrapping_sub(room << (bits & WIDE));
+        }
+        match bits & (FORM | WIDE) {
             OWNED => drop(unsafe { Vec::from_raw_parts(data, 0, self.capacity()) }),
             bits if bits == OWNED | WIDE => {
                 drop(unsafe { Vec::from_raw_parts(data.cast::<u16>(), 0, self.capacity()) });
@@ -360,29 +382,30 @@ impl<'gc> Str<'gc> {
     #[cold]
     #[inline(never)]
     fn flatten_whole(self, cx: Ctx<'gc>) -> Units<'gc> {
-        _ = budget::suspended(|| self.flatten(cx, false));
+        _ = budget::suspended(|| self.flatten(cx, None));
         self.flat().expect("nothing stops the copy")
     }
 
     /// Flattens a rope, unless the budget runs out first.
     pub fn try_flatten(self, cx: Ctx<'gc>) -> budget::Result {
-        if self.form() == ROPE { self.flatten(cx, false) } else { Ok(()) }
+        if self.form() == ROPE { self.flatten(cx, None) } else { Ok(()) }
     }
 
     #[inline(never)]
-    fn flatten(self, cx: Ctx<'gc>, will_grow: bool) -> budget::Result {
+    fn flatten(self, cx: Ctx<'gc>, will_grow: Option<End>) -> budget::Result {
         let (len, wide) = (self.len(), self.wide());
         let rope = self.parts().expect("only a rope is not flat");
-        // A short tail on a long string is the mark of a loop that appends and reads in turn.
-        let was_appended_to = len > MAX_APPENDED_IN_PLACE
-            && rope
-                .first
-                .get()
-                .is_some_and(|left| left.form() != ROPE && left.len() > len - len / 8);
+        // A short end on a long string is the mark of a loop that adds to it and reads it in turn.
+        let is_bulk = |part: Self| {
+            len > MAX_JOINED_IN_PLACE && part.form() != ROPE && part.len() > len - len / 8
+        };
+        let grows_at = will_grow
+            .or(rope.first.get().is_some_and(is_bulk).then_some(End::Back))
+            .or(is_bulk(unsafe { rope.second.get().right }).then_some(End::Front));
         let roomy = len + len / 2;
-        let grows = (will_grow || was_appended_to) && cx.meter.affords(roomy << wide);
-        let mut buffer = empty_text(if grows { roomy } else { len }, wide);
-        let (data, _) = buffer_of(&mut buffer);
+        let grows_at = grows_at.filter(|_| cx.meter.affords(roomy << wide));
+        let mut buffer = empty_text(if grows_at.is_some() { roomy } else { len }, wide);
+        let data = grows_at.unwrap_or(End::Back).place(buffer_of(&mut buffer), len, wide);
         cx.meter.spend(len / 64);
 
         // From the right, so that the usual left-deep rope needs no stack.
@@ -399,10 +422,10 @@ impl<'gc> Str<'gc> {
             }
         }
 
-        let (data, capacity) = release(buffer);
+        let (_, capacity) = release(buffer);
         rope.header.data.set(data);
-        if grows {
-            let owner = Self::owned(cx, len, GROWABLE | wide, (data, capacity));
+        if let Some(end) = grows_at {
+            let owner = Self::owned(cx, len, GROWABLE | end as u32 | wide, (data, capacity));
             cx.barrier(owner.into());
             rope.header.bits.set(SLICE | wide);
             rope.first.set(Some(owner));
@@ -439,55 +462,85 @@ impl<'gc> Str<'gc> {
         if len > MAX_STRING_LENGTH {
             return None;
         }
-        let appends = if self.form() == ROPE { self.stored_hash() } else { 0 };
-        if right.len() <= MAX_APPENDED_IN_PLACE && wide == self.wide() {
-            // Copying is paid for by the appends so far, at a constant price each.
-            if appends >= 16
-                && self.len() <= appends as usize * 128
-                && cx.meter.affords(self.flat_bytes())
-            {
-                (self.len() <= most).then(|| self.flatten(cx, true))?.ok()?;
-            }
-            if let Some(owner) = self.growable_owner() {
-                if len <= owner.parts()?.capacity() {
-                    return Some(owner.append(cx, right));
-                }
-                if cx.meter.affords((len + len / 2) << wide) {
-                    let larger = (self.len() <= most).then(|| owner.regrow(cx, len + len / 2))?;
-                    return Some(larger.ok()?.append(cx, right));
-                }
-            }
+        if right.len() <= MAX_JOINED_IN_PLACE
+            && wide == self.wide()
+            && let Some(owner) = self.owner_with_room(cx, End::Back, len, most).ok()?
+        {
+            return Some(owner.extend(cx, End::Back, right));
         }
-        let appends = if self.form() == ROPE { (appends + 1).min(1 << 23) } else { 1 };
-        let header = header(len, ROPE | wide | appends << FLAG_BITS, ptr::null_mut());
+        if self.len() <= MAX_JOINED_IN_PLACE
+            && wide == right.wide()
+            && let Some(owner) = right.owner_with_room(cx, End::Front, len, most).ok()?
+        {
+            return Some(owner.extend(cx, End::Front, self));
+        }
+        let depth = (self.depth().max(right.depth()) + 1).min(1 << 23);
+        let header = header(len, ROPE | wide | depth << FLAG_BITS, ptr::null_mut());
         Some(Self::indirect(cx, header, Some(self), Second { right }))
     }
 
-    #[inline]
-    fn growable_owner(self) -> Option<Self> {
-        self.owner().filter(|owner| {
-            owner.0.bits.get() & GROWABLE != 0
+    #[inline(always)]
+    fn depth(self) -> u32 {
+        if self.form() == ROPE { self.stored_hash() } else { 0 }
+    }
+
+    /// The growable string that holds just these units, if there is or should be one, with room at
+    /// `end` for `len` in all. It fails where that would copy more than `most`.
+    #[inline(always)]
+    fn owner_with_room(
+        self,
+        cx: Ctx<'gc>,
+        end: End,
+        len: usize,
+        most: usize,
+    ) -> budget::Result<Option<Self>> {
+        let may_copy = || if self.len() <= most { Ok(()) } else { Err(budget::Exhausted) };
+        // Copying is paid for by the joins so far, at a constant price each.
+        let depth = self.depth() as usize;
+        if depth >= 16 && self.len() <= depth * 128 && cx.meter.affords(self.flat_bytes()) {
+            may_copy()?;
+            self.flatten(cx, Some(end))?;
+        }
+        let owner = self.owner().filter(|owner| {
+            owner.0.bits.get() & (GROWABLE | ROOM_BEFORE) == GROWABLE | end as u32
                 && owner.0.data.get() == self.0.data.get()
                 && owner.len() == self.len()
-        })
+        });
+        match owner {
+            Some(owner) if owner.parts().is_some_and(|parts| len > parts.capacity()) => {
+                if !cx.meter.affords((len + len / 2) << self.wide()) {
+                    return Ok(None);
+                }
+                may_copy()?;
+                owner.regrow(cx, end, len + len / 2).map(Some)
+            }
+            other => Ok(other),
+        }
     }
 
     /// A copy of a growable string, which takes over its growing.
     #[cold]
-    fn regrow(self, cx: Ctx<'gc>, capacity: usize) -> budget::Result<Self> {
-        let wide = self.wide();
-        let copy = Self::owned(cx, self.len(), GROWABLE | wide, new_buffer(capacity, wide));
+    fn regrow(self, cx: Ctx<'gc>, end: End, capacity: usize) -> budget::Result<Self> {
+        let (len, wide) = (self.len(), self.wide());
+        let buffer = new_buffer(capacity, wide);
+        let flags = GROWABLE | end as u32 | wide;
+        let copy = Self::owned(cx, len, flags, (end.place(buffer, len, wide), buffer.1));
         unsafe { write(copy.0.data.get(), wide, 0, self.units(cx)) }?;
         self.0.bits.set(self.0.bits.get() & !GROWABLE);
         Ok(copy)
     }
 
     /// Writes into the spare room of a growable string, and gives a slice of all that it holds.
-    #[inline]
-    fn append(self, cx: Ctx<'gc>, right: Self) -> Self {
-        let (data, len) = (self.0.data.get(), self.len() + right.len());
+    #[inline(always)]
+    fn extend(self, cx: Ctx<'gc>, end: End, more: Self) -> Self {
+        let (units, wide, len) = (more.units(cx), self.wide(), self.len() + more.len());
         debug_assert!(self.parts().is_some_and(|parts| len <= parts.capacity()));
-        unsafe { write_whole(data, self.wide(), self.len(), right.units(cx)) };
+        let (data, at) = match end {
+            End::Back => (self.0.data.get(), self.len()),
+            End::Front => (self.0.data.get().wrapping_sub(units.len() << wide), 0),
+        };
+        unsafe { write_whole(data, wide, at, units) };
+        self.0.data.set(data);
         self.0.len.set(len as u32);
         Self::slice_of(cx, self, data, len)
     }

@@ -54,6 +54,8 @@ impl Matcher {
         let program = &regex.program;
         self.registers.clear();
         self.registers.resize(program.register_count, UNSET);
+        let nearest = subject.len().saturating_sub(program.furthest_from_end as usize);
+        let index = if is_sticky { index } else { index.max(nearest) };
         let splits_pair =
             program.is_unicode && with_units!(subject, |units| subject::splits_pair(units, index));
         self.position = index - usize::from(splits_pair);

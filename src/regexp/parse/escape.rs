@@ -74,14 +74,11 @@ impl Parser<'_> {
         if !self.builds_sets {
             return Ok(Class::default());
         }
-        let set = property.code_points(&name);
-        self.charge(set.spans().len())?;
         // `v` negates after folding, and `u` before.
-        Ok(Class::from(match (is_negated, self.flags.unicode_sets()) {
-            (false, _) => self.with_all_cases(set)?,
-            (true, true) => self.with_all_cases(set)?.complement(),
-            (true, false) => self.with_all_cases(set.complement())?,
-        }))
+        let negates_last = is_negated && self.flags.unicode_sets();
+        let set = property.code_points(&name, is_negated && !negates_last, self.folding());
+        self.charge(set.spans().len())?;
+        Ok(Class::from(if negates_last { set.complement() } else { set }))
     }
 
     fn property_name(&mut self) -> Option<String> {

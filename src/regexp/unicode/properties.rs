@@ -1,5 +1,6 @@
 //! The names and members of `\p{...}`.
 
+use super::Folding;
 use super::emoji::{self, EmojiKind};
 use crate::budget;
 use crate::regexp::char_set::CharSet;
@@ -62,12 +63,18 @@ impl Property {
         }
     }
 
-    /// The members of a property of code points. Listing a category or a script walks a whole
-    /// trie, so the result is kept under its `name`, of which there are finitely many.
-    pub fn code_points(self, name: &str) -> CharSet {
-        static LISTED: Mutex<BTreeMap<String, CharSet>> = Mutex::new(BTreeMap::new());
+    /// The members of a property of code points, or if `is_negated` all others, with every case of
+    /// each. Listing a category or a script walks a whole trie, and folding it a whole table, so the
+    /// result is kept under its `name`, of which there are finitely many.
+    pub fn code_points(self, name: &str, is_negated: bool, folding: Option<Folding>) -> CharSet {
+        static LISTED: Mutex<BTreeMap<(String, bool, bool), CharSet>> = Mutex::new(BTreeMap::new());
+        let make = || {
+            let set = if is_negated { self.list().complement() } else { self.list() };
+            folding.map(|folding| folding.close(&set).0).unwrap_or(set)
+        };
         let mut listed = LISTED.lock().unwrap_or_else(PoisonError::into_inner);
-        listed.entry(name.to_owned()).or_insert_with(|| budget::suspended(|| self.list())).clone()
+        let entry = listed.entry((name.to_owned(), is_negated, folding.is_some()));
+        entry.or_insert_with(|| budget::suspended(make)).clone()
     }
 
     fn list(self) -> CharSet {

@@ -45,12 +45,14 @@ impl Runtime {
     /// A full collection, which nothing cuts short.
     pub fn collect(&mut self) {
         self.prepare_to_collect();
+        self.recent = Default::default();
         self.timed(|rt| rt.heap.collect(None));
     }
 
     /// A full collection on a script's behalf.
     pub fn try_collect(&mut self) -> Result<()> {
         self.prepare_to_collect();
+        self.recent = Default::default();
         self.collect_in_time(Heap::collect)
     }
 
