@@ -67,7 +67,7 @@ impl Engine {
     }
 
     /// Gives the cost of running `file`, and what it printed.
-    pub fn run(&self, file: &Path) -> Result<(Measure, String)> {
+    pub fn run(&self, file: &Path, counts_cpu: bool) -> Result<(Measure, String)> {
         let [stdout, stderr] = ["stdout", "stderr"].map(|stream| file.with_extension(stream));
         let mut command = Command::new(&self.program);
         let bundle = crate::packages::bundle_of(file);
@@ -81,7 +81,8 @@ impl Engine {
         let start = Instant::now();
         let ended =
             command.spawn().with_context(|| format!("cannot run {}", self.program))?.wait4()?;
-        let seconds = start.elapsed().as_secs_f64();
+        let time = if counts_cpu { ended.rusage.utime + ended.rusage.stime } else { start.elapsed() };
+        let seconds = time.as_secs_f64();
 
         let errors = fs::read_to_string(stderr)?;
         let reason = errors.lines().find(|line| !line.is_empty()).unwrap_or_default();

@@ -47,6 +47,9 @@ struct Options {
     /// Leave out the runs at ten times the size
     #[arg(long)]
     small: bool,
+    /// Compare processor time, which a busy machine disturbs less than elapsed time
+    #[arg(long)]
+    cpu_time: bool,
     /// Run nothing, and write the assembled programs to DIR for profiling
     #[arg(long, value_name = "DIR")]
     write: Option<PathBuf>,
@@ -112,7 +115,7 @@ fn run_set(set: Set, programs: &[Program], folder: &Path, options: &Options) -> 
         if set == Set::Packages && !engines.iter().all(Engine::loads_packages) {
             packages::bundle(&file)?;
         }
-        match best_runs(set, &file, &engines, options.runs) {
+        match best_runs(set, &file, &engines, options) {
             Ok(measures) => table.row(&program.name, &measures),
             Err(error) => {
                 table.failure(&program.name, &error);
@@ -124,15 +127,15 @@ fn run_set(set: Set, programs: &[Program], folder: &Path, options: &Options) -> 
 }
 
 /// The engines take turns, so that a change in the machine's load reaches them all.
-fn best_runs(set: Set, file: &Path, engines: &[Engine], runs: u32) -> Result<Vec<Measure>> {
+fn best_runs(set: Set, file: &Path, engines: &[Engine], options: &Options) -> Result<Vec<Measure>> {
     let mut best = vec![Measure::WORST; engines.len()];
     let mut first_answer = None;
-    for _ in 0..runs {
+    for _ in 0..options.runs {
         for (engine, best) in engines.iter().zip(&mut best) {
             // A brief program is repeated, since its first run finds the caches as another left them.
             let start = Instant::now();
             while start.elapsed() < LEAST_TIME {
-                let (measure, answer) = engine.run(file)?;
+                let (measure, answer) = engine.run(file, options.cpu_time)?;
                 let first = first_answer.get_or_insert_with(|| answer.clone());
                 let name = &engine.name;
                 ensure!(set.agree(first, &answer), "upvale gave {first:?} and {name} {answer:?}");

@@ -23,6 +23,8 @@ pub enum Set {
     Closures,
     /// URLs and decoding, for a peer that has the web's globals
     Web,
+    /// A few hundred everyday phrases, each by itself, to find cliffs
+    Idioms,
     /// Jobs for unmodified npm libraries
     Libraries,
     /// Jobs that load npm packages by name, as they are installed
@@ -80,6 +82,9 @@ impl Set {
             Set::OctaneCore => octane(OCTANE_CORE),
             Set::Features | Set::Closures | Set::Web => {
                 Ok(self.sources()?.iter().flat_map(|(name, text)| sizes(name, text)).collect())
+            }
+            Set::Idioms => {
+                Ok(self.sources()?.iter().flat_map(|(family, text)| idioms(family, text)).collect())
             }
             Set::Libraries => {
                 let packages = installed_packages(BENCHES)?;
@@ -149,6 +154,20 @@ fn sizes(name: &str, text: &str) -> Vec<Program> {
         programs.push(program(&format!("{name}-x10"), scaled, true));
     }
     programs
+}
+
+/// Each call of `idiom` in a family's file is a program, at its size and at ten times that.
+fn idioms(family: &str, text: &str) -> Vec<Program> {
+    const START: &str = "\nidiom(";
+    let at_both_sizes = |call: &str| {
+        let name = call.split('"').nth(1).unwrap_or_default();
+        [(1, ""), (10, "-x10")].map(|(scale, suffix)| {
+            let scaled = Part::Text(format!("const SCALE = {scale};{START}{call}"));
+            let program = Program::new(&format!("{family}-{name}{suffix}"), vec![support("idiom.js"), scaled]);
+            Program { large: scale > 1, ..program }
+        })
+    };
+    text.split(START).skip(1).flat_map(at_both_sizes).collect()
 }
 
 /// A job's `// library: GLOBAL = FILE` line names the build that it uses. The wrapper makes every

@@ -3,7 +3,7 @@
 use crate::engine::{Engine, Measure};
 use crate::sets::Set;
 
-const NAME_WIDTH: usize = 24;
+const NAME_WIDTH: usize = 36;
 
 pub struct Table {
     pub set: Set,
@@ -47,6 +47,10 @@ impl Table {
         for (peer, theirs) in self.peers.iter().zip(&means[1..]) {
             let ratio = means[0].mebibytes / theirs.mebibytes;
             println!("peak memory is {ratio:.2} times {peer}'s");
+        }
+        for (index, peer) in (1..).zip(&self.peers) {
+            let slower = self.rows.iter().filter(|(_, row)| row[0].seconds > row[index].seconds);
+            println!("{} of {} are slower than on {peer}", slower.count(), self.rows.len());
         }
         if self.failures > 0 {
             println!("the means leave out the {} that failed", self.failures);

@@ -1,7 +1,6 @@
 //! `RegExp.$1` and its kin: <https://github.com/tc39/proposal-regexp-legacy-features>
 
 use super::REGEXP;
-use super::search::cut;
 use super::state::Shared;
 use crate::regexp::Captures;
 use crate::runtime::{Call, Handle, Key, Result, Runtime};
@@ -32,7 +31,7 @@ pub fn read(rt: &mut Runtime, call: Call, part: Part) -> Result<Handle> {
         };
         Some((cx.root(subject), span))
     });
-    found.map_or(Ok(Key::EMPTY.handle()), |(subject, span)| cut(rt, subject, span))
+    found.map_or(Ok(Key::EMPTY.handle()), |(subject, span)| rt.cut(subject, span))
 }
 
 pub fn input(rt: &mut Runtime, call: Call) -> Result<Handle> {
