@@ -62,14 +62,23 @@ fn replace_current(budget: Option<Budget>) -> Option<Budget> {
     CURRENT.with(|current| current.replace(budget))
 }
 
+/// Ends the count of steps, even if the work panics.
+struct Counting;
+
+impl Drop for Counting {
+    #[inline(always)]
+    fn drop(&mut self) {
+        LACK.set(None);
+        STEPS.set(ENDLESS);
+    }
+}
+
 /// Ends a budget, even if its work panics.
 struct Scope;
 
 impl Drop for Scope {
     fn drop(&mut self) {
         replace_current(None);
-        LACK.set(None);
-        STEPS.set(ENDLESS);
         BYTES.set(ENDLESS);
     }
 }
@@ -79,7 +88,7 @@ pub fn within<T>(
     mut budget: Budget,
     work: impl FnOnce() -> T,
 ) -> std::result::Result<(T, u64), Lack> {
-    let (granted, _scope) = (budget.steps, Scope);
+    let (granted, _scope, _counting) = (budget.steps, Scope, Counting);
     BYTES.set((budget.bytes as u64).min(ENDLESS as u64) as i64);
     STEPS.set(0);
     HAS_MOVED.set(false);
@@ -113,12 +122,12 @@ pub fn proceed() -> Result {
     if is_exhausted() { Err(Exhausted) } else { Ok(()) }
 }
 
-/// Gives up on `work` once it has passed over [`LONG`] items.
-#[inline(never)]
-pub fn attempt<T>(work: &mut dyn FnMut() -> T) -> Option<T> {
-    let steps = (LONG / PIECE) as u64 * SLICE as u64;
-    let budget = Budget { bytes: usize::MAX, steps, deadline: None, interrupt: None };
-    within(budget, work).ok().map(|(result, _)| result)
+/// Gives up on `work` once it has passed over [`LONG`] items. It is not for use within a budget.
+#[inline]
+pub fn attempt<T>(work: impl FnOnce() -> T) -> Option<T> {
+    let _counting = Counting;
+    STEPS.set((LONG / PIECE) as i64 * SLICE);
+    Some(work()).filter(|_| !is_exhausted())
 }
 
 #[cold]
@@ -266,7 +275,11 @@ pub fn on_next_stack(bytes: usize, work: impl FnOnce()) {
 #[cold]
 fn check() -> Result {
     proceed()?;
-    LACK.set(CURRENT.with(|current| current.borrow_mut().as_mut()?.lack()));
+    // With no budget, it is an attempt that has used its steps.
+    LACK.set(
+        CURRENT
+            .with(|current| current.borrow_mut().as_mut().map_or(Some(Lack::Steps), Budget::lack)),
+    );
     proceed().inspect_err(|_| STEPS.set(-1))
 }
 
@@ -313,6 +326,6 @@ mod tests {
         expected.sort();
         sort_by_key(&mut sorted, |item| item.0).unwrap();
         assert!(sorted == expected);
-        assert!(attempt(&mut || sort_by_key(&mut items.clone(), |item| item.0)).is_none());
+        assert!(attempt(|| sort_by_key(&mut items.clone(), |item| item.0)).is_none());
     }
 }

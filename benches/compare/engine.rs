@@ -15,6 +15,16 @@ const NODE_LOADER: &str = "{
     vm.runInThisContext(fs.readFileSync(process.argv[1], 'utf8'));
 }";
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Clock {
+    /// Elapsed time
+    Wall,
+    /// Processor time outside the kernel
+    User,
+    /// Processor time inside it too
+    Cpu,
+}
+
 #[derive(Clone)]
 pub struct Engine {
     pub name: String,
@@ -67,7 +77,7 @@ impl Engine {
     }
 
     /// Gives the cost of running `file`, and what it printed.
-    pub fn run(&self, file: &Path, counts_cpu: bool) -> Result<(Measure, String)> {
+    pub fn run(&self, file: &Path, clock: Clock) -> Result<(Measure, String)> {
         let [stdout, stderr] = ["stdout", "stderr"].map(|stream| file.with_extension(stream));
         let mut command = Command::new(&self.program);
         let bundle = crate::packages::bundle_of(file);
@@ -81,7 +91,11 @@ impl Engine {
         let start = Instant::now();
         let ended =
             command.spawn().with_context(|| format!("cannot run {}", self.program))?.wait4()?;
-        let time = if counts_cpu { ended.rusage.utime + ended.rusage.stime } else { start.elapsed() };
+        let time = match clock {
+            Clock::Wall => start.elapsed(),
+            Clock::User => ended.rusage.utime,
+            Clock::Cpu => ended.rusage.utime + ended.rusage.stime,
+        };
         let seconds = time.as_secs_f64();
 
         let errors = fs::read_to_string(stderr)?;

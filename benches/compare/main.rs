@@ -13,7 +13,7 @@ mod table;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use engine::{Engine, Measure};
+use engine::{Clock, Engine, Measure};
 use program::Program;
 use sets::Set;
 use std::path::{Path, PathBuf};
@@ -47,9 +47,9 @@ struct Options {
     /// Leave out the runs at ten times the size
     #[arg(long)]
     small: bool,
-    /// Compare processor time, which a busy machine disturbs less than elapsed time
-    #[arg(long)]
-    cpu_time: bool,
+    /// The time to compare; a busy machine disturbs the processor's less
+    #[arg(long, default_value = "wall")]
+    clock: Clock,
     /// Run nothing, and write the assembled programs to DIR for profiling
     #[arg(long, value_name = "DIR")]
     write: Option<PathBuf>,
@@ -135,7 +135,7 @@ fn best_runs(set: Set, file: &Path, engines: &[Engine], options: &Options) -> Re
             // A brief program is repeated, since its first run finds the caches as another left them.
             let start = Instant::now();
             while start.elapsed() < LEAST_TIME {
-                let (measure, answer) = engine.run(file, options.cpu_time)?;
+                let (measure, answer) = engine.run(file, options.clock)?;
                 let first = first_answer.get_or_insert_with(|| answer.clone());
                 let name = &engine.name;
                 ensure!(set.agree(first, &answer), "upvale gave {first:?} and {name} {answer:?}");

@@ -163,7 +163,10 @@ fn idioms(family: &str, text: &str) -> Vec<Program> {
         let name = call.split('"').nth(1).unwrap_or_default();
         [(1, ""), (10, "-x10")].map(|(scale, suffix)| {
             let scaled = Part::Text(format!("const SCALE = {scale};{START}{call}"));
-            let program = Program::new(&format!("{family}-{name}{suffix}"), vec![support("idiom.js"), scaled]);
+            let program = Program::new(
+                &format!("{family}-{name}{suffix}"),
+                vec![support("idiom.js"), scaled],
+            );
             Program { large: scale > 1, ..program }
         })
     };

@@ -79,6 +79,7 @@ fn by_leaf(rt: &mut Runtime, call: Call) -> Result<Handle> {
 fn core(name: Core) -> &'static Intrinsic {
     match name {
         Core::Global => &global::GLOBAL,
+        Core::RegExpState => &regexp::STATE,
         Core::LoxGlobals => &lox::LOX_GLOBALS,
         Core::ObjectPrototype => &object::OBJECT_PROTOTYPE,
         Core::FunctionPrototype => &function::FUNCTION_PROTOTYPE,

@@ -34,6 +34,8 @@ pub enum Core {
     AsyncGeneratorFunctionPrototype,
     AsyncFunctionPrototype,
     AsyncFromSyncIteratorPrototype,
+    /// The record that all regular expressions share.
+    RegExpState,
     Promise,
     PromisePrototype,
 }

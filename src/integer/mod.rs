@@ -142,6 +142,9 @@ impl Integer {
 
     /// Its order against a number, unless that is NaN.
     pub fn compare_to_f64(&self, number: f64) -> Option<Ordering> {
+        if self.bits() <= f64::MANTISSA_DIGITS.into() {
+            return self.to_f64().partial_cmp(&number);
+        }
         let Some(whole) = Self::from_f64(number) else { return 0.0.partial_cmp(&number) };
         Some(self.cmp(&whole).then(0.0.partial_cmp(&number.fract())?))
     }

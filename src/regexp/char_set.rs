@@ -2,6 +2,7 @@
 
 use crate::budget;
 use smallvec::SmallVec;
+use std::hash::{Hash, Hasher};
 
 pub const MAX_CODE_POINT: u32 = 0x10FFFF;
 
@@ -9,8 +10,17 @@ pub const MAX_CODE_POINT: u32 = 0x10FFFF;
 pub type Span = (u32, u32);
 
 /// Spans in ascending order, with a gap between each two.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CharSet(SmallVec<[Span; 4]>);
+
+impl Hash for CharSet {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let pack = |&(first, last): &Span| u64::from(first) << 32 | u64::from(last);
+        self.0.chunks(2).for_each(|pair| {
+            state.write_u128(pair.iter().fold(0, |sum, span| sum << 64 | u128::from(pack(span))))
+        });
+    }
+}
 
 impl CharSet {
     pub fn single(code_point: u32) -> Self {

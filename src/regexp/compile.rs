@@ -4,6 +4,7 @@ use super::Flags;
 use super::char_set::CharSet;
 use super::error::{PatternError, Result};
 use super::guard::Guard;
+use super::landmark::Landmark;
 use super::prefilter::Prefilter;
 use super::program::{
     Address, Branch, Class, ClassId, GuardId, Instruction, Program, Register, Run,
@@ -89,6 +90,7 @@ impl Compiler<'_> {
         let later = summaries.guard_past_start(tree, tree.root(), Guard::ALL);
         Program {
             prefilter: Prefilter::new(at_start, later, prefix),
+            landmark: (later != Guard::NONE).then(|| Landmark::of(tree, &summaries)).flatten(),
             group_count: tree.group_count as usize,
             register_count: self.register_count as usize,
             code,

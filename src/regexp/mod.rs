@@ -13,6 +13,7 @@ mod compile;
 mod error;
 mod flags;
 mod guard;
+mod landmark;
 mod matcher;
 mod parse;
 mod prefilter;

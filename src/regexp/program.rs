@@ -6,6 +6,7 @@
 
 use super::char_set::{CharSet, MAX_CODE_POINT, Span};
 use super::guard::{FewBytes, Guard};
+use super::landmark::Landmark;
 use super::prefilter::{Prefilter, SHORT_SCAN};
 use super::tree::Assertion;
 use super::unicode::{Folding, SURROGATES};
@@ -27,6 +28,7 @@ pub struct Program {
     pub register_count: usize,
     pub is_unicode: bool,
     pub prefilter: Prefilter,
+    pub landmark: Option<Landmark>,
     /// The class of an unbounded run that opens the pattern. If a match fails from one place in
     /// such a run, it fails from every later one.
     pub leading_run: Option<ClassId>,

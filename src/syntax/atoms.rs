@@ -4,6 +4,7 @@ use crate::text::{Text, Units};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;
+use std::sync::LazyLock;
 
 /// A text in an [`Atoms`] table. Within one table, equal texts have equal atoms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,18 +75,23 @@ pub struct Atoms {
 }
 
 impl Atoms {
+    /// Copying the known atoms is several times as quick as interning them, which a short `eval` feels.
     pub fn new() -> Self {
-        let mut atoms = Atoms {
-            entries: Vec::with_capacity(112),
-            latin1: Vec::with_capacity(1024),
-            wide: Vec::new(),
-            lookup: HashTable::with_capacity(112),
-            hasher: RandomState::default(),
-        };
-        for text in KNOWN {
-            atoms.intern(Units::ascii(text));
-        }
+        static FIRST: LazyLock<Atoms> = LazyLock::new(|| {
+            let mut atoms =
+                Atoms::with_table(HashTable::with_capacity(112), RandomState::default());
+            KNOWN.iter().for_each(|text| _ = atoms.intern(Units::ascii(text)));
+            atoms
+        });
+        let mut atoms = Atoms::with_table(FIRST.lookup.clone(), FIRST.hasher.clone());
+        atoms.entries.extend_from_slice(&FIRST.entries);
+        atoms.latin1.extend_from_slice(&FIRST.latin1);
         atoms
+    }
+
+    fn with_table(lookup: HashTable<Atom>, hasher: RandomState) -> Self {
+        let (entries, latin1) = (Vec::with_capacity(lookup.capacity()), Vec::with_capacity(1024));
+        Atoms { entries, latin1, wide: Vec::new(), lookup, hasher }
     }
 
     #[inline]

@@ -37,7 +37,13 @@ pub fn parse(units: Units<'_>, zone: Zone) -> f64 {
         _ => b'?',
     };
     let mut text = SmallVec::<[u8; 64]>::from_elem(0, units.len());
-    text.iter_mut().zip(units.iter()).for_each(|(byte, unit)| *byte = fold(unit));
+    match units {
+        Units::Latin1(bytes) if bytes.is_ascii() => {
+            text.copy_from_slice(bytes);
+            text.make_ascii_lowercase();
+        }
+        _ => text.iter_mut().zip(units.iter()).for_each(|(byte, unit)| *byte = fold(unit)),
+    }
     let reading = standard(Cursor(&text)).or_else(|| loose(Cursor(&text)));
     reading.and_then(|reading| reading.time(zone)).unwrap_or(f64::NAN)
 }

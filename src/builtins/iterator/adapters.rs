@@ -27,7 +27,8 @@ pub fn with_callback(rt: &mut Runtime, call: Call, kind: Kind) -> Result<Handle>
 
 fn call_back(rt: &mut Runtime, helper: Helper, item: Handle) -> Result<Handle> {
     let index = Handle::number(helper.add_to_count(rt, 1.0));
-    let result = rt.call_closure_first(helper.get(rt, ARGUMENT), &[item, index]);
+    let result =
+        rt.call_closure_inline(helper.get(rt, ARGUMENT), Handle::UNDEFINED, &[item, index]);
     helper.guard(rt, result)
 }
 

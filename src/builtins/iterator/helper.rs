@@ -80,6 +80,7 @@ impl Helper {
     }
 
     /// Changes the count, and gives what it was.
+    #[inline(always)]
     pub fn add_to_count(self, rt: &Runtime, change: f64) -> f64 {
         rt.enter(|cx| {
             let slot = &cx.object(self.0).internals()[COUNT];
@@ -91,7 +92,18 @@ impl Helper {
 
     #[inline(always)]
     fn small_number(self, rt: &Runtime, slot: usize) -> i32 {
-        self.get(rt, slot).as_int().unwrap_or(0)
+        rt.enter(
+            #[inline(always)]
+            |cx| cx.object(self.0).internal(slot).as_int().unwrap_or(0),
+        )
+    }
+
+    #[inline(always)]
+    fn set_state(self, rt: &Runtime, state: i32) {
+        rt.enter(
+            #[inline(always)]
+            |cx| cx.object(self.0).set_internal(cx, STATE, Value::int(state)),
+        );
     }
 
     /// Stores an iterator in two slots.
@@ -103,11 +115,14 @@ impl Helper {
 
     /// The next item of the iterator in `slot`, if there is one. An iterator that ends is forgotten.
     pub fn pull(self, rt: &mut Runtime, slot: usize) -> Result<Option<Handle>> {
-        let object = self.get(rt, slot);
+        let [object, next] = rt.enter(|cx| {
+            let slots = cx.object(self.0).internals();
+            [cx.root(slots[slot].get()), cx.root(slots[slot + 1].get())]
+        });
         if !object.is_object() {
             return Ok(None);
         }
-        let item = step(rt, Iterator { object, next: self.get(rt, slot + 1) })?;
+        let item = step(rt, Iterator { object, next })?;
         if item.is_none() {
             self.set(rt, slot, Handle::UNDEFINED);
         }
@@ -132,10 +147,10 @@ impl Helper {
         if self.idle_state(rt)? == FINISHED {
             return Ok(None);
         }
-        self.set(rt, STATE, Handle::int(RUNNING));
+        self.set_state(rt, RUNNING);
         match ADVANCE[self.small_number(rt, KIND) as usize](rt, self) {
             Ok(Some(item)) => {
-                self.set(rt, STATE, Handle::int(SUSPENDED));
+                self.set_state(rt, SUSPENDED);
                 Ok(Some(item))
             }
             ended => {
@@ -148,7 +163,7 @@ impl Helper {
     /// A finished helper keeps nothing alive.
     fn finish(self, rt: &Runtime) {
         (0..SLOT_COUNT).for_each(|slot| self.set(rt, slot, Handle::UNDEFINED));
-        self.set(rt, STATE, Handle::int(FINISHED));
+        self.set_state(rt, FINISHED);
     }
 
     fn close_sources(self, rt: &mut Runtime) -> Result<()> {
@@ -192,7 +207,7 @@ fn stop(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let state = helper.idle_state(rt)?;
     if state != FINISHED {
         // As with a generator, one that has not started does not run in order to stop.
-        helper.set(rt, STATE, Handle::int(if state == UNSTARTED { FINISHED } else { RUNNING }));
+        helper.set_state(rt, if state == UNSTARTED { FINISHED } else { RUNNING });
         let closed = helper.close_sources(rt);
         helper.finish(rt);
         closed?;

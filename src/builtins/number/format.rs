@@ -54,6 +54,9 @@ impl Decimal {
     fn with_digits(rt: &mut Runtime, number: f64, count: usize) -> Result<Self> {
         /// No double has more significant digits.
         const ALL: usize = 767;
+        if let Some(decimal) = Self::by_scaling(number.abs(), count) {
+            return Ok(decimal);
+        }
         let mut decimal = Self::shortest(number);
         // The shortest digits round as the exact ones do, unless they end in a tie or have to be extended
         // past those that every double holds.
@@ -75,6 +78,16 @@ impl Decimal {
         decimal.round_to(count);
         decimal.digits.resize(count, b'0');
         rt.spend(count / 32).map(|()| decimal)
+    }
+
+    /// The same where whole numbers suffice. It declines if rounding adds a digit.
+    fn by_scaling(magnitude: f64, count: usize) -> Option<Self> {
+        let exponent = (magnitude as u64).checked_ilog10()?;
+        let places = u8::try_from(count.checked_sub(exponent as usize + 1)?).ok()?;
+        let mut buffer = itoa::Buffer::new();
+        let digits = buffer.format(scaled(magnitude, places)?).as_bytes();
+        (digits.len() == count)
+            .then(|| Decimal { digits: SmallVec::from_slice(digits), exponent: exponent as i32 })
     }
 
     /// Leaves at most `count` digits.

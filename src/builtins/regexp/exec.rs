@@ -1,11 +1,12 @@
 //! `exec` and `test`, and the arrays that describe a match.
 
-use super::instance::{COMPILED, LAST_INDEX, as_bare, as_plain, is_plain, regex};
-use super::search::{SLICE, Search, Start, run};
+use super::brief::Brief;
+use super::instance::{is_plain, regex};
+use super::search::Search;
 use super::state::Shared;
-use crate::budget::{self, LONG};
+use crate::budget::LONG;
 use crate::heap::*;
-use crate::regexp::{Captures, Outcome, Regex};
+use crate::regexp::{Captures, Regex};
 use crate::runtime::{Call, Result, Runtime};
 
 /// More than a group costs in a match array, besides its text.
@@ -159,53 +160,13 @@ impl<'gc> Found<'_, 'gc> {
     }
 }
 
-pub fn exec_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
-    let shared = Shared::of(cx);
-    brief_search(cx, shared, as_bare(shared, this)?, args, Value::NULL, |found| {
-        let bytes = array_bytes(found.captures, found.subject);
-        (bytes <= LONG && cx.meter.affords(bytes)).then(|| {
-            cx.meter.spend(bytes / GROUP_BYTES);
-            found.array()
-        })
+/// The array for the latest match of `search`, paid for, unless it is large.
+#[inline]
+pub fn brief_array<'gc>(search: &Brief<'gc>) -> Option<Value<'gc>> {
+    let (&Brief { cx, shared, subject, .. }, captures) = (search, search.captures());
+    let bytes = array_bytes(captures, subject);
+    (bytes <= LONG && cx.meter.affords(bytes)).then(|| {
+        cx.meter.spend(bytes / GROUP_BYTES);
+        Found { cx, shared, regex: &search.regex, subject, captures }.array()
     })
-}
-
-pub fn test_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
-    let shared = Shared::of(cx);
-    brief_search(cx, shared, as_plain(shared, this)?, args, Value::FALSE, |_| Some(Value::TRUE))
-}
-
-/// [`Search::once`] inside the loop. It declines, and pays nothing, unless one slice is enough.
-#[inline(always)]
-fn brief_search<'gc>(
-    cx: Ctx<'gc>,
-    shared: Shared<'gc>,
-    (regexp, last_index): (Object<'gc>, usize),
-    args: &[Value<'gc>],
-    missing: Value<'gc>,
-    report: impl FnOnce(Found<'_, 'gc>) -> Option<Value<'gc>>,
-) -> Option<Value<'gc>> {
-    let subject = args.first()?.as_string().filter(|subject| subject.can_flatten(cx))?;
-    let (regex, engine) = (&*regex(regexp.internal(COMPILED)), &mut *shared.engine());
-    let (is_sticky, uses_index) =
-        (regex.flags().sticky(), regex.flags().sticky() || regex.flags().global());
-    let index =
-        Some(if uses_index { last_index } else { 0 }).filter(|&index| index <= subject.len())?;
-    let start = Some(Start { index, is_sticky });
-    let mut search = || run(cx, shared, engine, (regex, subject), start, SLICE);
-    let (outcome, fuel) =
-        if subject.len() <= LONG { search() } else { budget::attempt(&mut search)? };
-    let captures = Captures(&engine.last_match);
-    let (result, end) = match outcome {
-        Outcome::Found => {
-            (report(Found { cx, shared, regex, subject, captures })?, captures.whole().end)
-        }
-        Outcome::NotFound => (missing, 0),
-        Outcome::OutOfSteps | Outcome::NeedsMemory(_) => return None,
-    };
-    cx.meter.spend(fuel + 1);
-    if uses_index {
-        regexp.set_slot(cx, LAST_INDEX, Value::index(end as u64));
-    }
-    Some(result)
 }

@@ -6,6 +6,7 @@ use super::instance::{
     FLAGS, copies_plainly, flags_property, has_letter, has_unicode_letter, last_index,
     set_last_index,
 };
+use super::leaves;
 use super::matching::pass_match;
 use crate::builtins::iterator::ITERATOR_PROTOTYPE;
 use crate::heap::*;
@@ -14,14 +15,15 @@ use crate::runtime::{Call, Result, Runtime};
 /// It and the subject become `undefined` at the end.
 const MATCHER: usize = 0;
 const SUBJECT: usize = 1;
+const MODE: usize = 2;
 
-/// The bits of the third slot.
+/// The bits of the mode.
 const GLOBAL: i32 = 1;
 const UNICODE: i32 = 2;
 
 static PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&ITERATOR_PROTOTYPE),
-    &[method("next", 0, next), to_string_tag("RegExp String Iterator")],
+    &[method("next", 0, next).leaf(next_leaf).step(step), to_string_tag("RegExp String Iterator")],
 );
 
 pub fn match_all(rt: &mut Runtime, call: Call) -> Result<Handle> {
@@ -42,6 +44,23 @@ pub fn match_all(rt: &mut Runtime, call: Call) -> Result<Handle> {
         prototype,
         &[matcher, subject, Handle::int(mode)],
     ))
+}
+
+fn step<'gc>(cx: Ctx<'gc>, this: Value<'gc>) -> Option<Value<'gc>> {
+    let iterator = this.as_instance(Class::RegExpStringIterator)?;
+    iterator.internal(MODE).as_int().filter(|mode| mode & GLOBAL != 0)?;
+    let result = leaves::next_match(cx, iterator.internal(MATCHER), iterator.internal(SUBJECT))?;
+    if result.is_hole() {
+        [MATCHER, SUBJECT]
+            .into_iter()
+            .for_each(|slot| iterator.set_internal(cx, slot, Value::UNDEFINED));
+    }
+    Some(result)
+}
+
+fn next_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, _: &[Value<'gc>]) -> Option<Value<'gc>> {
+    let item = step(cx, this)?.present();
+    Some(cx.iterator_result(item.into(), item.is_none()).into())
 }
 
 fn next(rt: &mut Runtime, call: Call) -> Result<Handle> {

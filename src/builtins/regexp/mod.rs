@@ -4,10 +4,12 @@
 //! of `exec`. The direct one serves a regexp that is *plain*, where none of those can be observed,
 //! and makes no match arrays.
 
+mod brief;
 mod escape;
 mod exec;
 mod instance;
 mod iterator;
+pub mod leaves;
 mod legacy;
 mod matching;
 mod prototype;
@@ -17,6 +19,7 @@ mod split;
 mod state;
 
 pub use instance::{create, has_letter, is_regexp};
+pub use state::STATE;
 
 use super::SPECIES;
 use crate::heap::*;

@@ -11,8 +11,8 @@ pub static REGEXP_PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
         link("constructor", &REGEXP),
-        method("exec", 1, exec::exec).leaf(exec::exec_leaf),
-        method("test", 1, exec::test).leaf(exec::test_leaf),
+        method("exec", 1, exec::exec).leaf(super::leaves::exec),
+        method("test", 1, exec::test).leaf(super::leaves::test),
         method("compile", 2, recompile),
         method("toString", 0, to_string),
         getter("source", source),

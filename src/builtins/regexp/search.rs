@@ -1,15 +1,20 @@
 //! Runs the matcher within the VM's limits.
 
+use super::brief::Brief;
 use super::instance::{COMPILED, last_index, regex, set_last_index};
 use super::state::{Engine, STEPS_PER_FUEL, Shared};
 use crate::heap::{Charge, Ctx, Handle, SMALL_ALLOCATION, Str};
 use crate::regexp::{Budget, Captures, Flags, Outcome, Regex};
 use crate::runtime::{Result, Runtime};
+use crate::text::Units;
 use smallvec::SmallVec;
 use std::ops::Range;
 
 /// What a search may use between two looks at the limits, until it asks for more memory.
 pub const SLICE: Budget = Budget { steps: 1 << 15, backtrack_bytes: SMALL_ALLOCATION };
+
+/// The starts and ends of groups that are found in one go.
+const MAX_AHEAD: usize = 24;
 
 /// Where a search begins.
 #[derive(Clone, Copy)]
@@ -51,6 +56,9 @@ pub struct Search {
     pub length: usize,
     pub flags: Flags,
     spans: SmallVec<[u32; 16]>,
+    /// What [`find_next`](Self::find_next) has found in one go, and whether that is all there is.
+    ahead: Listed,
+    has_seen_all: bool,
 }
 
 /// The captures of matches that were found ahead of their use.
@@ -59,6 +67,15 @@ pub struct Listed {
     spans: SmallVec<[u32; 32]>,
     taken: usize,
     charge: Charge,
+}
+
+impl Listed {
+    #[inline]
+    fn take(&mut self, spans: &mut [u32]) -> bool {
+        let start = self.taken;
+        self.taken += spans.len();
+        self.spans.get(start..self.taken).map(|next| spans.copy_from_slice(next)).is_some()
+    }
 }
 
 impl Search {
@@ -72,6 +89,8 @@ impl Search {
             length: rt.string_length(subject),
             flags,
             spans: SmallVec::new(),
+            ahead: Listed::default(),
+            has_seen_all: false,
         }
     }
 
@@ -92,10 +111,38 @@ impl Search {
         self.find_from(rt, Start { index, is_sticky: self.flags.sticky() })
     }
 
-    /// The match after the latest one, as a global regexp finds it.
+    /// The match after the latest one, as a global regexp finds it. No script may run until it
+    /// has given `None`, since `RegExp.$1` and its kin may be ahead.
     pub fn find_next(&mut self, rt: &mut Runtime) -> Result<Option<Range<usize>>> {
+        if self.ahead.taken >= self.ahead.spans.len() && !self.has_seen_all {
+            let fuel = rt.enter(|cx| self.look_ahead(cx));
+            rt.spend(fuel.unwrap_or(0))?;
+        }
+        if self.ahead.take(&mut self.spans) {
+            return Ok(Some(self.captures().whole()));
+        }
+        if self.has_seen_all {
+            return Ok(None);
+        }
         let latest = self.captures().whole();
         self.find(rt, if latest.is_empty() { self.after(rt, latest.end) } else { latest.end })
+    }
+
+    /// Finds as many matches as are quick to find, and gives the fuel for that.
+    fn look_ahead(&mut self, cx: Ctx<'_>) -> Option<usize> {
+        let mut search = Brief::new(cx, cx.value(self.compiled), cx.value(self.subject))?;
+        let mut latest = self.captures().whole();
+        self.ahead.spans.clear();
+        self.ahead.taken = 0;
+        while self.ahead.spans.len() < MAX_AHEAD
+            && let Some(verdict) = search.find(search.after(&latest))
+        {
+            self.has_seen_all = verdict.is_none();
+            let Some(found) = verdict else { break };
+            self.ahead.spans.extend_from_slice(search.captures().0);
+            latest = found;
+        }
+        Some(search.fuel)
     }
 
     /// Finds every later match, and then goes back to the present one.
@@ -114,9 +161,7 @@ impl Search {
 
     /// Makes the next listed match the latest, if there is one.
     pub fn take_next(&mut self, listed: &mut Listed) -> bool {
-        let start = listed.taken;
-        listed.taken += self.spans.len();
-        listed.spans.get(start..listed.taken).map(|next| self.spans.copy_from_slice(next)).is_some()
+        listed.take(&mut self.spans)
     }
 
     pub fn find_from(&mut self, rt: &mut Runtime, start: Start) -> Result<Option<Range<usize>>> {
@@ -186,9 +231,11 @@ impl Search {
 
 /// The start of the character after the one at `index`, which may lie past the end.
 pub fn advance(rt: &Runtime, subject: Handle, index: u64, is_unicode: bool) -> u64 {
-    let width = rt.with_units(subject, |units| {
-        let index = usize::try_from(index).ok().filter(|_| is_unicode)?;
-        Some(units.code_point_at(index)?.1)
-    });
-    index + width.unwrap_or(1) as u64
+    let at = usize::try_from(index).unwrap_or(usize::MAX);
+    index + rt.with_units(subject, |units| width_at(units, at, is_unicode)) as u64
+}
+
+#[inline]
+pub fn width_at(units: Units<'_>, index: usize, is_unicode: bool) -> usize {
+    is_unicode.then(|| units.code_point_at(index)).flatten().map_or(1, |(_, width)| width)
 }

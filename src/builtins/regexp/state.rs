@@ -12,7 +12,7 @@ const RECENT: usize = 3;
 const LAST_SUBJECT: usize = 4;
 const INPUT: usize = 5;
 
-static RECORD: Intrinsic = Intrinsic::record(INPUT + 1);
+pub static STATE: Intrinsic = Intrinsic::record(INPUT + 1);
 
 /// At this rate a scan costs what other builtins pay: a unit of fuel for 64 units of text.
 pub const STEPS_PER_FUEL: usize = 16;
@@ -45,7 +45,7 @@ pub struct Shared<'gc> {
 impl<'gc> Shared<'gc> {
     #[inline]
     pub fn of(cx: Ctx<'gc>) -> Self {
-        Shared { cx, record: cx.intrinsic(&RECORD) }
+        Shared { cx, record: cx.core(Core::RegExpState) }
     }
 
     #[inline]
@@ -112,8 +112,11 @@ impl<'gc> Shared<'gc> {
 
     #[inline]
     pub fn set_last_subject(self, subject: Str<'gc>) {
-        self.record.set_internal(self.cx, LAST_SUBJECT, subject);
-        self.set_input(subject);
+        for slot in [LAST_SUBJECT, INPUT] {
+            if self.record.internal(slot) != subject.into() {
+                self.record.set_internal(self.cx, slot, subject);
+            }
+        }
     }
 
     /// `RegExp.input`, which a script may set without changing the latest match.

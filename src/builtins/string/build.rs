@@ -58,10 +58,31 @@ pub fn from_units_leaf<'gc>(
     }
 }
 
+pub fn from_code_point_leaf<'gc>(
+    cx: Ctx<'gc>,
+    this: Value<'gc>,
+    args: &[Value<'gc>],
+) -> Option<Value<'gc>> {
+    match args {
+        [only] if let Some(astral @ 0x10000..) = only.as_int() => {
+            let mut pair = [0; 2];
+            Some(
+                Str::new(cx, Units::Wide(char::from_u32(astral as u32)?.encode_utf16(&mut pair)))
+                    .into(),
+            )
+        }
+        _ => from_units_leaf(cx, this, args),
+    }
+}
+
 pub fn from_char_code(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let mut out = TextBuilder::new();
+    rt.spend(call.args.len() / 8)?;
     for &code in call.args {
-        let unit = rt.turn(|rt| rt.to_u32(code))?;
+        let unit = match code.as_int() {
+            Some(int) => int as u32,
+            None => rt.turn(|rt| rt.to_u32(code))?,
+        };
         out.push(rt, unit as u16)?;
     }
     Ok(out.finish(rt))
@@ -117,7 +138,9 @@ pub fn concat(rt: &mut Runtime, call: Call) -> Result<Handle> {
 pub fn concat_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
     let first = this.as_string().filter(|_| args.len() <= 8)?;
     args.iter()
-        .try_fold(first, |joined, piece| joined.concat(cx, piece.as_string()?))
+        .try_fold(first, |joined, piece| {
+            joined.concat(cx, piece.as_string().or_else(|| Str::from_scalar(cx, *piece))?)
+        })
         .map(Value::from)
 }
 

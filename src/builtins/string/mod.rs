@@ -15,6 +15,7 @@ pub use case::convert_case;
 
 use super::localized;
 use super::object::OBJECT_PROTOTYPE;
+use super::regexp::leaves;
 use super::symbol::symbol_text;
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
@@ -31,7 +32,7 @@ pub static STRING: Intrinsic = Intrinsic::function(
         method("fromCharCode", 1, build::from_char_code)
             .leaf(build::from_units_leaf)
             .inline(Inline::Reads),
-        method("fromCodePoint", 1, build::from_code_point).leaf(build::from_units_leaf),
+        method("fromCodePoint", 1, build::from_code_point).leaf(build::from_code_point_leaf),
         method("raw", 1, build::raw),
     ],
 );
@@ -57,7 +58,7 @@ pub static STRING_PROTOTYPE: Intrinsic = Intrinsic::object(
         method("isWellFormed", 0, unicode::is_well_formed),
         method("lastIndexOf", 1, search::last_index_of).leaf(search::last_index_of_leaf),
         localized::COMPARE,
-        method("match", 1, |rt, call| patterns::by_pattern(rt, call, Key::MATCH)),
+        method("match", 1, |rt, call| patterns::by_pattern(rt, call, Key::MATCH)).leaf(leaves::match_),
         method("matchAll", 1, patterns::match_all),
         method("normalize", 0, unicode::normalize),
         method("padEnd", 1, |rt, call| build::pad(rt, call, false)).leaf(build::pad_leaf::<false>),
@@ -67,7 +68,8 @@ pub static STRING_PROTOTYPE: Intrinsic = Intrinsic::object(
             .leaf(|cx, this, args| patterns::replace_leaf(cx, this, args, false)),
         method("replaceAll", 2, |rt, call| patterns::replace(rt, call, true))
             .leaf(|cx, this, args| patterns::replace_leaf(cx, this, args, true)),
-        method("search", 1, |rt, call| patterns::by_pattern(rt, call, Key::SEARCH)),
+        method("search", 1, |rt, call| patterns::by_pattern(rt, call, Key::SEARCH))
+            .leaf(leaves::search),
         method("slice", 2, |rt, call| cut(rt, call, slice))
             .leaf(|cx, this, args| cut_leaf(cx, this, args, slice))
             .inline(Inline::Reads),

@@ -145,8 +145,12 @@ pub fn replace_leaf<'gc>(
     args: &[Value<'gc>],
     all: bool,
 ) -> Option<Value<'gc>> {
-    let (text, needle) = (short(cx, this, 512)?, short(cx, *args.first()?, 512)?);
-    let new = short(cx, *args.get(1)?, 32)
+    let &[pattern, new] = args else { return None };
+    if pattern.is_object() {
+        return regexp::leaves::replace(cx, [this, pattern], short(cx, new, 128)?, all);
+    }
+    let (text, needle) = (short(cx, this, 512)?, short(cx, pattern, 512)?);
+    let new = short(cx, Str::from_scalar(cx, new).map_or(new, Value::from), 32)
         .filter(|new| !needle.is_empty() && new.iter().all(|unit| unit != u16::from(b'$')))?;
     let (mut out, mut copied) = (Text::new(), 0);
     for at in occurrences(text, needle).take(if all { usize::MAX } else { 1 }) {
@@ -168,6 +172,9 @@ pub fn replace_leaf<'gc>(
 
 pub fn split_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Option<Value<'gc>> {
     let &[separator] = args else { return None };
+    if separator.is_object() {
+        return regexp::leaves::split(cx, this, separator);
+    }
     let (text, separator) = (short(cx, this, 512)?, short(cx, separator, 512)?);
     let (string, mut pieces, mut start) =
         (this.as_string()?, smallvec::SmallVec::<[Value; 64]>::new(), 0);

@@ -1,8 +1,9 @@
 //! Replacement templates such as `$1` and `$<name>`: <https://tc39.es/ecma262/#sec-getsubstitution>
 
 use crate::heap::Charge;
+use crate::regexp::Captures;
 use crate::runtime::{Handle, Result, Runtime, TextBuilder};
-use crate::text::Units;
+use crate::text::{Text, Units};
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -134,6 +135,34 @@ impl Template {
             self.parts.push(Part::Literal(range));
         }
     }
+}
+
+/// For a leaf: appends the replacement for a match with no named groups, and gives the fuel for that.
+/// It declines where one reference would copy much.
+pub fn expand_briefly(
+    template: Units<'_>,
+    subject: Units<'_>,
+    captures: Captures<'_>,
+    out: &mut Text,
+) -> Option<usize> {
+    const MAX_COPIED: usize = 1024;
+    let (mut at, mut fuel) = (0, 0);
+    while let Some(offset) = template.skip(at).find(Units::ascii("$")) {
+        let dollar = at + offset;
+        out.push_units(template.slice(at..dollar));
+        let plain = (Part::Literal(dollar..dollar + 1), dollar + 1);
+        let (part, end) =
+            reference(template, dollar + 1, captures.group_count() - 1, None).unwrap_or(plain);
+        let text = match part {
+            Part::Literal(range) => template.slice(range),
+            Part::Capture(group) => subject.slice(captures.get(group).unwrap_or_default()),
+            Part::Named(_) | Part::Before | Part::After => return None,
+        };
+        out.push_units(Some(text).filter(|text| text.len() <= MAX_COPIED)?);
+        (at, fuel) = (end, fuel + 1);
+    }
+    out.push_units(template.skip(at));
+    Some(fuel)
 }
 
 /// What the text at `at`, just after a `$`, refers to, and where it ends.

@@ -36,10 +36,12 @@ impl<'gc> Str<'gc> {
 
     /// The number as JavaScript prints it.
     pub fn from_number(cx: Ctx<'gc>, number: f64) -> Self {
-        with_number_text(number, |text| match text.as_bytes() {
-            &[digit] => Str::from_unit(cx, digit.into()),
-            digits => Str::new(cx, Units::Latin1(digits)),
-        })
+        match number as u16 {
+            digit @ ..10 if f64::from(digit) == number => {
+                Str::from_unit(cx, u16::from(b'0') + digit)
+            }
+            _ => with_number_text(number, |text| Str::new(cx, Units::ascii(text))),
+        }
     }
 
     /// The text of a number, a boolean, `null` or `undefined`.

@@ -42,6 +42,8 @@ pub struct Matcher {
     group_count: usize,
     address: usize,
     position: usize,
+    /// Where the program's landmark was last found, or 0.
+    landmark: usize,
     is_sticky: bool,
 }
 
@@ -59,7 +61,7 @@ impl Matcher {
         let splits_pair =
             program.is_unicode && with_units!(subject, |units| subject::splits_pair(units, index));
         self.position = index - usize::from(splits_pair);
-        (self.address, self.height) = (0, 0);
+        (self.address, self.height, self.landmark) = (0, 0, 0);
         (self.group_count, self.is_sticky) = (program.group_count, is_sticky);
     }
 

@@ -64,6 +64,7 @@ struct Machine<'a, U> {
     height: usize,
     address: usize,
     position: usize,
+    landmark: &'a mut usize,
     steps: i64,
     is_sticky: bool,
 }
@@ -83,6 +84,7 @@ pub fn run<U: Unit>(
         height: matcher.height,
         address: matcher.address,
         position: matcher.position,
+        landmark: &mut matcher.landmark,
         steps: *steps,
         is_sticky: matcher.is_sticky,
     };
@@ -234,6 +236,15 @@ impl<U: Unit> Machine<'_, U> {
                 members_after(&program.classes[class as usize], self.subject, failed, UNBOUNDED);
             self.charge(end - failed);
             failed = end;
+        }
+        if let Some(landmark) = &program.landmark {
+            if *self.landmark <= failed {
+                let found = landmark.find(self.subject, failed + 1);
+                self.charge(found.unwrap_or(self.subject.len()) - failed);
+                let Some(found) = found else { return false };
+                *self.landmark = found;
+            }
+            failed = failed.max((*self.landmark - 1).saturating_sub(landmark.furthest as usize));
         }
         let found = program.prefilter.next(self.subject, failed + 1);
         self.charge(found.unwrap_or(self.subject.len()) - failed);
