@@ -200,10 +200,14 @@ impl<'a> Parser<'a, '_> {
             FunctionKind::Getter if !elements.is_empty() || rest.is_some() => {
                 fail(self.span_from(start), "a getter takes no parameters")
             }
-            FunctionKind::Setter if elements.is_empty() || has_comma => fail(
-                self.span_from(start),
-                "a setter takes exactly one parameter, with no `...` or comma",
-            ),
+            FunctionKind::Setter
+                if elements.len() != 1 || rest.is_some() || has_comma && !self.is_typescript =>
+            {
+                fail(
+                    self.span_from(start),
+                    "a setter takes exactly one parameter, with no `...` or comma",
+                )
+            }
             _ => Ok(Parameters { elements, rest }),
         }
     }

@@ -8,7 +8,6 @@ use crate::syntax::js::ast::{
     Class, Export, ForwardedExport, Identifier, Import, ImportBinding, LocalExport, ModuleRequest,
     Stmt, StmtKind, VariableKind,
 };
-use crate::syntax::js::declared::Declaration;
 use crate::syntax::js::lexer::{Lexeme, Token};
 use crate::syntax::js::{Goal, Parsed, fail};
 use crate::syntax::{Atom, Span};
@@ -78,7 +77,7 @@ impl<'a> Parser<'a, '_> {
             self.expect(Token::Word(Atom::FROM), "`from`")?;
         }
         for binding in &bindings {
-            self.declare(binding.local, Declaration::Lexical)?;
+            self.declare_import(binding.local)?;
         }
         let request = self.module_request()?;
         if self.is_typescript && has_clause && bindings.is_empty() {
@@ -148,7 +147,11 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn module_request(&mut self) -> Parsed<ModuleRequest<'a>> {
         let span = self.current.span;
         let specifier = self.string("the module's name in quotes")?;
-        let attributes = if self.eat_word(Atom::WITH) { self.import_attributes()? } else { &[] };
+        let attributes = if self.eat_word(Atom::WITH) || self.eat_assert() {
+            self.import_attributes()?
+        } else {
+            &[]
+        };
         self.semicolon()?;
         Ok(ModuleRequest { specifier, attributes, span })
     }

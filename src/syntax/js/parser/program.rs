@@ -25,10 +25,11 @@ impl<'a> Parser<'a, '_> {
         if let Some(name) = self.private_uses.first_undeclared(self.options.private_names) {
             return self.fail_on(name.name, name.span, "is not declared in an enclosing class");
         }
+        let body = if self.is_typescript { self.drop_types(body) } else { body };
         self.check_exported_locals()?;
         Ok(Program {
             id,
-            body: if self.is_typescript { self.drop_types(body) } else { body },
+            body,
             namespace_members: self.slice(&self.typescript.namespace_members),
             span: Span { start: 0, end: self.current.span.end },
             is_strict: self.context.is_strict,

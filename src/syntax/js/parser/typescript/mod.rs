@@ -48,6 +48,8 @@ pub struct State {
     properties: Vec<Identifier>,
     /// Names that were declared with no value behind them, whose exports are dropped.
     pub type_names: HashSet<Atom>,
+    /// The names of imports, which are declared last.
+    imported: HashSet<Atom>,
     /// By atom: how often it has been used as a variable.
     uses: Vec<u32>,
     /// By the offset of each `import a = b.c`: its name, and the first of its path.

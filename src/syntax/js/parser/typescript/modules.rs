@@ -12,7 +12,6 @@ use crate::syntax::js::ast::{
 };
 use crate::syntax::js::declared::Declaration;
 use crate::syntax::js::lexer::Token;
-use foldhash::HashSet;
 
 impl<'a> Parser<'a, '_> {
     /// At `import`: parses a declaration that JavaScript does not have, if this is one.
@@ -54,6 +53,22 @@ impl<'a> Parser<'a, '_> {
         Ok(Some(StmtKind::Empty))
     }
 
+    /// In TypeScript an import may share its name with a variable, which shows that it is a type.
+    pub fn declare_import(&mut self, name: Identifier) -> Parsed<()> {
+        if !self.is_typescript || self.typescript.is_ambient {
+            return self.declare(name, Declaration::Lexical);
+        }
+        if !self.typescript.imported.insert(name.name) {
+            return self.fail_on(name.name, name.span, "is already imported");
+        }
+        Ok(())
+    }
+
+    /// Consumes the older word for the `with` of an import.
+    pub fn eat_assert(&mut self) -> bool {
+        self.is_typescript && !self.current.follows_newline && self.eat_keyword("assert")
+    }
+
     /// Consumes a `type` that marks one name in the braces of an import or export.
     pub fn eat_type_modifier(&mut self) -> bool {
         if !self.is_typescript || !self.at_keyword("type") {
@@ -85,7 +100,7 @@ impl<'a> Parser<'a, '_> {
             let request = self.required_module()?;
             self.semicolon()?;
             if self.is_module() {
-                self.declare(local, Declaration::Lexical)?;
+                self.declare_import(local)?;
                 let bindings =
                     self.slice(&[ImportBinding { imported: Some(Atom::DEFAULT), local }]);
                 return Ok(StmtKind::Import(self.alloc(Import { request, bindings })));
@@ -209,11 +224,21 @@ impl<'a> Parser<'a, '_> {
         }
         let mut body = body.to_vec();
         self.drop_unused_aliases(&mut body);
-        let imports = body.iter().flat_map(|statement| match statement.kind {
-            StmtKind::Import(import) => import.bindings,
-            _ => &[],
-        });
-        let imported: HashSet<_> = imports.map(|binding| binding.local.name).collect();
+        for statement in &mut body {
+            let StmtKind::Import(&Import { request, bindings: all @ [_, ..] }) = statement.kind
+            else {
+                continue;
+            };
+            let mut bindings = all.to_vec();
+            bindings.retain(|it| !self.declared.contains(it.local.name));
+            for binding in &bindings {
+                self.declared.declare(binding.local.name, Declaration::Lexical);
+            }
+            statement.kind = match self.slice(&bindings) {
+                [] => StmtKind::Empty,
+                bindings => StmtKind::Import(self.alloc(Import { request, bindings })),
+            };
+        }
         for statement in &mut body {
             let locals = match statement.kind {
                 StmtKind::Export(Export::Locals(locals)) => locals.to_vec(),
@@ -221,7 +246,7 @@ impl<'a> Parser<'a, '_> {
                 StmtKind::Export(&Export::DefaultValue {
                     value: &Expr { kind: ExprKind::Identifier(local), .. },
                     ..
-                }) if self.is_type(local) || imported.contains(&local.name) => {
+                }) if self.is_type(local) || self.typescript.imported.contains(&local.name) => {
                     vec![LocalExport { local, exported: Atom::DEFAULT }]
                 }
                 _ => continue,
