@@ -104,6 +104,9 @@ impl Runtime {
             self.reserve(length * COMPILE_BYTES)?;
             return Ok(known.unit.clone());
         }
+        if !self.has_recurred(hash) {
+            return compile(self);
+        }
         let before = self.fuel_spent();
         let unit = compile(self)?;
         let fuel = (self.fuel_spent() - before) as usize;

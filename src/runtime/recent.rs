@@ -14,6 +14,7 @@ const MOST_BYTES: usize = 1 << 20;
 const SHARE_OF_LIMIT: usize = 64;
 /// What an entry costs beside its value.
 const ENTRY_BYTES: usize = 64;
+const MISSES_NOTED: usize = 1024;
 
 type Entry = (Arc<dyn Any + Send + Sync>, usize);
 
@@ -23,6 +24,8 @@ pub struct Recent {
     young: HashMap<u64, Entry>,
     old: HashMap<u64, Entry>,
     young_bytes: usize,
+    /// Hashes that have been asked for and were not found.
+    missed: Vec<u32>,
 }
 
 impl Runtime {
@@ -34,6 +37,14 @@ impl Runtime {
         let (value, bytes) = self.recent.old.remove(&hash)?;
         self.remember(hash, value.clone(), bytes);
         value.downcast().ok()
+    }
+
+    /// Whether `hash` has come before. Most texts come once, and are not worth remembering.
+    pub fn has_recurred(&mut self, hash: u64) -> bool {
+        let missed = &mut self.recent.missed;
+        missed.resize(MISSES_NOTED, 0);
+        std::mem::replace(&mut missed[(hash >> 32) as usize % MISSES_NOTED], hash as u32)
+            == hash as u32
     }
 
     pub fn remember(&mut self, hash: u64, value: Arc<dyn Any + Send + Sync>, bytes: usize) {

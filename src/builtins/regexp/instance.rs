@@ -112,7 +112,7 @@ fn compile_pattern(rt: &mut Runtime, source: Handle, letters: Handle) -> Result<
         rt.syntax_error(format_args!("Invalid regular expression: /{source}/{flags}: {error}"))
     })?;
     let regex = Arc::new(regex);
-    if let Some(hash) = hash {
+    if let Some(hash) = hash.filter(|&hash| rt.has_recurred(hash)) {
         let text: Text = rt.with_units(source, |source| source.into());
         let bytes = text.allocated_bytes() + regex.allocated_bytes();
         rt.remember(hash, Arc::new((text, regex.clone())), bytes);
