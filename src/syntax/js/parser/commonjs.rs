@@ -20,6 +20,9 @@ impl<'a> Parser<'a, '_> {
             });
             let id = parser.new_id();
             let mut body = List::from_slice(parser.body(Token::End, true)?);
+            if parser.is_typescript {
+                parser.drop_unused_aliases(&mut body);
+            }
             // As a script does, it gives the value of its last statement.
             if let Some(last) = body.last_mut()
                 && let StmtKind::Expr(value) = last.kind

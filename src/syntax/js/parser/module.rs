@@ -42,12 +42,17 @@ impl<'a> Parser<'a, '_> {
         span: Span,
         place: StatementPosition,
     ) -> Parsed<()> {
-        if place == StatementPosition::List && self.declared.is_top_level() {
+        if place == StatementPosition::List && self.is_top_of_file() {
             self.saw_module_declaration = true;
         } else if !self.typescript.is_ambient {
             return self.fail_on(keyword, span, "must be at the top level of a module");
         }
         Ok(())
+    }
+
+    /// In CommonJS, that is the body of the wrapper.
+    pub(super) fn is_top_of_file(&self) -> bool {
+        self.declared.scope_number() == 1 + u32::from(self.options.goal == Goal::CommonJs)
     }
 
     fn check_in_module(&self, keyword: Atom, span: Span) -> Parsed<()> {

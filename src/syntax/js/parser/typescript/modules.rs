@@ -204,7 +204,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// An alias that is never used as a value may well name a type, which does not exist.
-    pub(super) fn drop_unused_aliases(&mut self, body: &mut [Stmt<'a>]) {
+    pub fn drop_unused_aliases(&mut self, body: &mut [Stmt<'a>]) {
         let state = &mut self.typescript;
         for statement in body.iter_mut().rev() {
             if let StmtKind::Variables(_) = statement.kind

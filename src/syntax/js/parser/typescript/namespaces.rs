@@ -40,7 +40,8 @@ impl<'a> Parser<'a, '_> {
         let is_global = self.at_keyword("global");
         let keyword = self.advance();
         if !is_global && !matches!(self.current.token, Token::String(_)) {
-            if self.context.allows_return || !self.declared.holds_vars() {
+            let is_in_namespace = !self.context.allows_return && self.declared.holds_vars();
+            if !is_in_namespace && !self.is_top_of_file() {
                 return fail(keyword, "a namespace must be at the top of a file or of another");
             }
             return self.container(start, false, Self::namespace_rest);

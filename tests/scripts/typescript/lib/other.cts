@@ -1,0 +1,2 @@
+export interface Unused {}
+exports.size = 21 as number;
