@@ -67,7 +67,7 @@ impl<'gc> Brief<'gc> {
 
     #[inline(always)]
     pub fn find(&mut self, index: usize) -> Verdict {
-        self.find_from(Start { index, is_sticky: self.regex.flags().sticky() })
+        self.find_from(Start { index, is_sticky: self.regex.flags().sticky(), excludes_end: false })
     }
 
     /// The search that `exec` makes.

@@ -97,8 +97,7 @@ pub fn split<'gc>(cx: Ctx<'gc>, subject: Value<'gc>, regexp: Value<'gc>) -> Opti
     ((1..=MAX_UNITS).contains(&length) && cx.is_pristine(&REGEXP)).then_some(())?;
     let (mut spans, mut start, mut index) = (Spans::new(), 0, 0);
     while index < length
-        && let Some(found) = search.find_from(Start { index, is_sticky: false })?
-        && found.start < length
+        && let Some(found) = search.find_from(Start::of_separator(index))?
     {
         if found.end == start {
             index = search.after(&(index..index));

@@ -21,6 +21,14 @@ const MAX_AHEAD: usize = 24;
 pub struct Start {
     pub index: usize,
     pub is_sticky: bool,
+    /// Whether a match that starts at the very end is none, as for a separator.
+    pub excludes_end: bool,
+}
+
+impl Start {
+    pub fn of_separator(index: usize) -> Self {
+        Start { index, is_sticky: false, excludes_end: true }
+    }
 }
 
 /// Begins a search, or without a `start` goes on with one. Returns the fuel to pay as well.
@@ -34,11 +42,16 @@ pub fn run<'gc>(
     start: Option<Start>,
     budget: Budget,
 ) -> (Outcome, usize) {
-    let (Engine { matcher, last_match, charge }, units) = (engine, subject.units(cx));
-    if let Some(Start { index, is_sticky }) = start {
-        matcher.start(regex, units, index, is_sticky);
+    let (Engine { matcher, last_match, charge, excludes_end }, units) = (engine, subject.units(cx));
+    if let Some(start) = start {
+        matcher.start(regex, units, start.index, start.is_sticky);
+        *excludes_end = start.excludes_end;
     }
-    let (outcome, steps) = matcher.resume(regex, units, budget);
+    let (mut outcome, steps) = matcher.resume(regex, units, budget);
+    if outcome == Outcome::Found && *excludes_end && matcher.captures().whole().start == units.len()
+    {
+        outcome = Outcome::NotFound;
+    }
     if outcome == Outcome::Found && !crate::budget::is_exhausted() {
         last_match.clear();
         last_match.extend_from_slice(matcher.captures().0);
@@ -108,7 +121,7 @@ impl Search {
 
     #[inline]
     pub fn find(&mut self, rt: &mut Runtime, index: usize) -> Result<Option<Range<usize>>> {
-        self.find_from(rt, Start { index, is_sticky: self.flags.sticky() })
+        self.find_from(rt, Start { index, is_sticky: self.flags.sticky(), excludes_end: false })
     }
 
     /// The match after the latest one, as a global regexp finds it. No script may run until it

@@ -49,8 +49,7 @@ impl Pieces {
         }
         while self.room > 0
             && index < length
-            && let Some(found) = search.find_from(rt, Start { index, is_sticky: false })?
-            && found.start < length
+            && let Some(found) = search.find_from(rt, Start::of_separator(index))?
         {
             if found.end == self.start {
                 index = search.after(rt, index);

@@ -27,6 +27,8 @@ pub struct Engine {
     /// The captures of the latest match, from which `RegExp.$1` and its kin are cut on demand.
     pub last_match: Vec<u32>,
     pub charge: Charge,
+    /// That of the search under way.
+    pub excludes_end: bool,
 }
 
 impl Data for Engine {

@@ -58,7 +58,8 @@ pub static STRING_PROTOTYPE: Intrinsic = Intrinsic::object(
         method("isWellFormed", 0, unicode::is_well_formed),
         method("lastIndexOf", 1, search::last_index_of).leaf(search::last_index_of_leaf),
         localized::COMPARE,
-        method("match", 1, |rt, call| patterns::by_pattern(rt, call, Key::MATCH)).leaf(leaves::match_),
+        method("match", 1, |rt, call| patterns::by_pattern(rt, call, Key::MATCH))
+            .leaf(leaves::match_),
         method("matchAll", 1, patterns::match_all),
         method("normalize", 0, unicode::normalize),
         method("padEnd", 1, |rt, call| build::pad(rt, call, false)).leaf(build::pad_leaf::<false>),

@@ -12,3 +12,6 @@ show(/(^|[^x]{1,2})key/g, "key xkey abckey ke"); // expect: ["key","bckey"]
 show(/[a-z]+(@(ho)st)/g, "a b@ho cc@host λ d@host"); // expect: ["cc@host","d@host"]
 show(/.(?<=a.)bc/u, "x😀bc a😀bc"); // expect: ["😀bc"]
 show(/\w\b-?x/, "ab cd ef-x"); // expect: ["f-x"]
+
+// A separator is never sought at the very end.
+console.log("a-b".split(/-|$/).length, RegExp.lastMatch); // expect: 2 -
