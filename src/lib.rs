@@ -57,6 +57,7 @@ pub use embed::*;
 pub use heap::Schedule;
 pub use inspect::explain;
 pub use inspect::heap as memory;
+pub use inspect::profile;
 #[cfg(feature = "jit")]
 pub use jit::{Jit, JitEvent};
 #[cfg(feature = "intl")]
@@ -96,6 +97,10 @@ struct TypeScriptGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/repl.md")]
 struct ReplGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/profiling.md")]
+struct ProfilingGuide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/stress.md")]

@@ -45,7 +45,7 @@ pub use error::ERROR;
 pub use host::{SHELL_GLOBALS, TEST_HOOKS};
 pub use iterator::{ASYNC_ITERATOR_PROTOTYPE, ITERATOR_PROTOTYPE};
 pub use process::add_process;
-pub use timers::{clear_timers, next_timer, run_timer};
+pub use timers::{clear_timers, next_timer, run_timer, set_timeout};
 pub use weak::run_cleanups;
 
 use crate::heap::{Core, Intrinsic, Library, Row, getter};

@@ -88,7 +88,10 @@ struct Cloner {
 impl Cloner {
     fn copy(self, rt: &mut Runtime, value: Handle) -> Result<Handle> {
         let Some(class) = rt.class_of(value) else {
-            return if value.is_symbol() { Err(cannot(rt, value, "cloned")) } else { Ok(value) };
+            if value.is_symbol() {
+                return Err(cannot(rt, value, "cloned"));
+            }
+            return Ok(rt.enter(|cx| cx.root(cx.unsliced(cx.value(value)))));
         };
         if let Some(copy) = collection::find(rt, self.copies, value)? {
             return Ok(copy);

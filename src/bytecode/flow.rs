@@ -53,6 +53,53 @@ pub fn successors(function: &Function, index: Label, mut visit: impl FnMut(Label
     jump_targets(function, instr, visit);
 }
 
+impl Function {
+    /// Whether anything but a move to itself may read `register` once instruction `index` is done.
+    pub fn needs_after(&self, index: Label, register: Reg) -> bool {
+        let (mut seen, mut waiting) = (vec![false; self.code.len()], Vec::new());
+        let follow = |index, waiting: &mut Vec<Label>| {
+            successors(self, index, |next| waiting.push(next));
+            waiting.extend(self.handler_at(index).map(|handler| handler.target));
+        };
+        follow(index, &mut waiting);
+        while let Some(index) = waiting.pop() {
+            if std::mem::replace(&mut seen[index as usize], true) {
+                continue;
+            }
+            let instr = self.code[index as usize];
+            let (mut is_read, mut is_written) = (false, false);
+            if !matches!(instr, Instr::Move { dst, value } if value == Src::Reg(dst)) {
+                accesses(self, instr, |reg, access| {
+                    is_read |= reg == register && access != Access::Write;
+                    is_written |= reg == register;
+                });
+            }
+            if is_read {
+                return true;
+            } else if !is_written {
+                follow(index, &mut waiting);
+            }
+        }
+        false
+    }
+
+    /// The outermost loops, in order, each from its head to its last jump back.
+    pub fn outer_loops(&self) -> Vec<Range<Label>> {
+        let mut loops: Vec<Range<Label>> = Vec::new();
+        for (index, &instr) in (0..).zip(&self.code) {
+            jump_targets(self, instr, |mut head| {
+                if head <= index {
+                    while let Some(inner) = loops.pop_if(|earlier| earlier.end > head) {
+                        head = head.min(inner.start);
+                    }
+                    loops.push(head..index + 1);
+                }
+            });
+        }
+        loops
+    }
+}
+
 /// Instructions that are entered only at the first, and share one handler.
 pub(super) struct Block {
     pub code: Range<Label>,

@@ -26,7 +26,8 @@ impl Unit {
 fn function_bytes(function: &Function) -> usize {
     let captures: usize = function.captures.iter().map(|list| size_of_val(&**list)).sum();
     let targets: usize = function.jump_tables.iter().map(|table| vec_bytes(&table.targets)).sum();
-    let Variables { captures: declarations, environments, locals, stepping } = &function.variables;
+    let Variables { captures: declarations, environments, locals, stepping, .. } =
+        &function.variables;
     let slots: usize = environments.iter().map(|(_, slots)| size_of_val(&**slots)).sum();
     let variables = vec_bytes(declarations) + vec_bytes(environments) + slots + vec_bytes(locals);
     let deferred = function.deferred.as_deref();

@@ -12,6 +12,8 @@ pub struct Variables {
     pub locals: Vec<LocalVariable>,
     /// Set in code that is compiled for a debugger.
     pub stepping: Option<Box<Stepping>>,
+    /// The declarations of the parameters that only `arguments` has put in an environment.
+    pub named_by_arguments: Vec<u32>,
 }
 
 /// A variable that a register holds, or holds the cell of, for instructions `start..end`.

@@ -25,6 +25,10 @@ pub struct Settings {
     pub is_debugged: bool,
     /// Whether the text that the host hands over is TypeScript, whatever its name.
     pub is_typescript: bool,
+    /// Whether a module's top-level variables outlive it, as a script's do.
+    pub keeps_top_level: bool,
+    /// Whether variables are kept for as long as V8 would keep them.
+    pub mimics_v8: bool,
 }
 
 impl Settings {

@@ -6,7 +6,9 @@ use super::{Exception, Image, Vm};
 use crate::builtins::{BUILTINS, SHELL_GLOBALS, TEST_HOOKS, add_process};
 use crate::compile::Settings;
 use crate::heap::{Attrs, Core, CreditScope, Footprint, Native, Object, Schedule};
+use crate::inspect::heap::assertions::ASSERTIONS;
 use crate::inspect::heap::watch;
+use crate::inspect::profile::sampler;
 use crate::runtime::{Host, Loader, Observer, Runtime, SharedLoader, Stream};
 use crate::scope::Policy;
 use crate::syntax::js::Deferral;
@@ -285,17 +287,30 @@ impl Builder {
         self
     }
 
-    /// Adds the globals `print`, `gc`, `memoryUsage` and `heapSnapshot`.
+    /// Adds the globals `print`, `gc`, `memoryUsage`, `heapSnapshot`, `assertCollected` and
+    /// `assertNoGrowth`.
     pub fn shell_globals(mut self) -> Self {
-        self.globals.extend(&SHELL_GLOBALS);
+        self.globals.extend(SHELL_GLOBALS.iter().chain(&ASSERTIONS));
         self
     }
 
     /// Looks at the heap whenever a script calls `heapSnapshot(label)`, so that a report says what
     /// grew between the labels, and whenever a limit stops a script, for
-    /// [`take_stop_snapshot`](super::Context::take_stop_snapshot).
+    /// [`take_stop_snapshot`](super::Context::take_stop_snapshot). The top-level variables of a
+    /// module that the host starts then stay alive, as those of a script do.
     pub fn watch_heap(mut self) -> Self {
         self.options.observer = watch::watch;
+        self.keep_top_level()
+    }
+
+    pub(crate) fn keep_top_level(mut self) -> Self {
+        self.options.settings.keeps_top_level = true;
+        self
+    }
+
+    /// Keeps values for as long as V8 would, which breaks the lifetime promise.
+    pub(crate) fn mimic_v8(mut self) -> Self {
+        self.options.settings.mimics_v8 = true;
         self
     }
 
@@ -346,6 +361,10 @@ impl Builder {
         }
         self.process.inspect(|it| rt.enter(|cx| add_process(cx, &it.argv, &it.env)));
         rt.set_max_memory(max_memory);
+        if rt.settings.mimics_v8 {
+            rt.enter(|cx| cx.tracker.mimics_v8.set(true));
+            sampler::update_hook(&mut rt);
+        }
         Vm::owning(rt)
     }
 }

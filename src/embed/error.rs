@@ -3,8 +3,8 @@
 use super::error_class::instance_for;
 use super::{Exception, Frame};
 use crate::heap::{Core, Field};
-use crate::inspect::heap::Retainer;
 use crate::inspect::heap::watch::Watch;
+use crate::inspect::heap::{Leak, Retainer};
 pub use crate::runtime::Stop as Limit;
 use crate::runtime::{Abort, Handle, Runtime};
 use std::fmt::Display;
@@ -67,6 +67,9 @@ pub enum Error {
     /// A handle outlived the instance that [listed](super::Class::trace) it, and so its value.
     #[error("the value was collected with the instance that listed it")]
     Collected,
+    /// Memory that should have been freed was not.
+    #[error("{0}")]
+    Leak(Box<Leak>),
     /// A handle was given to a VM that did not make it.
     #[error("the value belongs to another VM")]
     WrongVm,

@@ -125,6 +125,7 @@ impl Context {
             while rt.host.elapsed() < until {
                 rt.host.wait(until, LONGEST_SLEEP);
                 rt.tell_debugger(DebugEvent::Idle)?;
+                rt.tell_sampler(crate::runtime::Moment::Waited);
                 rt.check_clock()?;
             }
             Ok(())

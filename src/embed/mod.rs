@@ -21,6 +21,7 @@ mod iterator;
 mod lox;
 mod module;
 mod object;
+mod profile;
 mod rejections;
 mod script;
 mod signature;

@@ -3,7 +3,7 @@
 use super::{Context, Error, Result, Script, Value};
 use crate::bytecode::{CommonJsUse, Unit};
 use crate::compile::{self, js::Reading};
-use crate::runtime::{self, Asker, Handle, Module, ModuleKind, PromiseState, Runtime};
+use crate::runtime::{self, Asker, Event, Handle, Module, ModuleKind, PromiseState, Runtime};
 use crate::syntax::Source;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
@@ -41,7 +41,10 @@ fn start_unit(rt: &mut Runtime, unit: Arc<Unit>) -> runtime::Result<Started> {
     let value = match unit.commonjs {
         CommonJsUse::Wrapped => rt.run_main_commonjs(unit)?.1,
         _ if unit.interface.is_none() => rt.run_unit(unit, &[])?,
-        _ => return rt.add_module(unit).and_then(|module| start(rt, module)),
+        _ => {
+            rt.notify(Event::Running(&unit));
+            return rt.add_module(unit).and_then(|module| start(rt, module));
+        }
     };
     Ok(Started { value: Value::new(rt, value), pending: None })
 }

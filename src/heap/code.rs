@@ -4,7 +4,7 @@ mod image;
 
 use super::*;
 use crate::bytecode::{
-    ConstId, Constant, Function, FunctionId, FunctionKind, Language, Liveness, Unit,
+    CommonJsUse, ConstId, Constant, Function, FunctionId, FunctionKind, Language, Liveness, Unit,
 };
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
@@ -233,6 +233,12 @@ impl<'gc> Code<'gc> {
     #[inline(always)]
     pub fn program(self) -> Program<'gc> {
         self.program.get()
+    }
+
+    /// Whether it is the whole of a script, a module or an `eval`.
+    pub fn is_top_level(self) -> bool {
+        let is_wrapped = self.program().unit.commonjs == CommonJsUse::Wrapped;
+        self.id() <= FunctionId::from(is_wrapped) && self.program().outer.is_none()
     }
 
     pub fn id(self) -> FunctionId {

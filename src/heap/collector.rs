@@ -357,6 +357,7 @@ fn prune<'gc>(cx: Ctx<'gc>, is_dead: impl Fn(Value<'gc>) -> bool + Copy) {
     #[cfg(feature = "jit")]
     cx.native.dependents.get().inspect(|it| it.prune(cx, &is_dead));
     cx.caches.prune(is_dead);
+    cx.tracker.prune(is_dead);
     cx.open_upvalues.borrow_mut().retain(|&upvalue| !is_dead(upvalue.into()));
     cx.registered_symbols.borrow_mut().retain(|&mut symbol| !is_dead(symbol.into()));
 

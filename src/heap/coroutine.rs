@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use super::*;
-use crate::bytecode::Reg;
+use crate::bytecode::{FunctionKind, Instr, Reg};
 use std::cell::{Cell, UnsafeCell};
 use std::mem::MaybeUninit;
 
@@ -102,10 +102,23 @@ impl<'gc> Coroutine<'gc> {
     /// Makes a running frame a coroutine.
     pub fn start(cx: Ctx<'gc>, frame: Frame<'gc>, owner: Value<'gc>) -> Self {
         assert!(!frame.link().has(Link::CONSTRUCT | Link::COROUTINE));
+        let is_kept = cx.tracker.mimics_v8.get() && frame.code().kind == FunctionKind::Generator;
+        let owner = if is_kept { Self::v8_keeper(cx, frame) } else { owner };
         let coroutine = Self::running(cx, Some(frame.callee()), owner);
         frame.set_subject(coroutine.into());
         frame.set_link(frame.link().with(Link::COROUTINE));
         coroutine
+    }
+
+    /// In V8 a generator holds its function, receiver and arguments even once it has finished.
+    #[cold]
+    fn v8_keeper(cx: Ctx<'gc>, frame: Frame<'gc>) -> Value<'gc> {
+        let code = frame.code();
+        let start = code.function().code.iter().position(|it| matches!(it, Instr::Start {}));
+        let place = start.map_or(FramePosition::Abandoned, |at| FramePosition::Before(at as u32));
+        let passed = (0..=code.parameters()).filter_map(|at| frame.live_register(place, at));
+        let values: Vec<_> = std::iter::once(frame.callee().into()).chain(passed).collect();
+        cx.v8_keeper(Note::Generator, Some(Site::of(code, None)), &values)
     }
 
     /// Saves its frame, which must then be left without a collection.

@@ -200,6 +200,13 @@ impl<'gc> Frame<'gc> {
         Frame(unsafe { self.0.sub(link.distance()) })
     }
 
+    /// What a register holds, unless the frame will not read it again.
+    pub fn live_register(self, place: FramePosition, wanted: Reg) -> Option<Value<'gc>> {
+        let mut is_live = false;
+        self.code().live_registers(place, |register| is_live |= register == wanted);
+        is_live.then(|| self.get(wanted))
+    }
+
     pub fn edges(self, place: FramePosition, visitor: &mut impl Visitor<'gc>) {
         visitor.field("running function", self.callee());
         if self.link().has(Link::CONSTRUCT | Link::TRAP) {

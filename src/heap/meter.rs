@@ -46,6 +46,8 @@ pub struct Meter {
     banked: Cell<i64>,
     /// The byte count at which `headroom` is zero.
     threshold: Cell<usize>,
+    /// How far the threshold has been lowered for the allocation profiler.
+    withheld: Cell<usize>,
     peak: Cell<usize>,
     total_freed: Cell<usize>,
     pub limit: Cell<usize>,
@@ -60,6 +62,7 @@ impl Meter {
             headroom: Cell::new(0),
             banked: Cell::new(Self::UNLIMITED_FUEL),
             threshold: Cell::new(0),
+            withheld: Cell::new(0),
             peak: Cell::new(0),
             total_freed: Cell::new(0),
             limit: Cell::new(isize::MAX as usize / 2),
@@ -102,7 +105,7 @@ impl Meter {
         self.total_freed.get()
     }
 
-    pub(super) fn total_allocated(&self) -> usize {
+    pub fn total_allocated(&self) -> usize {
         self.total_freed().wrapping_add(self.bytes())
     }
 
@@ -136,8 +139,22 @@ impl Meter {
 
     pub(super) fn set_threshold(&self, threshold: usize) {
         let bytes = self.bytes();
+        self.withheld.set(0);
         self.threshold.set(threshold);
         self.headroom.set(threshold as isize - bytes as isize);
+    }
+
+    /// Makes a poll due once `bytes` more are allocated, if none is before then. That poll must
+    /// call [`restore_threshold`](Self::restore_threshold), or it would start a collection.
+    pub fn poll_after(&self, bytes: usize) {
+        let (used, planned) = (self.bytes(), self.threshold.get() + self.withheld.get());
+        let lowered = planned.min(used.saturating_add(bytes));
+        self.set_threshold(lowered);
+        self.withheld.set(planned - lowered);
+    }
+
+    pub fn restore_threshold(&self) {
+        self.set_threshold(self.threshold.get() + self.withheld.get());
     }
 
     /// Spends a unit of fuel, unless a poll is due first.

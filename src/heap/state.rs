@@ -64,6 +64,7 @@ pub struct State<'gc> {
     /// In the order of their registers.
     pub(super) open_upvalues: RefCell<Vec<Upvalue<'gc>>>,
     pub weak: WeakState<'gc>,
+    pub tracker: Tracker<'gc>,
     pub(super) backlog: Backlog<'gc>,
     pub(super) lists_charge: Charge,
 }
@@ -106,6 +107,7 @@ impl<'gc> State<'gc> {
             registered_symbols: RefCell::default(),
             open_upvalues: RefCell::default(),
             weak: WeakState::default(),
+            tracker: Tracker::new(),
             backlog: Backlog::default(),
             lists_charge: Charge::default(),
         };

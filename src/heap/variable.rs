@@ -63,7 +63,11 @@ pub type Env<'gc> = Ref<'gc, EnvData<'gc>>;
 impl<'gc> Env<'gc> {
     pub fn new(cx: Ctx<'gc>, data: EnvData<'gc>) -> Self {
         cx.meter.charge(data.buffer_bytes());
-        Ref::allocate(cx, data)
+        let environment = Ref::allocate(cx, data);
+        if cx.tracker.keeps_next_environment.get() {
+            cx.keep_environment(environment);
+        }
+        environment
     }
 
     pub fn duplicate(self, cx: Ctx<'gc>) -> Self {
@@ -129,6 +133,12 @@ impl<'gc> UpvalueData<'gc> {
     #[inline(always)]
     pub fn slot(&self) -> &Slot<'gc> {
         unsafe { &*self.location.get() }
+    }
+
+    /// The register of `frame` that it points to, if it is open and that is its frame.
+    pub fn register_in(&self, frame: Frame<'gc>) -> Option<u16> {
+        let offset = self.location.get().addr().checked_sub(frame.address(0).addr())?;
+        u16::try_from(offset / size_of::<Value>()).ok().filter(|&it| it < frame.code().registers())
     }
 
     pub fn is_open(&self) -> bool {

@@ -35,7 +35,7 @@ pub fn join<'gc>(cx: Ctx<'gc>, parts: impl Iterator<Item = Value<'gc>>) -> Optio
         };
         let gathered = match (part.as_number(), part.as_string().and_then(Str::flat)) {
             (Some(number), _) => with_number_text(number, |text| gather(text.as_bytes())),
-            (_, Some(Units::Latin1(bytes))) => gather(bytes),
+            (_, Some(Units::Latin1(bytes))) if !cx.tracker.v8_slices(bytes.len()) => gather(bytes),
             _ => None,
         };
         if gathered.is_none() {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
-    /// A script is about to run.
+    /// A script is about to run, or a module that the host has started.
     Running(&'a Arc<Unit>),
     /// A script has called `heapSnapshot`.
     Labelled(&'a str),
@@ -24,7 +24,30 @@ pub enum Event<'a> {
 /// It runs no script. It may collect, except when it hears of `Running`, `Paused` or `LifetimeSeen`.
 pub type Observer = fn(&mut Runtime, Event<'_>);
 
+/// What a profiler is told.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Moment {
+    /// The instruction in hand, or the builtin that it called, is about to poll.
+    Spending,
+    /// A poll begins. It may be for the fuel of a call or of a loop's turn that is yet to be made.
+    Poll { is_call_or_turn: bool },
+    /// A poll ends. The answer is the most fuel to spend before the next.
+    Resuming,
+    /// The time since the last moment went on collecting.
+    Collected,
+    /// The time since the last moment was not the script's.
+    Waited,
+}
+
+/// It neither runs script nor collects.
+pub type Sampler = fn(&mut Runtime, Moment) -> u64;
+
 impl Runtime {
+    #[inline]
+    pub fn tell_sampler(&mut self, moment: Moment) -> u64 {
+        self.sampler.map_or(u64::MAX, |sampler| sampler(self, moment))
+    }
+
     #[inline]
     pub fn notify(&mut self, event: Event<'_>) {
         (self.observer)(self, event);

@@ -46,7 +46,7 @@ pub use convert::{Hint, MAX_SAFE_INTEGER};
 pub use debugging::DebugEvent;
 pub use descriptor::Descriptor;
 pub use error::{Abort, Result, describe};
-pub use event::{Event, Observer};
+pub use event::{Event, Moment, Observer, Sampler};
 pub use execute::show_lox;
 pub use host::{Host, Stream};
 pub use image::RuntimeImage;
@@ -90,6 +90,7 @@ pub struct Runtime {
     /// Called before a cycle may start, or a full collection. It must not collect.
     pub before_collection: Option<fn(&mut Runtime)>,
     pub debugging: debugging::Debugging,
+    pub sampler: Option<Sampler>,
     pub modules: module::Modules,
     builtins: &'static Builtins,
     #[cfg(feature = "jit")]
@@ -117,6 +118,7 @@ impl Runtime {
             observer: |_, _| {},
             debugging: debugging::Debugging::default(),
             before_collection: None,
+            sampler: None,
             builtins,
             #[cfg(feature = "jit")]
             native: native::Native::default(),

@@ -5,7 +5,7 @@
 
 use super::jobs::Job;
 use super::{Call, Handle, Key, Result, Runtime};
-use crate::heap::{Class, Core, Intrinsic, Native, Table, Value, function};
+use crate::heap::{Class, Core, Intrinsic, Native, Note, Table, Value, function};
 
 const STATE: usize = 0;
 const RESULT: usize = 1;
@@ -90,7 +90,15 @@ impl Runtime {
     }
 
     pub fn resolvers(&self, promise: Handle) -> Capability {
-        let shared = self.new_record(&[promise]);
+        let keeper = self.enter(|cx| {
+            // In V8 the functions hold their promise, and so its result, after they have been used.
+            let keep = || cx.root(cx.v8_keeper(Note::Promise, cx.site(), &[cx.value(promise)]));
+            cx.tracker.mimics_v8.get().then(keep)
+        });
+        let shared = match keeper {
+            Some(keeper) => self.new_record(&[promise, keeper]),
+            None => self.new_record(&[promise]),
+        };
         Capability {
             promise,
             resolve: self.new_function(&RESOLVE, &[shared]),

@@ -39,9 +39,15 @@ pub struct Builder {
     loops: Vec<Region>,
     /// The `With` bindings in scope, outermost first.
     withs: Vec<BindingId>,
+    /// The function whose outermost scope is to be an environment, until that is entered.
+    exposed: Option<FunctionId>,
 }
 
 impl Builder {
+    pub fn new(mimics_v8: bool) -> Self {
+        Builder { plan: Plan { mimics_v8, ..Plan::default() }, ..Builder::default() }
+    }
+
     /// The plan so far. It has names and scopes, but no decisions.
     pub fn plan(&self) -> &Plan {
         &self.plan
@@ -53,7 +59,7 @@ impl Builder {
 
     /// Starts again, with the same buffers. Nothing may be open.
     pub fn clear(&mut self) {
-        let (Plan { bindings, scopes, functions, names }, times) =
+        let (Plan { bindings, scopes, functions, names, .. }, times) =
             (&mut self.plan, &mut self.timeline);
         bindings.clear();
         scopes.clear();
@@ -67,6 +73,15 @@ impl Builder {
 
     pub fn finish(mut self, policy: Policy) -> Result<Plan, SyntaxError> {
         budget::proceed()?;
+        if self.plan.mimics_v8 {
+            // V8 stores a coroutine's variables even if nothing reads them.
+            for id in self.plan.binding_ids() {
+                let is_declared =
+                    self.plan[id].kind.has_dead_zone() || self.plan[id].kind == BindingKind::Var;
+                let can_suspend = self.plan.owner(id).is_some_and(|it| self.plan[it].is_coroutine);
+                self.plan[id].is_used |= is_declared && can_suspend && !self.plan.is_shared(id);
+            }
+        }
         placement::decide(&mut self.plan, &mut self.timeline, policy)?;
         Ok(self.plan)
     }
@@ -124,6 +139,9 @@ impl Builder {
         });
         let loop_depth = self.loops.len();
         self.timeline.scopes.push(ScopeTimes { loop_depth, statements: Vec::new() });
+        if self.exposed.take_if(|function| Some(*function) == self.function).is_some() {
+            self.expose();
+        }
         id
     }
 
@@ -327,6 +345,18 @@ impl Builder {
     pub fn alias(&mut self, binding: BindingId) {
         self.keep(binding);
         self.timeline.bindings[binding.index()].is_aliased = true;
+    }
+
+    /// Says that sloppy `arguments` can name a parameter. V8 then stores it as it does a captured one.
+    pub fn name_by_arguments(&mut self, parameter: BindingId) {
+        if self.plan.mimics_v8 && self.plan[parameter].captured_by.is_empty() {
+            self.plan[parameter].captured_by.extend(self.function);
+        }
+    }
+
+    /// Puts all the variables of a function that is yet to be entered in one environment.
+    pub fn expose_function(&mut self, function: FunctionId) {
+        self.exposed = Some(function);
     }
 
     /// Says that code compiled later can use any variable now in scope.

@@ -75,6 +75,8 @@ pub struct Plan {
     pub scopes: Vec<Scope>,
     pub functions: Vec<Function>,
     pub(super) names: HashMap<(ScopeId, Atom), BindingId>,
+    /// Whether variables are kept for as long as V8 would keep them.
+    pub mimics_v8: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,9 @@
 //! What a stress test found, as plain data and as text.
 
-use crate::inspect::heap::{Growth, Size};
+use super::transcript::Transcript;
+use crate::inspect::heap::{Growth, Retention, Size};
 use crate::{Error, Policy, Schedule, Stats};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
@@ -17,14 +19,14 @@ pub struct Setting {
     pub schedule: Schedule,
 }
 
-/// The findings of all the runs. It displays as text.
+/// The findings of all the runs. It displays as text, and serialises as data.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Outcome {
     pub(super) arguments: String,
-    /// How many times the program ran.
+    /// How many runs had their output compared.
     pub runs: u64,
-    /// The fuel after which the runs under seeded schedules were cut short, if they were.
+    /// The fuel after which the runs under seeded schedules went on under the usual one, if they did.
     pub followed_fuel: Option<u64>,
     /// What ended the first run, which the others are compared with.
     pub error: Option<Error>,
@@ -32,6 +34,24 @@ pub struct Outcome {
     pub policies: Vec<PolicyRun>,
     /// One for each run that did not do what the first did.
     pub differences: Vec<Difference>,
+    /// What the heap would do in Node. There is none for Lox, or without the `linked` policy.
+    pub node: Option<NodeForecast>,
+    /// The label that should have ended the warm-up, if the program never gave it.
+    pub missing_label: Option<String>,
+}
+
+/// What the heap does when values are kept for as long as V8 keeps them.
+#[derive(Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct NodeForecast {
+    /// How much it grows in the second half, or between the labels, at this VM's sizes of objects.
+    pub growth_bytes: usize,
+    /// What grew, if it keeps growing.
+    pub growth: Option<Growth>,
+    /// Why V8 keeps what this VM frees, the most bytes first.
+    pub causes: Vec<Retention>,
+    #[serde(skip)]
+    pub(super) window: String,
 }
 
 /// What the program does to the heap under one policy, with the usual schedule.
@@ -48,12 +68,13 @@ pub struct PolicyRun {
     pub live: Vec<(u64, usize)>,
     /// The pauses, each with the fuel spent by then. Of very many, the longer are kept.
     pub pauses: Vec<(u64, Duration)>,
-    /// What grew over the second half, if the live heap keeps growing.
+    /// What grew, if the live heap keeps growing.
     pub growth: Option<Growth>,
+    pub(super) window: String,
 }
 
 /// Where one run first departs from the first run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Difference {
     /// What it ran under.
@@ -68,7 +89,35 @@ pub struct Difference {
     pub is_explained: bool,
 }
 
+impl Setting {
+    pub(super) fn paced(policy: Policy) -> Self {
+        Setting { policy, schedule: Schedule::Paced }
+    }
+}
+
 impl Outcome {
+    pub(super) fn new(arguments: String) -> Self {
+        Outcome {
+            arguments,
+            runs: 0,
+            followed_fuel: None,
+            error: None,
+            policies: Vec::new(),
+            differences: Vec::new(),
+            node: None,
+            missing_label: None,
+        }
+    }
+
+    pub(super) fn compare(&mut self, expected: &Transcript, found: &Transcript, setting: Setting) {
+        self.differences.extend(expected.compare(found, setting));
+    }
+
+    /// Whether the live heap keeps growing under any policy, or would in Node.
+    pub fn has_growth(&self) -> bool {
+        self.growing().next().is_some() || self.node.as_ref().is_some_and(|it| it.growth.is_some())
+    }
+
     /// The differences that lifetimes do not explain.
     pub fn failures(&self) -> impl Iterator<Item = &Difference> {
         self.differences.iter().filter(|difference| !difference.is_explained)
@@ -104,46 +153,33 @@ impl Outcome {
         std::iter::once(heading.map(str::to_owned)).chain(rows)
     }
 
-    /// All that the text says below its table.
-    pub(super) fn findings(&self) -> impl Display {
+    /// The text after [`growth_verdict`](Self::growth_verdict): the table, and the differences.
+    pub fn comparison(&self) -> impl Display {
         fmt::from_fn(|out| {
-            self.write_growth(out)?;
+            for [policy, peak, retained, collections, pauses, longest, total] in self.table() {
+                writeln!(
+                    out,
+                    "{policy:7} {peak:>9} {retained:>9} {collections:>12} {pauses:>7} {longest:>14} {total:>12}"
+                )?;
+            }
             self.write_differences(out)
         })
     }
 
-    fn write_growth(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let growing: Vec<_> = self.growing().collect();
-        if growing.is_empty() {
-            return writeln!(out, "The live heap stays bounded under every policy.");
-        }
-        let culprit = |growth: &Growth| growth.changes.first().map(|change| change.holder.clone());
-        for alike in growing.chunk_by(|a, b| culprit(a.1) == culprit(b.1)) {
-            let names: Vec<_> = alike.iter().map(|&(policy, _)| policy.name()).collect();
-            let (names, growth) = (names.join(", "), alike[0].1);
-            let size = Size(growth.bytes.max(0).unsigned_abs());
-            writeln!(
-                out,
-                "The live heap keeps growing under {names}, by {size} in the second half:"
-            )?;
-            growth.changes.iter().try_for_each(|change| writeln!(out, "  {change}"))?;
-        }
-        if let [(Policy::Linked, _)] = growing[..] {
-            writeln!(
-                out,
-                "The program leaks only under linked, where closures share their scope's \
-                 environment.\nIt will likely leak in Node and Chrome, which do the same."
-            )?;
-        }
-        Ok(())
+    /// All that the text says besides its table.
+    pub(super) fn findings(&self) -> impl Display {
+        fmt::from_fn(|out| {
+            self.growth_verdict().fmt(out)?;
+            self.write_differences(out)
+        })
     }
 
     fn write_differences(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let (explained, failures): (Vec<_>, Vec<_>) =
             self.differences.iter().partition(|difference| difference.is_explained);
-        let (runs, first) =
-            (self.runs, Setting { policy: Policy::Auto, schedule: Schedule::Paced });
+        let (runs, first) = (self.runs, Setting::paced(self.policies[0].policy));
         match (failures.len(), explained.len()) {
+            _ if runs == 1 => {}
             (0, 0) => writeln!(out, "\nThe output is the same in all {runs} runs.")?,
             (0, _) => {
                 writeln!(out, "\nApart from lifetimes, the output is the same in all {runs} runs.")?
@@ -195,12 +231,40 @@ impl Display for Setting {
 
 impl Display for Outcome {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        for [policy, peak, retained, collections, pauses, longest, total] in self.table() {
-            writeln!(
-                out,
-                "{policy:7} {peak:>9} {retained:>9} {collections:>12} {pauses:>7} {longest:>14} {total:>12}"
-            )?;
-        }
-        write!(out, "\n{}", self.findings())
+        write!(out, "{}\n{}", self.growth_verdict(), self.comparison())
+    }
+}
+
+impl Serialize for Setting {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl Serialize for PolicyRun {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("policy", self.policy.name())?;
+        map.serialize_entry("peak_bytes", &self.stats.peak_bytes)?;
+        map.serialize_entry("retained_bytes", &self.retained_bytes)?;
+        map.serialize_entry("collections", &self.stats.collections)?;
+        map.serialize_entry("longest_pause_ms", &(self.stats.longest_pause.as_secs_f64() * 1e3))?;
+        map.serialize_entry("growth", &self.growth)?;
+        map.end()
+    }
+}
+
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("has_growth", &self.has_growth())?;
+        map.serialize_entry("node_growth_bytes", &self.node.as_ref().map(|it| it.growth_bytes))?;
+        map.serialize_entry("node", &self.node)?;
+        map.serialize_entry("policies", &self.policies)?;
+        map.serialize_entry("runs", &self.runs)?;
+        map.serialize_entry("followed_fuel", &self.followed_fuel)?;
+        map.serialize_entry("differences", &self.differences)?;
+        map.serialize_entry("error", &self.error.as_ref().map(Error::to_string))?;
+        map.end()
     }
 }

@@ -1,7 +1,7 @@
 //! An outcome as one HTML page, with its plots drawn in SVG and no script.
 
 use super::{Outcome, PolicyRun};
-use crate::inspect::heap::Size;
+use crate::inspect::heap::Count;
 use std::fmt::{self, Display, Formatter};
 
 /// By policy. The dashes keep lines apart where they coincide.
@@ -18,12 +18,15 @@ const LEFT: f64 = 80.0;
 const TOP: f64 = 30.0;
 const WIDTH: f64 = 720.0;
 const HEIGHT: f64 = 200.0;
-const TICKS: u8 = 4;
+/// The most steps on an axis.
+const MAX_TICKS: f64 = 5.0;
 
 struct Plot {
     title: &'static str,
     points: fn(&PolicyRun) -> Vec<(u64, f64)>,
     tick: fn(f64) -> String,
+    /// The ratio of one unit of the ticks to the next, such as KiB to MiB.
+    base: f64,
     is_line: bool,
 }
 
@@ -31,13 +34,19 @@ const PLOTS: [Plot; 2] = [
     Plot {
         title: "Live heap",
         points: |run| run.live.iter().map(|&(fuel, bytes)| (fuel, bytes as f64)).collect(),
-        tick: |bytes| Size(bytes as usize).to_string(),
+        tick: |bytes| {
+            let power = (bytes.max(1.0).log2() as usize / 10).min(3);
+            let amount = bytes / f64::from(1 << (10 * power));
+            format!("{amount} {}", ["B", "KiB", "MiB", "GiB"][power])
+        },
+        base: 1024.0,
         is_line: true,
     },
     Plot {
         title: "Pauses",
         points: |run| run.pauses.iter().map(|&(fuel, time)| (fuel, time.as_secs_f64())).collect(),
-        tick: |seconds| format!("{:.2} ms", seconds * 1e3),
+        tick: |seconds| format!("{} ms", (seconds * 1e9).round() / 1e6),
+        base: 1000.0,
         is_line: false,
     },
 ];
@@ -71,14 +80,19 @@ impl Plot {
         let times = runs.iter().flat_map(|run| &run.live).map(|point| point.0);
         let end =
             times.chain(series.iter().flatten().map(|point| point.0)).fold(1, u64::max) as f64;
-        let most = most.max(f64::MIN_POSITIVE);
+        let (rows, columns) = (ticks(most.max(1e-6), self.base), ticks(end.max(MAX_TICKS), 1000.0));
+        let (most, end) = (rows[rows.len() - 1], columns[columns.len() - 1]);
 
         writeln!(out, r#"<svg viewBox="0 0 840 280" role="img" aria-label="{title}">"#)?;
-        for share in (0..=TICKS).map(|tick| f64::from(tick) / f64::from(TICKS)) {
-            let (x, y) = (LEFT + share * WIDTH, TOP + (1.0 - share) * HEIGHT);
-            writeln!(out, r##"<path d="M{LEFT} {y}h{WIDTH}M{x} {TOP}v{HEIGHT}" stroke="#ddd"/>"##)?;
-            text(out, (LEFT - 8.0, y + 4.0), "end", (self.tick)(share * most))?;
-            text(out, (x, TOP + HEIGHT + 18.0), "middle", (share * end).round())?;
+        for amount in rows {
+            let y = TOP + (1.0 - amount / most) * HEIGHT;
+            writeln!(out, r##"<path d="M{LEFT} {y:.1}h{WIDTH}" stroke="#ddd"/>"##)?;
+            text(out, (LEFT - 8.0, y + 4.0), "end", (self.tick)(amount))?;
+        }
+        for fuel in columns {
+            let x = LEFT + fuel / end * WIDTH;
+            writeln!(out, r##"<path d="M{x:.1} {TOP}v{HEIGHT}" stroke="#ddd"/>"##)?;
+            text(out, (x, TOP + HEIGHT + 18.0), "middle", Count(fuel.round() as usize))?;
         }
         text(out, (LEFT + WIDTH / 2.0, TOP + HEIGHT + 40.0), "middle", "time, in units of fuel")?;
         for (index, (points, (colour, dashes))) in series.iter().zip(STROKES).enumerate() {
@@ -102,13 +116,21 @@ impl Plot {
     }
 }
 
+/// Round amounts from zero to `most` or just past it. They are round in a unit that is a power of `base`.
+fn ticks(most: f64, base: f64) -> Vec<f64> {
+    let unit = base.powf(most.log(base).floor());
+    let steps = [0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0].map(|it| it * unit);
+    let step = steps.into_iter().find(|step| step * MAX_TICKS >= most).unwrap_or(base * unit / 4.0);
+    (0..=(most / step).ceil() as u32).map(|index| f64::from(index) * step).collect()
+}
+
 fn text(
     out: &mut Formatter<'_>,
     (x, y): (f64, f64),
     anchor: &str,
     words: impl Display,
 ) -> fmt::Result {
-    writeln!(out, r#"<text x="{x}" y="{y}" text-anchor="{anchor}">{words}</text>"#)
+    writeln!(out, r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{words}</text>"#)
 }
 
 fn escape(text: &str) -> String {

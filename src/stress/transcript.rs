@@ -33,11 +33,11 @@ impl Transcript {
         self.innocent_lines.get_or_insert(self.lines.len());
     }
 
-    /// The first difference, unless it is only that `other` was cut short on purpose.
-    pub fn compare(&self, other: &Self, setting: Setting, was_cut: bool) -> Option<Difference> {
+    /// The first difference.
+    pub fn compare(&self, other: &Self, setting: Setting) -> Option<Difference> {
         let at = self.lines.iter().zip(&other.lines).take_while(|(a, b)| a == b).count();
         let end = |it: &Self| (it.lines.len(), it.rest.finish(), it.ending.clone());
-        if at == other.lines.len() && (was_cut || end(self) == end(other)) {
+        if at == other.lines.len() && end(self) == end(other) {
             return None;
         }
         let is_explained = [self, other].iter().any(|it| {
@@ -83,7 +83,7 @@ mod tests {
             transcript
         };
         let setting = Setting { policy: Policy::Auto, schedule: Schedule::Paced };
-        transcript(a).compare(&transcript(b), setting, false).map(|it| (it.line, it.is_explained))
+        transcript(a).compare(&transcript(b), setting).map(|it| (it.line, it.is_explained))
     }
 
     #[test]

@@ -2,29 +2,35 @@
 
 /// How many times the live bytes are measured, at even steps of work.
 pub const SAMPLES: usize = 48;
-/// The samples after this one only show whether its bytes stayed.
-const LAST: usize = SAMPLES - SAMPLES / 8 - 1;
-/// Far enough apart that an array which doubles does so between them.
-pub const COMPARED: [usize; 2] = [LAST / 2 - 1, LAST];
-/// Less than this may be code and builtins, which are made on first use.
-const MIN_GROWTH: usize = 16 << 10;
 const MIN_RISES: usize = 4;
 /// The samples for which steady growth may seem to stand still.
 const SLACK: usize = 4;
 
-pub fn keeps_growing(live: &[usize]) -> bool {
-    if live.len() <= LAST {
-        return false;
-    }
+/// Whether the samples rise by about `budget` or more in their second half, and have not levelled off.
+/// `kept` is the least that is alive at any later time.
+pub fn keeps_growing(live: &[usize], kept: Option<usize>, budget: usize) -> bool {
+    // The last eighth only shows whether the bytes before it stayed.
+    let last = live.len() - live.len() / 8 - 1;
     // The floor is what is never given back.
-    let floor: Vec<_> = (0..=LAST).filter_map(|at| live[at..].iter().copied().min()).collect();
-    let noise = (floor[LAST] - floor[0]) / 200;
-    let rises: Vec<_> = (1..=LAST).filter(|&at| floor[at] - floor[at - 1] > noise).collect();
-    let Some(latest @ [.., before, last]) = rises.last_chunk::<MIN_RISES>() else { return false };
-    floor[LAST] - floor[COMPARED[0]] >= MIN_GROWTH
-        && rises[0] <= LAST / 2
-        && latest.windows(2).all(|pair| pair[1] <= 2 * pair[0] + SLACK)
-        && LAST - last <= 2 * (last - before) + SLACK
+    let floor = (0..=last).filter_map(|at| live[at..].iter().copied().chain(kept).min());
+    let floor: Vec<_> = floor.collect();
+    let noise = (floor[last] - floor[0]) / 200;
+    let rises: Vec<_> = (1..=last).filter(|&at| floor[at] - floor[at - 1] > noise).collect();
+    let wanted = if live.len() < SAMPLES { MIN_RISES - 1 } else { MIN_RISES };
+    let Some(latest @ [.., before, newest]) =
+        rises.len().checked_sub(wanted).map(|at| &rises[at..])
+    else {
+        return false;
+    };
+    let slack = SLACK * live.len() / SAMPLES;
+    // The last eighth has no floor to speak of, but it does show a rise that goes on.
+    let mean_rise = (floor[last] - floor[0]) / last;
+    let ends_higher = live[last + 1..].iter().any(|&bytes| bytes > floor[last] + 2 * mean_rise);
+    let still_for = if ends_higher { last - newest } else { live.len() - 1 - newest };
+    floor[last] - floor[last / 2 - 1] > budget - budget / 4
+        && rises[0] <= last / 2
+        && latest.windows(2).all(|pair| pair[1] <= 2 * pair[0] + slack + 1)
+        && still_for <= 2 * (newest - before) + slack
 }
 
 #[cfg(test)]
@@ -32,7 +38,11 @@ mod tests {
     use super::*;
 
     fn grows(kib_at: impl Fn(usize) -> usize) -> bool {
-        keeps_growing(&(1..=SAMPLES).map(|at| (100 + kib_at(at)) << 10).collect::<Vec<_>>())
+        keeps_growing(
+            &(1..=SAMPLES).map(|at| (100 + kib_at(at)) << 10).collect::<Vec<_>>(),
+            None,
+            16 << 10,
+        )
     }
 
     #[test]
@@ -46,6 +56,7 @@ mod tests {
     fn bounded_heaps_are_not() {
         assert!(!grows(|_| 0));
         assert!(!grows(|at| at.min(30) * 100));
+        assert!(!grows(|at| at.min(40) * 100));
         assert!(!grows(|at| (at - 1) % 16 * 100));
         assert!(!grows(|at| at.min(6) * 100 + usize::from(at > 35) * 900));
     }

@@ -56,7 +56,7 @@ impl SourceCase {
         }
         let usual = Setting { policy: Policy::Auto, schedule: Schedule::Paced };
         let usual = self.run(usual, Deferral::default(), false)?;
-        match usual.transcript.compare(&run.transcript, self.setting, false) {
+        match usual.transcript.compare(&run.transcript, self.setting) {
             Some(difference) if !difference.is_explained => {
                 Err(Mismatch::Unrepeatable { usual: difference.expected, found: difference.found })
             }

@@ -76,3 +76,63 @@ fn garbage_stays_until_a_collection() {
     vm.collect().unwrap();
     assert_eq!(vm.heap_picture(Some(&second)).unwrap().figures.len(), 2);
 }
+
+#[test]
+fn a_map_goes_by_its_keys_and_a_set_by_its_members() {
+    let source = "var map = new Map([['gone', 0], ['a', 1], [{}, 2]]), set = new Set([7]); map.delete('gone')";
+    let figures = picture_of(Policy::Auto, source).figures;
+    let of = |name| rows(figures.iter().find(|figure| figure.name == name).unwrap());
+    assert_eq!(of("Map"), [r#""a" => = 1"#, "(key) ->", "=> = 2"]);
+    assert_eq!(of("Set"), ["(member) = 7"]);
+}
+
+#[test]
+fn what_hangs_from_a_builtin_is_drawn_and_counted() {
+    let picture = picture_of(
+        Policy::Auto,
+        "Math.rows = new Array(1000).fill(0); Array.prototype.last = () => 0",
+    );
+    let mut found = rows(&picture.figures[0]);
+    found.sort();
+    assert_eq!(found, ["Array.prototype.last ->", "Math.rows ->"]);
+    assert!(picture.bytes > 8000);
+}
+
+#[test]
+fn a_module_s_cells_have_its_names() {
+    let mut vm = Vm::new();
+    vm.eval_module::<upvale::Value>("main.mjs", "export let total = 3").map(drop).unwrap();
+    let figures = vm.heap_picture(None).unwrap().figures;
+    let cells: Vec<_> =
+        figures.iter().filter(|it| it.kind == FigureKind::Cell).map(|it| &it.name).collect();
+    assert_eq!(cells, ["total"]);
+}
+
+#[test]
+fn a_variable_that_is_declared_again_leaves_no_row() {
+    let (mut vm, mut repl) =
+        (Vm::new(), upvale::repl::Repl::new(upvale::repl::Language::JavaScript));
+    ["let a = 1, b = 2", "let a = 3"]
+        .iter()
+        .for_each(|entry| _ = repl.eval(&mut vm, entry).unwrap());
+    let mut found = rows(&vm.heap_picture(None).unwrap().figures[0]);
+    found.sort();
+    assert_eq!(found, ["_ = undefined", "a = 3", "b = 2"]);
+}
+
+#[test]
+fn an_open_upvalue_points_to_a_register_of_its_frame() {
+    let mut vm = Vm::builder().closures(Policy::Upvalue).build();
+    vm.define("check", |vm: &mut upvale::Context| {
+        let figures = vm.heap_picture(None).unwrap().figures;
+        let upvalue = figures.iter().find(|figure| figure.is_open).unwrap();
+        let frame =
+            figures.iter().find(|it| upvalue.rows[0].content == Content::Figure(it.id)).unwrap();
+        let row = frame.rows.iter().find(|row| row.register == upvalue.rows[0].register).unwrap();
+        format!("{} {} {:?}", frame.name, row.name, row.content)
+    })
+    .unwrap();
+    let source =
+        "(function outer() { let n = 4; globalThis.read = () => n; return check() + n })()";
+    assert_eq!(vm.eval::<String>(source).unwrap(), r#"outer n Text("4")4"#);
+}

@@ -1,6 +1,9 @@
 //! `upvale heap` and `upvale stress`, on planted leaks and on awkward names.
 
 mod formats;
+mod gate;
+mod holders;
+mod profiles;
 mod retainers;
 mod stress;
 #[path = "../support/mod.rs"]

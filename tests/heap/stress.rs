@@ -50,10 +50,10 @@ fn a_weak_reference_is_shown_apart_with_a_command_that_repeats_it() {
 
 #[test]
 fn any_other_difference_is_a_failure() {
-    let mut runs = 0;
-    let outcome = Stress::new("turn.js").schedules(1).run(Vm::builder, |vm: &mut Context| {
-        runs += 1;
-        vm.run("turn.js", &format!("console.log({})", runs == 3))
+    let is_next_odd = std::cell::Cell::new(false);
+    let stress = Stress::new("turn.js").schedules(1).on_growth_verdict(|_| is_next_odd.set(true));
+    let outcome = stress.run(Vm::builder, |vm: &mut Context| {
+        vm.run("turn.js", &format!("console.log({})", is_next_odd.take()))
     });
     assert_eq!(outcome.failures().count(), 1);
     let command = "upvale --closures auto --gc-schedule 0 --seed 0 turn.js";

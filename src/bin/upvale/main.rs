@@ -12,6 +12,7 @@ mod jit;
 mod lox;
 mod options;
 mod output;
+mod profiles;
 mod program;
 mod progress;
 mod repl;

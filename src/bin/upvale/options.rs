@@ -2,6 +2,7 @@
 
 use crate::explain::ExplainOptions;
 use crate::heap::HeapOptions;
+use crate::profiles::ProfileOptions;
 use crate::stress::StressOptions;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -78,15 +79,17 @@ pub struct RunOptions {
     #[arg(long)]
     pub stats: bool,
     #[command(flatten)]
+    pub profiles: ProfileOptions,
+    #[command(flatten)]
     pub vm: VmOptions,
 }
 
 /// The VM's limits and policies.
 #[derive(Args, Debug)]
 pub struct VmOptions {
-    /// How captured variables are stored
-    #[arg(long, value_name = "POLICY", default_value = "auto", value_parser = one_of(POLICIES))]
-    pub closures: Policy,
+    /// How captured variables are stored [default: auto]
+    #[arg(long, value_name = "POLICY", value_parser = one_of(POLICIES))]
+    pub closures: Option<Policy>,
     /// Which functions are compiled on their first call: those of large sources, all, or none
     #[arg(long, value_name = "WHICH", default_value = "large", value_parser = one_of(DEFERRALS))]
     pub defer: Deferral,
@@ -185,7 +188,7 @@ impl RunOptions {
 impl Default for VmOptions {
     fn default() -> Self {
         VmOptions {
-            closures: Policy::Auto,
+            closures: None,
             defer: Deferral::Large,
             fast_paths: true,
             #[cfg(feature = "jit")]
@@ -211,7 +214,7 @@ impl VmOptions {
             false => self.gc_schedule.map_or(Schedule::Paced, Schedule::Random),
         };
         let mut builder = Vm::builder()
-            .closures(self.closures)
+            .closures(self.closures.unwrap_or_default())
             .defer(self.defer)
             .fast_paths(self.fast_paths)
             .max_memory(self.max_memory)
@@ -250,6 +253,11 @@ pub fn one_of<T: Copy + Default + Send + Sync + 'static, const N: usize>(
     PossibleValuesParser::new(choices.map(|(name, _)| name)).map(move |given| {
         choices.iter().find(|(name, _)| *name == given).map_or(T::default(), |found| found.1)
     })
+}
+
+/// A size that may be zero.
+pub fn budget(text: &str) -> Result<usize, &'static str> {
+    if text == "0" { Ok(0) } else { size(text) }
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {

@@ -1,6 +1,9 @@
 //! Standard output, buffered unless it is a terminal, and kept in order with standard error.
 
+use crate::failure::Failure;
+use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use upvale::Stream;
@@ -45,4 +48,13 @@ pub fn exit_if_closed(error: &io::Error) {
     if error.kind() == ErrorKind::BrokenPipe {
         std::process::exit(0);
     }
+}
+
+pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<(), Failure> {
+    let written = File::create(path).and_then(|file| {
+        let mut out = io::BufWriter::new(file);
+        serde_json::to_writer(&mut out, value)?;
+        out.flush()
+    });
+    written.map_err(|error| Failure::Unwritable(path.to_owned(), error))
 }

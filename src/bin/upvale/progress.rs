@@ -20,12 +20,17 @@ impl ProgressBar {
             eprint!("{CLEAR_LINE}[{filled:0$}] {percent}%", WIDTH as usize);
         }
     }
+
+    /// Makes way for other output. The next `show` draws it again.
+    pub fn clear(&self) {
+        if self.shown_percent.take().is_some() && io::stderr().is_terminal() {
+            eprint!("{CLEAR_LINE}");
+        }
+    }
 }
 
 impl Drop for ProgressBar {
     fn drop(&mut self) {
-        if io::stderr().is_terminal() {
-            eprint!("{CLEAR_LINE}");
-        }
+        self.clear();
     }
 }

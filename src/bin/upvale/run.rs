@@ -45,7 +45,9 @@ impl<'a> Job<'a> {
 
     pub fn run(&self, vm: &mut Context) -> Result<(), Failure> {
         let limit = self.options.vm.max_memory;
+        self.options.profiles.start(vm)?;
         let result = vm.batch(|vm| self.execute(vm, move |vm| input::read_text(vm, limit)));
+        self.options.profiles.finish(vm)?;
         if self.options.stats {
             print_stats(vm)?;
         }

@@ -2,7 +2,7 @@
 
 use crate::failure::Failure;
 use crate::generated::{self, Target};
-use crate::options::{RunOptions, VmOptions, deferral_name};
+use crate::options::{RunOptions, VmOptions, budget, deferral_name};
 use crate::progress::ProgressBar;
 use crate::run::Job;
 use crate::{input, output};
@@ -11,23 +11,51 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use upvale::Stream;
-use upvale::stress::Stress;
+use upvale::stress::{Outcome, Stress, WarmUp};
 
 /// The flags that only a program of the user's own goes with.
-const OF_A_FILE: [&str; 6] = ["words", "eval", "print", "schedules", "fail_on_growth", "report"];
+const OF_A_FILE: [&str; 10] = [
+    "words",
+    "eval",
+    "print",
+    "schedules",
+    "fail_on_growth",
+    "report",
+    "max_growth",
+    "warm_up",
+    "format",
+    "closures",
+];
+/// The flags of a plain run that make no sense for many.
+const OF_ONE_RUN: [&str; 5] = ["stats", "gc_stress", "gc_schedule", "cpu_prof", "heap_prof"];
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
 
 #[derive(Args)]
 #[command(mut_arg("words", |words| words.trailing_var_arg(false)))]
-#[command(mut_arg("closures", |it| it.hide(true)), mut_arg("stats", |it| it.hide(true)))]
-#[command(mut_arg("gc_stress", |it| it.hide(true)), mut_arg("gc_schedule", |it| it.hide(true)))]
+#[command(mut_arg("closures", |it| it.help("Try this policy alone [default: all four]")))]
+#[command(mut_args(|it| if OF_ONE_RUN.contains(&it.get_id().as_str()) { it.hide(true) } else { it }))]
 pub struct StressOptions {
-    /// Exit with 1 if the live heap keeps growing under any policy
+    /// Exit with 1 if the live heap keeps growing under any policy, or would in Node
     #[arg(long)]
     fail_on_growth: bool,
+    /// The growth that passes; implies --fail-on-growth [default: 16K]
+    #[arg(long, value_name = "SIZE", value_parser = budget)]
+    max_growth: Option<usize>,
+    /// Ignore growth in this share of the run, such as 25%, or before this heapSnapshot(LABEL)
+    #[arg(long, value_name = "PERCENT|LABEL", value_parser = warm_up)]
+    warm_up: Option<WarmUp>,
+    /// What to write on standard output
+    #[arg(long, default_value = "text")]
+    format: Format,
     /// Write a page with plots of the live heap and of the pauses
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
-    /// The seeded schedules for each policy [default: up to 16, fewer for a long program]
+    /// The seeded schedules for each policy [default: up to 16, within a bound on their work]
     #[arg(long, value_name = "N")]
     schedules: Option<u64>,
     /// Check N generated programs against the reference model, and shrink a failure to a file
@@ -44,7 +72,13 @@ pub struct StressOptions {
 }
 
 pub fn stress(options: &StressOptions) -> Result<(), Failure> {
-    let seed = options.run.vm.seed.unwrap_or(0);
+    let RunOptions { stats, profiles, vm, .. } = &options.run;
+    let is_profiled = profiles.cpu_prof.is_some() || profiles.heap_prof.is_some();
+    if *stats || is_profiled || vm.gc_stress || vm.gc_schedule.is_some() {
+        let flags = "--stats, --cpu-prof, --heap-prof, --gc-stress and --gc-schedule";
+        return Err(Failure::Usage(format!("{flags} are for a single run, and stress makes many")));
+    }
+    let seed = vm.seed.unwrap_or(0);
     if let Some(count) = options.generate {
         return generated::generate(count, seed, options.run.lang);
     }
@@ -53,7 +87,19 @@ pub fn stress(options: &StressOptions) -> Result<(), Failure> {
     }
     let (job, bar) = (Job::read(&options.run)?, ProgressBar::default());
     let stress = Stress::new(arguments(&options.run)).seed(seed).schedules(options.schedules);
-    let stress = stress.progress(move |done, runs| bar.show(done, runs));
+    let stress = stress
+        .closures(vm.closures)
+        .max_growth(options.max_growth)
+        .warm_up(options.warm_up.clone());
+    let stress =
+        stress.progress(|done, stages| bar.show(done, stages)).on_growth_verdict(|outcome| {
+            if options.format == Format::Text && outcome.missing_label.is_none() {
+                bar.clear();
+                // A failure shows again at the last flush.
+                _ = output::print(Stream::Output, &outcome.growth_verdict().to_string())
+                    .and_then(|()| output::flush());
+            }
+        });
     let (stdin, limit) = (Arc::new(OnceLock::<String>::new()), options.run.vm.max_memory);
     let outcome = stress.run(
         || job.builder(),
@@ -67,18 +113,39 @@ pub fn stress(options: &StressOptions) -> Result<(), Failure> {
             })
         },
     );
-    output::print(Stream::Output, outcome.to_string().trim_end()).map_err(Failure::Output)?;
+    bar.clear();
+    if let Some(label) = outcome.missing_label.as_ref().filter(|_| outcome.error.is_none()) {
+        return Err(Failure::Usage(format!("the program never called heapSnapshot({label:?})")));
+    }
+    output::print(Stream::Output, rest(&outcome, options.format).trim_end())
+        .map_err(Failure::Output)?;
     if let Some(path) = &options.report {
         write_file(path, &outcome.html().to_string())?;
     }
     if outcome.failures().next().is_some() {
         return Err(Failure::Found("the output differs, and lifetimes do not explain it".into()));
     }
-    if options.fail_on_growth && outcome.growing().next().is_some() {
+    if (options.fail_on_growth || options.max_growth.is_some()) && outcome.has_growth() {
         return Err(Failure::Found("the live heap keeps growing".into()));
     }
     let thrown = outcome.error.filter(|error| error.limit().is_none());
     thrown.map_or(Ok(()), |error| Err(Failure::of(error, job.program.language)))
+}
+
+/// What is still to be printed once the runs have ended.
+fn rest(outcome: &Outcome, format: Format) -> String {
+    match format {
+        Format::Text => outcome.comparison().to_string(),
+        Format::Json => serde_json::to_string_pretty(outcome).expect("its keys are strings"),
+    }
+}
+
+fn warm_up(text: &str) -> Result<WarmUp, &'static str> {
+    match text.strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok()) {
+        Some(percent) if (0.0..100.0).contains(&percent) => Ok(WarmUp::Share(percent / 100.0)),
+        Some(_) => Err("a percentage must be at least 0, and under 100"),
+        None => Ok(WarmUp::Label(text.to_owned())),
+    }
 }
 
 pub fn write_file(path: &Path, text: &str) -> Result<(), Failure> {

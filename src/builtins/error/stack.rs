@@ -17,6 +17,7 @@ pub fn capture(rt: &mut Runtime, call: Call) -> Result<Handle> {
 }
 
 pub fn format(rt: &mut Runtime, error: Handle, trace: Handle) -> Result<Handle> {
+    rt.enter(|cx| cx.release_frames_in(cx.value(trace)));
     rt.read_source_maps(trace)?;
     let (frames, limit) = (rt.trace_frames(trace), rt.trace_limit(trace));
     rt.spend(16 * frames.len())?;

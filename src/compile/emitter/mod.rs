@@ -11,6 +11,7 @@ mod registers;
 mod scopes;
 mod stepping;
 mod tidy;
+mod v8;
 mod variables;
 
 pub use functions::Signature;
@@ -21,7 +22,7 @@ use crate::bytecode::{
     self, CommonJsUse, EvalSite, Function, Instr, JumpTable, Label, Language, Name, Note, Reg,
     Regs, Src, Unit, Variables,
 };
-use crate::scope::{FunctionId, Plan, Settled};
+use crate::scope::{BindingId, FunctionId, Plan, Settled};
 use crate::syntax::{Atoms, Source, Span, SyntaxError};
 use constants::Constants;
 use registers::Role;
@@ -97,6 +98,8 @@ struct Frame {
     captures: Vec<Box<[bytecode::Capture]>>,
     jump_tables: Vec<JumpTable>,
     variables: Variables,
+    /// When V8 is mimicked, the variables of a coroutine with the registers that they keep to its end.
+    lasting: Vec<(BindingId, Reg)>,
 }
 
 impl<'p> Emitter<'p> {
@@ -157,6 +160,10 @@ impl<'p> Emitter<'p> {
     }
 
     pub fn emit(&mut self, instr: Instr) {
+        if self.plan.mimics_v8 { self.emit_like_v8(instr) } else { self.push(instr) }
+    }
+
+    fn push(&mut self, instr: Instr) {
         budget::count_bytes(LINE_BYTES);
         self.frame.lines.push(Line { instr, span: self.span, catcher: self.frame.catcher });
     }

@@ -61,6 +61,9 @@ impl<'p> Emitter<'p> {
             self.emit(Instr::GetCapture { dst, index: 0 });
             self.frame.outer_environment = Some(dst);
         }
+        if plan.mimics_v8 && self.frame.scopes.is_empty() {
+            self.reserve_lasting_registers(id, arrivals);
+        }
         let (mark, environment) = (self.mark(), self.environment());
         let first = self.frame.variables.locals.len();
         let mut scope = OpenScope {
@@ -80,6 +83,9 @@ impl<'p> Emitter<'p> {
             let declarations = plan[id].slots.iter().map(|&slot| plan[slot].span.start);
             self.frame.variables.environments.push((names, declarations.collect()));
             scope.environment = Some(dst);
+            let slots = plan[id].slots.iter().map(|&slot| &plan[slot]);
+            let pinned = slots.filter(|it| it.captured_by == self.frame.id.as_slice());
+            self.frame.variables.named_by_arguments.extend(pinned.map(|it| it.span.start));
         }
         for &binding in plan[id].bindings.iter().filter(|&&binding| plan[binding].is_used) {
             let arrival = arrivals.binary_search_by_key(&binding, |&(binding, _)| binding);
@@ -129,7 +135,8 @@ impl<'p> Emitter<'p> {
             Storage::Cell => Role::Reserved,
             Storage::Register | Storage::Upvalue => Role::Variable(id),
         };
-        let dst = arrival.filter(|_| is_late).unwrap_or_else(|| self.reserve());
+        let known = arrival.filter(|_| is_late).or_else(|| self.lasting_register(id));
+        let dst = known.unwrap_or_else(|| self.reserve());
         self.frame.roles[usize::from(dst)] = role;
         if !is_late && binding.storage == Storage::Cell {
             self.emit(Instr::NewCell { dst, value });

@@ -13,7 +13,8 @@ use crate::syntax::{Arena, Atoms, SyntaxError, js};
 pub fn deferred(outer: &Unit, id: FunctionId, settings: Settings) -> Result<Unit, SyntaxError> {
     let stand_in = &outer.functions[id as usize];
     let deferred = stand_in.deferred.as_ref().expect("only a deferred function has no code");
-    let (arena, mut atoms, mut builder) = (Arena::default(), Atoms::new(), Builder::default());
+    let (arena, mut atoms, mut builder) =
+        (Arena::default(), Atoms::new(), Builder::new(settings.mimics_v8));
     let hidden = Hidden::new(&mut atoms);
     let mut atom = |name: Name| match &outer.constants[name as usize] {
         Constant::String(text) => atoms.intern(text.units()),

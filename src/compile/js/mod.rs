@@ -15,7 +15,7 @@ pub use deferred::deferred;
 use crate::bytecode::{CommonJsUse, EvalSite, FunctionKind, Language, Unit};
 use crate::compile::emitter::{Emitter, is_shown};
 use crate::compile::{Compiled, Settings};
-use crate::scope::Builder;
+use crate::scope::{Builder, FunctionId};
 use crate::syntax::js::ast::{Stmt, StmtKind};
 use crate::syntax::js::{self, Goal, Options};
 use crate::syntax::{Arena, Atom, Atoms, Dialect, Source, SyntaxError};
@@ -89,7 +89,8 @@ fn compile_with_plan(
     settings: Settings,
     site: &EvalSite,
 ) -> Result<Compiled, SyntaxError> {
-    let (arena, mut atoms, mut builder) = (Arena::default(), Atoms::new(), Builder::default());
+    let (arena, mut atoms, mut builder) =
+        (Arena::default(), Atoms::new(), Builder::new(settings.mimics_v8));
     let hidden = Hidden::new(&mut atoms);
     for layout in &site.environments {
         builder.enter_layout(layout, &mut atoms);
@@ -121,7 +122,11 @@ fn compile_with_plan(
     let has_declarations = program.is_module && program.body.iter().any(declares);
     let mut module =
         program.is_module.then(|| module::Declarations::take_from(&mut program, &arena, &atoms));
+    module.iter_mut().for_each(|it| it.shares_all = settings.keeps_top_level);
 
+    if goal == Goal::CommonJs && settings.keeps_top_level {
+        builder.expose_function(FunctionId(1));
+    }
     let facts =
         analysis::analyse(&program, goal, module.as_ref(), &mut builder, &mut atoms, hidden)?;
     if let Some(module) = module.as_mut().filter(|_| source.dialect != Dialect::Plain) {

@@ -19,6 +19,8 @@ pub struct Declarations {
     pub exports: Vec<(Atom, Atom)>,
     /// In TypeScript, the imports that are never read, and so may be types.
     type_imports: HashSet<Atom>,
+    /// Whether the variables that are not exported get cells too, which outlive the body.
+    pub shares_all: bool,
     interface: Interface,
 }
 
@@ -122,7 +124,7 @@ impl Declarations {
 
     /// The shared variables are the first of the plan, so that their numbers are their slots.
     pub fn into_interface(self, plan: &Plan, atoms: &Atoms) -> Interface {
-        let Declarations { imports, exports, type_imports, mut interface } = self;
+        let Declarations { imports, exports, type_imports, mut interface, .. } = self;
         let importing: Vec<_> = imports.iter().map(|(_, source)| source.request).collect();
         let top_level = &plan[FunctionId(0)];
         let shared = top_level.outer.expect("a module has a shared scope");

@@ -40,6 +40,7 @@ impl Roots {
             time_zone: _,
             unlinked_entry: _,
             backlog: _,
+            tracker: _,
             lists_charge: _,
             // Filled as values are thawed, or when they are next wanted.
             hasher: _,

@@ -139,12 +139,13 @@ impl<'gc> Header<'gc> {
 impl<'gc, const WORDS: usize> Allocation<'gc, WORDS> {
     #[inline(always)]
     fn make(cx: Ctx<'gc>, mut header: Header<'gc>) -> Object<'gc> {
-        cx.meter.charge(GC_HEADER + size_of::<Self>());
         header.words = WORDS as u8;
         let words = UnsafeCell::new(MaybeUninit::uninit());
         let allocation = Gc::new(cx.mutation(), Self { header, words });
         Gc::as_ptr(allocation).expose_provenance();
-        Object(unsafe { Gc::cast(allocation) })
+        let object = Object(unsafe { Gc::cast(allocation) });
+        cx.charge_for(object.into(), GC_HEADER + size_of::<Self>());
+        object
     }
 }
 

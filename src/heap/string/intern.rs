@@ -50,6 +50,10 @@ impl<'gc> Str<'gc> {
         if self.is_interned() {
             return self;
         }
+        if cx.tracker.v8_slices(self.len()) {
+            // V8 copies a slice to intern it, which lets go of its parent.
+            return Self::interned(cx, self.units(cx));
+        }
         self.hash(cx);
         let (hash, units) = (self.stored_hash(), self.units(cx));
         Self::find_interned(cx, hash, units).unwrap_or_else(|| self.register(cx, hash))

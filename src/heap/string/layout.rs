@@ -266,19 +266,22 @@ impl<'gc> Str<'gc> {
     }
 
     fn inline<const WORDS: usize>(cx: Ctx<'gc>, len: usize, wide: u32) -> Self {
-        cx.meter.charge(GC_HEADER + size_of::<Inline<WORDS>>());
         let header = header(len, INLINE | wide, ptr::null_mut());
         let units = UnsafeCell::new(MaybeUninit::uninit());
         let string = Gc::new(cx.mutation(), Inline::<WORDS> { header, units });
         string.header.data.set(string.units.get().cast());
-        Str(unsafe { Gc::cast(string) })
+        let string = Str(unsafe { Gc::cast(string) });
+        cx.charge_for(string.into(), GC_HEADER + size_of::<Inline<WORDS>>());
+        string
     }
 
     #[inline]
     fn indirect(cx: Ctx<'gc>, header: Header, first: Option<Self>, second: Second<'gc>) -> Self {
         let string = Indirect { header, first: Cell::new(first), second: Cell::new(second) };
-        cx.meter.charge(string.bytes());
-        Str(unsafe { Gc::cast(Gc::new(cx.mutation(), string)) })
+        let bytes = string.bytes();
+        let string = Str(unsafe { Gc::cast(Gc::new(cx.mutation(), string)) });
+        cx.charge_for(string.into(), bytes);
+        string
     }
 
     fn owned(cx: Ctx<'gc>, len: usize, flags: u32, (data, capacity): (*mut u8, usize)) -> Self {
@@ -451,7 +454,9 @@ impl<'gc> Str<'gc> {
         if self.is_empty() || right.is_empty() {
             return Some(if self.is_empty() { right } else { self });
         }
-        if len << wide <= MAX_COPIED_BYTES {
+        let holds_slice =
+            || cx.tracker.v8_slices(len) && [self, right].iter().any(|it| it.form() == SLICE);
+        if len << wide <= MAX_COPIED_BYTES && !holds_slice() {
             let joined = Self::unfilled(cx, len, wide);
             unsafe {
                 write_whole(joined.0.data.get(), wide, 0, self.units(cx));
@@ -566,9 +571,14 @@ impl<'gc> Str<'gc> {
             (len, _) if len == self.len() => self,
             (0, _) => Self::empty(cx),
             (1, _) => Self::from_unit(cx, units.get(0).unwrap_or(0)),
-            (len, Some(owner)) if self.shares(len) => {
+            (len, Some(owner)) if self.shares(len) || cx.tracker.v8_slices(len) => {
                 let data = self.0.data.get().wrapping_add(range.start << self.wide());
-                Self::slice_of(cx, owner, data, len)
+                let slice = Self::slice_of(cx, owner, data, len);
+                if !self.shares(len) {
+                    cx.tracker.unplaced.borrow_mut().push(slice.into());
+                    cx.meter.request_poll();
+                }
+                slice
             }
             _ => Self::new(cx, units),
         }

@@ -5,7 +5,7 @@ use super::graph::{Graph, Link, PRIMITIVE, ROOT, Sort};
 use super::naming::{Namer, Source};
 use super::wording::excerpt;
 use crate::bytecode::Unit;
-use crate::heap::{Ctx, Edge, Kind, Value, Visitor};
+use crate::heap::{Ctx, Edge, Frame, Kind, PropertyKey, Value, Visitor};
 use foldhash::HashMap;
 use std::fmt::Write;
 use std::sync::Arc;
@@ -21,6 +21,7 @@ pub struct Budget {
     /// How many of an object's first elements are listed even if they are primitives. With none,
     /// only the primitives in variables are.
     primitives: u32,
+    has_ids: bool,
 }
 
 impl Budget {
@@ -30,10 +31,18 @@ impl Budget {
         edges_per_node: usize::MAX,
         frames: usize::MAX,
         primitives: 0,
+        has_ids: false,
     };
+    /// The ids take 16 bytes for each object, outside the memory limit, for as long as it lives.
+    pub const WITH_IDS: Budget = Budget { has_ids: true, ..Budget::WHOLE };
     /// About 2 MiB, for a heap that has reached its limit.
-    pub const SMALL: Budget =
-        Budget { nodes: 12_000, edges: 60_000, edges_per_node: 2_000, frames: 500, primitives: 0 };
+    pub const SMALL: Budget = Budget {
+        nodes: 12_000,
+        edges: 60_000,
+        edges_per_node: 2_000,
+        frames: 500,
+        ..Budget::WHOLE
+    };
     /// Quick enough to take after every entry at a prompt.
     pub const PICTURE: Budget = Budget {
         nodes: 100_000,
@@ -41,6 +50,7 @@ impl Budget {
         edges_per_node: 50_000,
         frames: 500,
         primitives: 4,
+        has_ids: false,
     };
 }
 
@@ -50,6 +60,8 @@ pub struct Originals<'gc> {
     pub values: Vec<Value<'gc>>,
     /// The target of each edge to a primitive, if the budget lists any.
     pub primitives: HashMap<u32, Value<'gc>>,
+    /// The frames that have nodes, each with its node.
+    pub frames: Vec<(u32, Frame<'gc>)>,
 }
 
 /// `units` are scripts whose global variables may have outlived their code.
@@ -95,7 +107,16 @@ pub fn capture_with_originals<'gc>(
         walk.add_value(value);
     }
 
-    let Walk { namer, mut graph, numbers, values, primitives, .. } = walk;
+    let Walk { mut namer, mut graph, numbers, values, primitives, .. } = walk;
+    for (value, note, site) in cx.tracker.notes.borrow().iter() {
+        if let Some(node) = numbers.get(*value) {
+            let place = namer.places.of(&site.source, site.offset);
+            graph.notes.push((node, *note, graph.sites.insert_full(place).0 as u32));
+        }
+    }
+    if budget.has_ids {
+        graph.ids = ids(cx, &numbers, &values);
+    }
     drop(numbers);
     namer.finish(&mut graph);
     graph.is_abridged |= !unlisted.is_empty();
@@ -111,7 +132,25 @@ pub fn capture_with_originals<'gc>(
         }
         graph.sizes[ROOT as usize] += rest.absorb(|rest| cx.edges_off_stack(rest));
     }
-    (graph, Originals { values, primitives })
+    let frames = (first_frame..).zip(frames).map(|(node, &(frame, _))| (node, frame)).collect();
+    (graph, Originals { values, primitives, frames })
+}
+
+/// By node, the id from an earlier snapshot, or else a new one. The root always has the first.
+fn ids<'gc>(cx: Ctx<'gc>, numbers: &NodeNumbers, values: &[Value<'gc>]) -> Vec<u64> {
+    let (mut ids, mut known) = (vec![0; values.len()], cx.tracker.ids.borrow_mut());
+    for &(value, id) in known.iter() {
+        numbers.get(value).inspect(|&node| ids[node as usize] = id);
+    }
+    ids[PRIMITIVE as usize] = PRIMITIVE.into();
+    let mut last = cx.tracker.last_id.get().max(PRIMITIVE.into());
+    for (id, &value) in ids.iter_mut().zip(values).skip(1).filter(|(id, _)| **id == 0) {
+        last += 1;
+        *id = last;
+        known.extend(value.erased().map(|_| (value, last)));
+    }
+    cx.tracker.last_id.set(last);
+    ids
 }
 
 struct Walk<'gc> {
@@ -149,12 +188,18 @@ impl<'gc> Walk<'gc> {
     fn lists_primitive(&self, edge: Edge) -> bool {
         let is_variable =
             |value: Value| value.as_cell().is_some() || value.kind() == Some(Kind::Upvalue);
+        let source = if let Source::Value(value) = self.source { Some(value) } else { None };
         match edge {
             _ if self.source.is_scope_slot(edge) => true,
             _ if self.budget.primitives == 0 => false,
+            Edge::Element(_) if source.is_some_and(|it| it.kind() == Some(Kind::Table)) => true,
             Edge::Element(index) => index < self.budget.primitives,
-            Edge::Field("key") | Edge::Property(_) | Edge::Variable(_) => true,
-            _ => matches!(self.source, Source::Value(value) if is_variable(value)),
+            // A property that has been deleted leaves its slot.
+            Edge::Property(slot) => source
+                .and_then(Value::as_object)
+                .is_some_and(|it| it.shape().key_at(slot) != PropertyKey::NONE),
+            Edge::Field("key") | Edge::Variable(_) => true,
+            _ => source.is_some_and(is_variable),
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! The strings are the groups' names, then the labels', and then the excerpts.
 
-use super::graph::{Graph, Group, Role, Sort};
+use super::graph::{Graph, Group, Interned, Role, Sort};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::borrow::Cow;
 
@@ -43,7 +43,9 @@ impl Serialize for File<'_> {
             (0..graph.len()).flat_map(move |node| {
                 let group = graph.group_of[node] as usize;
                 let excerpt = excerpts.next_if(|(_, (owner, _))| *owner as usize == node);
-                let (name, id) = (excerpt.map_or(group, |(name, _)| name), 2 * node + 1);
+                let name = excerpt.map_or(group, |(name, _)| name);
+                // DevTools takes an even id for an object of the host's.
+                let id = 2 * graph.ids.get(node).map_or(node, |&id| id as usize) + 1;
                 let edges = (graph.starts[node + 1] - graph.starts[node]) as usize;
                 [types[group], name, id, graph.sizes[node], edges, 0, 0]
             })
@@ -60,6 +62,18 @@ impl Serialize for File<'_> {
                 [kind, name, link.target as usize * NODE_FIELDS.len()]
             })
         };
+        let mut files = Interned::default();
+        let script_ids: Vec<_> = (graph.groups.iter())
+            .map(|group| group.site.as_ref().map_or(0, |site| files.insert_full(&site.file).0 + 1))
+            .collect();
+        let locations = || {
+            let located = graph.group_of.iter().enumerate().filter_map(|(node, &group)| {
+                let site = graph.groups[group as usize].site.as_ref()?;
+                let (line, column) = (site.line as usize - 1, site.column as usize - 1);
+                Some([node * NODE_FIELDS.len(), script_ids[group as usize], line, column])
+            });
+            located.flatten()
+        };
         let strings = || {
             let labels = graph.labels.iter().map(|label| &*label.name);
             let excerpts = graph.excerpt_ranges.iter().map(|(_, it)| &graph.excerpts[it.clone()]);
@@ -71,9 +85,10 @@ impl Serialize for File<'_> {
         file.serialize_entry("snapshot", &Header::of(graph))?;
         file.serialize_entry("nodes", &List(nodes))?;
         file.serialize_entry("edges", &List(edges))?;
-        for unused in ["trace_function_infos", "trace_tree", "samples", "locations"] {
+        for unused in ["trace_function_infos", "trace_tree", "samples"] {
             file.serialize_entry(unused, &NOTHING)?;
         }
+        file.serialize_entry("locations", &List(locations))?;
         file.serialize_entry("strings", &List(strings))?;
         file.end()
     }
@@ -100,7 +115,7 @@ fn node_name(group: &Group) -> Cow<'_, str> {
         (Sort::Closure, Some(site)) => {
             format!("{} {site}", group.name).trim_start().to_owned().into()
         }
-        (_, Some(_)) => group.noun(1).into(),
+        (Sort::Frame, _) => group.noun(1).into(),
         _ => Cow::from(&group.name),
     }
 }

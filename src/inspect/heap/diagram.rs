@@ -6,8 +6,12 @@ use super::wording::{Count, Size};
 use std::fmt::{self, Display, Write};
 
 /// With more nodes than this, like nodes are folded into one box, and the smallest are left out.
-const MAX_BOXES: usize = 50;
-const MAX_ARROWS: usize = 150;
+const MAX_BOXES: usize = 20;
+const MAX_ARROWS: usize = 30;
+/// A heap of this size is drawn for its heavy path, without the boxes that weigh under a hundredth.
+const HEAVY_BYTES: usize = 64 << 10;
+/// A diagram with more boxes in a row than this runs down the page.
+const MAX_ACROSS: usize = 4;
 
 /// A picture of a heap, or of a path in it.
 #[derive(Clone, Debug)]
@@ -16,10 +20,14 @@ pub struct Diagram {
     pub(super) boxes: Vec<String>,
     /// From a box, to a box, with a label.
     pub(super) arrows: Vec<(usize, usize, String)>,
+    /// The arrows that lead from the roots to most of the bytes.
+    pub(super) heavy: Vec<usize>,
 }
 
 pub fn draw(graph: &Graph) -> Diagram {
-    let folding = Folding::new(graph, MAX_BOXES, |_, _| false);
+    let mut folding = Folding::new(graph, MAX_BOXES, |_, _| false);
+    let total = Some(folding.folds[0].weight).filter(|&total| total >= HEAVY_BYTES);
+    folding.kept.retain(|&at| folding.folds[at].weight >= total.unwrap_or(0) / 100);
     let Folding { tree, folds, kept, .. } = &folding;
     let box_of = |node| folding.box_of(node);
     let mut arrows = Interned::default();
@@ -56,7 +64,10 @@ pub fn draw(graph: &Graph) -> Diagram {
         NONE => (from, to, "[...]".to_owned()),
         label => (from, to, graph.describe_link(Link { label, target: ROOT })),
     });
-    Diagram { boxes, arrows: arrows.collect() }
+    // The first arrows are those of the tree, one for each box after the root's.
+    let is_heavy = |at: usize| total.is_some_and(|total| 3 * folds[at].weight > total);
+    let heavy = (0..kept.len() - 1).filter(|&arrow| is_heavy(kept[arrow + 1])).collect();
+    Diagram { boxes, arrows: arrows.collect(), heavy }
 }
 
 fn caption(graph: &Graph, &Fold { first, count, bytes, .. }: &Fold) -> String {
@@ -69,6 +80,14 @@ fn caption(graph: &Graph, &Fold { first, count, bytes, .. }: &Fold) -> String {
 }
 
 impl Diagram {
+    fn is_upright(&self) -> bool {
+        let mut depths = vec![0; self.boxes.len()];
+        for &(from, to, _) in self.arrows.iter().filter(|(from, to, _)| from < to) {
+            depths[to] = depths[to].max(depths[from] + 1);
+        }
+        depths.into_iter().any(|depth| depth >= MAX_ACROSS)
+    }
+
     /// As a Mermaid flowchart.
     pub fn mermaid(&self) -> impl Display {
         // Mermaid reads HTML, Markdown and directives inside quotes, so all punctuation is coded.
@@ -83,12 +102,13 @@ impl Diagram {
             })
         };
         fmt::from_fn(move |out| {
-            writeln!(out, "flowchart LR")?;
+            writeln!(out, "flowchart {}", if self.is_upright() { "TB" } else { "LR" })?;
             for (index, text) in self.boxes.iter().enumerate() {
                 writeln!(out, "  n{index}[{}]", quoted(text))?;
             }
-            self.arrows.iter().try_for_each(|(from, to, label)| {
-                writeln!(out, "  n{from} -->|{}| n{to}", quoted(label))
+            self.arrows.iter().enumerate().try_for_each(|(index, (from, to, label))| {
+                let arrow = if self.heavy.contains(&index) { "==>" } else { "-->" };
+                writeln!(out, "  n{from} {arrow}|{}| n{to}", quoted(label))
             })
         })
     }
@@ -104,12 +124,14 @@ impl Diagram {
             })
         };
         fmt::from_fn(move |out| {
-            writeln!(out, "digraph heap {{\n  rankdir=LR;\n  node [shape=box];")?;
+            let direction = if self.is_upright() { "TB" } else { "LR" };
+            writeln!(out, "digraph heap {{\n  rankdir={direction};\n  node [shape=box];")?;
             for (index, text) in self.boxes.iter().enumerate() {
                 writeln!(out, "  n{index} [label={}];", quoted(text))?;
             }
-            for (from, to, label) in &self.arrows {
-                writeln!(out, "  n{from} -> n{to} [label={}];", quoted(label))?;
+            for (index, (from, to, label)) in self.arrows.iter().enumerate() {
+                let style = if self.heavy.contains(&index) { "penwidth=3, " } else { "" };
+                writeln!(out, "  n{from} -> n{to} [{style}label={}];", quoted(label))?;
             }
             writeln!(out, "}}")
         })

@@ -1,6 +1,7 @@
 //! The heap as index arrays, with every name resolved.
 
-use super::Place;
+use super::{Cause, Place};
+use crate::heap::Note;
 use indexmap::IndexSet;
 use std::ops::Range;
 
@@ -50,6 +51,7 @@ impl Sort {
 pub struct Group {
     pub sort: Sort,
     pub name: String,
+    /// Where the function or the class is written.
     pub site: Option<Place>,
 }
 
@@ -82,6 +84,16 @@ pub struct Label {
     pub name: String,
     pub role: Role,
     pub hold: Hold,
+    /// Set for a variable that only V8 would keep.
+    pub cause: Option<Cause>,
+    /// Set for an edge from a frame's register.
+    pub register: Option<u16>,
+}
+
+impl Label {
+    pub const fn new(name: String, role: Role, hold: Hold) -> Self {
+        Label { name, role, hold, cause: None, register: None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -99,7 +111,7 @@ impl Link {
     }
 }
 
-static ELEMENT: Label = Label { name: String::new(), role: Role::Element, hold: Hold::Lasting };
+static ELEMENT: Label = Label::new(String::new(), Role::Element, Hold::Lasting);
 
 #[derive(Default)]
 pub struct Graph {
@@ -116,6 +128,11 @@ pub struct Graph {
     /// The start of each string, end to end, and each one's node and range.
     pub excerpts: String,
     pub excerpt_ranges: Vec<(u32, Range<usize>)>,
+    /// The nodes that the heap's tracker has notes on, each with an index into `sites`.
+    pub notes: Vec<(u32, Note, u32)>,
+    pub sites: Interned<Place>,
+    /// By node, a number that it keeps from snapshot to snapshot. It is empty unless asked for.
+    pub ids: Vec<u64>,
     /// Whether some allocations have no node, and count towards the size of one that holds them.
     pub is_abridged: bool,
 }
@@ -154,6 +171,17 @@ impl Graph {
     #[inline]
     pub fn variable(&self, link: Link) -> Option<u32> {
         if let Role::Variable(variable) = self.label(link).role { Some(variable) } else { None }
+    }
+
+    /// Where the variable of an edge is declared.
+    pub fn declared(&self, link: Link) -> Option<&Place> {
+        self.variables[self.variable(link)? as usize].declared.as_ref()
+    }
+
+    /// The node itself, or for a cell what it holds.
+    pub fn through_cell(&self, node: u32) -> u32 {
+        let content = self.edges(node).next().filter(|_| self.sort(node) == Sort::Cell);
+        content.map_or(node, |(_, link)| link.target)
     }
 
     pub fn excerpt(&self, node: u32) -> Option<&str> {

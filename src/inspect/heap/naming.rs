@@ -1,12 +1,19 @@
 //! Turns the heap's slot numbers, shapes and code into the program's own names.
 
-use super::Place;
+use super::Cause;
 use super::graph::{Graph, Group, Hold, Interned, Label, Link, Role, Sort, Variable};
+use super::place::{Places, original_function_name};
 use super::wording::excerpt;
-use crate::bytecode::{ConstId, Constant, Instr, Unit};
+use crate::bytecode::{ConstId, Constant, Instr, SharedVariable, Unit};
 use crate::heap::*;
 use foldhash::HashMap;
 use std::sync::Arc;
+
+/// The labels of the edges to a module's cells that do not give their names.
+pub const MODULE_VARIABLE: &str = "module variable";
+pub const IMPORT: &str = "import";
+/// The label of the edge from a frame to the function that a whole source is.
+pub const TOP_LEVEL: &str = "top level";
 
 /// Where an edge starts.
 #[derive(Clone, Copy)]
@@ -37,7 +44,7 @@ enum LabelKey<'gc> {
     Property(Value<'gc>, u32),
     Capture(Value<'gc>, u32),
     Environment(Value<'gc>, ConstId, u32),
-    Register(Value<'gc>, Option<u32>, u32),
+    Register(Value<'gc>, Option<u32>, u32, bool),
 }
 
 /// All that decides the group of a value.
@@ -49,6 +56,8 @@ enum GroupKey<'gc> {
 }
 
 pub struct Namer<'gc> {
+    pub places: Places,
+    mimics_v8: bool,
     /// The objects whose properties are global variables.
     scopes: [Option<Object<'gc>>; 3],
     units: Vec<Arc<Unit>>,
@@ -68,6 +77,8 @@ pub struct Namer<'gc> {
 impl<'gc> Namer<'gc> {
     pub fn new(cx: Ctx<'gc>, units: &[Arc<Unit>]) -> Self {
         Namer {
+            places: Places::default(),
+            mimics_v8: cx.tracker.mimics_v8.get(),
             scopes: cx.realm.scopes(),
             units: units.to_vec(),
             globals: Vec::new(),
@@ -82,12 +93,12 @@ impl<'gc> Namer<'gc> {
     }
 
     pub fn finish(mut self, graph: &mut Graph) {
-        let places: HashMap<_, _> = self.units.iter().flat_map(|it| declared_globals(it)).collect();
-        for &label in &self.globals {
-            let label = &mut self.labels[label as usize];
-            let declared = places.get(&label.name).map(|&(unit, offset)| place(unit, offset));
-            let variable = Variable { name: label.name.clone(), declared };
-            label.role = Role::Variable(self.variables.insert_full(variable).0 as u32);
+        let units = std::mem::take(&mut self.units);
+        let places: HashMap<_, _> = units.iter().flat_map(|it| declared_globals(it)).collect();
+        for label in std::mem::take(&mut self.globals) {
+            let name = std::mem::take(&mut self.labels[label as usize].name);
+            let declared = places.get(&name).copied();
+            self.labels[label as usize] = self.variable(name, declared, Hold::Lasting);
         }
         (graph.labels, graph.groups, graph.variables) = (self.labels, self.groups, self.variables);
     }
@@ -99,10 +110,13 @@ impl<'gc> Namer<'gc> {
     #[inline]
     pub fn label(&mut self, source: Source<'gc>, edge: Edge, target: Value<'gc>) -> u32 {
         let value = match (source, edge) {
+            (Source::Frame(code, _), Edge::Field("running function")) if code.is_top_level() => {
+                return self.field(TOP_LEVEL);
+            }
             (_, Edge::Field(name)) => return self.field(name),
             (_, Edge::Element(index)) => return Link::ELEMENT | index,
             (Source::Frame(code, at), Edge::Variable(register)) => {
-                return self.register(code, at, register);
+                return self.register(code, at, register, false);
             }
             (Source::Value(value), _) => value,
             _ => return self.field("value"),
@@ -146,7 +160,7 @@ impl<'gc> Namer<'gc> {
         let shape = object.shape();
         let make = || {
             let name = key_name(shape.key_at(slot));
-            Label { name, role: Role::Property, hold: Hold::Lasting }
+            Label::new(name, Role::Property, Hold::Lasting)
         };
         if self.scopes.contains(&Some(object)) && !target.as_object().is_some_and(is_builtin) {
             self.globals.push(self.labels.len() as u32);
@@ -159,23 +173,30 @@ impl<'gc> Namer<'gc> {
         }
     }
 
-    fn variable(&mut self, name: String, declared: Option<Place>, hold: Hold) -> Label {
+    fn variable(&mut self, name: String, declared: Option<(&Unit, u32)>, hold: Hold) -> Label {
         // The compiler's own variables, and the environment of a closure, are named `<like this>`.
-        if name.starts_with('<') {
+        if name.starts_with('<') && declared.is_some() {
             return Label { hold, ..internal(name.trim_matches(['<', '>'])) };
         }
-        let declared = declared.filter(|_| name != "this");
+        let original = declared.and_then(|(unit, offset)| unit.source.original_name(offset));
+        let name = original.filter(|_| name != "this").map_or(name, str::to_owned);
+        let declared = declared.map(|(unit, offset)| self.places.of(&unit.source, offset));
         let (variable, _) = self.variables.insert_full(Variable { name: name.clone(), declared });
-        Label { name, role: Role::Variable(variable as u32), hold }
+        Label::new(name, Role::Variable(variable as u32), hold)
     }
 
     #[inline]
     fn capture(&mut self, code: Code<'gc>, index: u32) -> u32 {
         self.cached(LabelKey::Capture(code.into(), index), |namer| {
             let (unit, function) = (&code.program().data().unit, code.function());
-            let declared = function.variables.captures.get(index as usize);
             let name = constant_name(unit, function.capture_names[index as usize]);
-            namer.variable(name, declared.map(|&offset| place(unit, offset)), Hold::Lasting)
+            if is_import(code, index) {
+                // It goes by the name that its own module gives it.
+                return Label { hold: Hold::Faint, ..internal(IMPORT) };
+            }
+            let declared = function.variables.captures.get(index as usize);
+            let declared = declared.map(|&offset| (&**unit, offset));
+            namer.variable(name, declared, Hold::Lasting)
         })
     }
 
@@ -183,12 +204,12 @@ impl<'gc> Namer<'gc> {
     fn scope_slot(&mut self, scope: Value<'gc>, slot: u32) -> u32 {
         if let Some((code, at)) = scope.as_node::<CoroutineData>().and_then(|it| it.suspended_at())
         {
-            return self.register(code, Some(at), slot);
+            return self.register(code, Some(at), slot, true);
         }
         let Some((program, names)) = scope.as_node::<EnvData>().and_then(|env| env.names) else {
             return match self.overflows.get(&scope) {
                 Some(&code) => self.capture(code, INLINE_CAPTURES as u32 + slot),
-                None => self.field("value"),
+                None => self.field(MODULE_VARIABLE),
             };
         };
         self.cached(LabelKey::Environment(program.into(), names, slot), |namer| {
@@ -197,24 +218,41 @@ impl<'gc> Namer<'gc> {
                 let all = unit.functions.iter().flat_map(|it| &it.variables.environments);
                 all.map(|(names, offsets)| (*names, &**offsets)).collect()
             });
-            let declared = declarations.get(&names).map(|it| place(unit, it[slot as usize]));
+            let offset = declarations.get(&names).map(|it| it[slot as usize]);
+            let mut pinned = unit.functions.iter().flat_map(|it| &it.variables.named_by_arguments);
+            let is_pinned = namer.mimics_v8 && pinned.any(|&it| Some(it) == offset);
+            let declared = offset.map(|offset| (&**unit, offset));
             let name = constant_name(unit, program.names(names)[slot as usize]);
-            namer.variable(name, declared, Hold::Lasting)
+            let cause = is_pinned.then_some(Cause::Arguments);
+            Label { cause, ..namer.variable(name, declared, Hold::Lasting) }
         })
     }
 
-    fn register(&mut self, code: Code<'gc>, at: Option<u32>, register: u32) -> u32 {
-        self.cached(LabelKey::Register(code.into(), at, register), |namer| {
-            let unit = &code.program().data().unit;
-            let declared = at.and_then(|at| code.function().variables.local(register as u16, at));
-            match declared {
+    fn register(
+        &mut self,
+        code: Code<'gc>,
+        at: Option<u32>,
+        register: u32,
+        is_suspended: bool,
+    ) -> u32 {
+        self.cached(LabelKey::Register(code.into(), at, register, is_suspended), |namer| {
+            let (unit, function) = (&*code.program().data().unit, code.function());
+            let label = match at.and_then(|at| function.variables.local(register as u16, at)) {
                 Some(span) => {
                     let name = excerpt(unit.source.text(span).units()).to_string();
-                    namer.variable(name, Some(place(unit, span.start)), Hold::Local)
+                    let declared = (unit, span.start);
+                    namer.variable(name, Some(declared), Hold::Local)
                 }
-                None if register == 0 => namer.variable("this".to_owned(), None, Hold::Local),
+                None if register == 0 => {
+                    let declared = (unit, function.span.start);
+                    namer.variable("this".to_owned(), Some(declared), Hold::Local)
+                }
                 None => Label { hold: Hold::Faint, ..internal("temporary") },
-            }
+            };
+            let is_dead = |at| !function.needs_after(at, register as u16);
+            let is_needless = namer.mimics_v8 && is_suspended && at.is_some_and(is_dead);
+            let cause = is_needless.then_some(Cause::SuspendedLocal);
+            Label { cause, register: Some(register as u16), ..label }
         })
     }
 
@@ -260,18 +298,20 @@ impl<'gc> Namer<'gc> {
     fn object_group(&mut self, object: Object<'gc>) -> u32 {
         let (class, prototype) = (object.class(), object.shape().prototype);
         match object.code() {
+            Some(code) if is_module(code) => self.plain_group(Sort::Scope, "module"),
             Some(code) => self.code_group(Sort::Closure, code),
             None if self.scopes.contains(&Some(object)) => self.plain_group(Sort::Scope, "globals"),
             None if is_builtin(object) => self.plain_group(Sort::Builtin, "builtin"),
             None if class == Class::Record => self.plain_group(Sort::Storage, "internal record"),
-            None => self.cached_group(GroupKey::Instance(class, prototype), || {
-                let name =
-                    prototype.as_object().and_then(class_name).unwrap_or_else(|| match class {
-                        Class::Plain => "Object".to_owned(),
-                        Class::Native | Class::Bound => "Function".to_owned(),
-                        _ => object.class_name(),
-                    });
-                Group { sort: Sort::Object, name, site: None }
+            None => self.cached_group(GroupKey::Instance(class, prototype), |places| {
+                let (name, site) = prototype.as_object().and_then(class_of).unzip();
+                let name = name.unwrap_or_else(|| match class {
+                    Class::Plain => "Object".to_owned(),
+                    Class::Native | Class::Bound => "Function".to_owned(),
+                    _ => object.class_name(),
+                });
+                let site = site.flatten().map(|it| places.of(&it.source, it.offset));
+                Group { sort: Sort::Object, name, site }
             }),
         }
     }
@@ -279,20 +319,23 @@ impl<'gc> Namer<'gc> {
     #[inline]
     pub fn plain_group(&mut self, sort: Sort, name: &'static str) -> u32 {
         let key = GroupKey::Plain(sort, name.as_ptr().addr(), name.len());
-        self.cached_group(key, || Group { sort, name: name.to_owned(), site: None })
+        self.cached_group(key, |_| Group { sort, name: name.to_owned(), site: None })
     }
 
     #[inline]
     pub fn code_group(&mut self, sort: Sort, code: Code<'gc>) -> u32 {
-        self.cached_group(GroupKey::Code(sort, code.into()), || {
-            let site = Some(place(&code.program().data().unit, code.function().span.start));
-            Group { sort, name: function_name(code), site }
+        self.cached_group(GroupKey::Code(sort, code.into()), |places| {
+            let site = Some(places.of(&code.program().unit.source, code.function().span.start));
+            let name =
+                if code.is_top_level() { "(top level)".to_owned() } else { function_name(code) };
+            Group { sort, name, site }
         })
     }
 
     #[inline]
-    fn cached_group(&mut self, key: GroupKey<'gc>, make: impl FnOnce() -> Group) -> u32 {
-        *self.known_groups.entry(key).or_insert_with(|| self.groups.insert_full(make()).0 as u32)
+    fn cached_group(&mut self, key: GroupKey<'gc>, make: impl FnOnce(&mut Places) -> Group) -> u32 {
+        let add = || self.groups.insert_full(make(&mut self.places)).0 as u32;
+        *self.known_groups.entry(key).or_insert_with(add)
     }
 }
 
@@ -310,16 +353,23 @@ pub fn declared_globals(unit: &Unit) -> impl Iterator<Item = (String, (&Unit, u3
 
 fn internal(name: &str) -> Label {
     let hold = match name {
-        "weak entry" | "held by a builtin" | "WeakRef in this job" => Hold::Faint,
-        "running function" | "new.target" | "instance" => Hold::Local,
+        "weak entry" | "held by a builtin" | "WeakRef in this job" | MODULE_VARIABLE => Hold::Faint,
+        "running function" | TOP_LEVEL | "new.target" | "instance" => Hold::Local,
         _ => Hold::Lasting,
     };
-    Label { name: name.to_owned(), role: Role::Internal, hold }
+    Label::new(name.to_owned(), Role::Internal, hold)
 }
 
-fn place(unit: &Unit, offset: u32) -> Place {
-    let location = unit.source.location(offset);
-    Place { file: location.file.to_owned(), line: location.line }
+/// Whether it is the top level of a module, whose captures are the variables that outlive it.
+fn is_module(code: Code<'_>) -> bool {
+    code.id() == 0 && code.program().unit.interface.is_some()
+}
+
+fn is_import(code: Code<'_>, capture: u32) -> bool {
+    let interface = code.program().data().unit.interface.as_ref().filter(|_| code.id() == 0);
+    let variable =
+        interface.and_then(|it| it.variables.get(*it.captures.as_ref()?.get(capture as usize)?));
+    matches!(variable, Some(SharedVariable::Imported(_)))
 }
 
 fn code_of(value: Value<'_>) -> Option<Code<'_>> {
@@ -338,7 +388,8 @@ fn constant_name(unit: &Unit, name: ConstId) -> String {
 }
 
 fn function_name(code: Code<'_>) -> String {
-    constant_name(&code.program().data().unit, code.function().name)
+    let (unit, function) = (&code.program().data().unit, code.function());
+    original_function_name(&unit.source, function.span.start, constant_name(unit, function.name))
 }
 
 /// A rope has none, since flattening it would allocate.
@@ -356,15 +407,16 @@ fn key_name(key: PropertyKey<'_>) -> String {
     }
 }
 
-/// The name of the class that a script made this the prototype of.
-fn class_name(prototype: Object<'_>) -> Option<String> {
+/// The name and the site of the class that a script made this the prototype of.
+fn class_of(prototype: Object<'_>) -> Option<(String, Option<Site>)> {
     /// A class puts its constructor first. A prototype made by hand may have it further on.
     const SEARCHED: u32 = 64;
     if let Some(class) = LoxClass::of(prototype.into()) {
-        return string_name(class.name().as_string()?);
+        return Some((string_name(class.name().as_string()?)?, None));
     }
     let shape = prototype.shape();
     let mut slots = 0..shape.slot_count().min(SEARCHED);
     let slot = slots.find(|&slot| key_name(shape.key_at(slot)) == "constructor")?;
-    Some(function_name(code_of(prototype.slot(slot))?)).filter(|name| !name.is_empty())
+    let code = code_of(prototype.slot(slot))?;
+    Some((function_name(code), Some(Site::of(code, None)))).filter(|(name, _)| !name.is_empty())
 }

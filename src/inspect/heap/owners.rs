@@ -16,6 +16,8 @@ pub struct Owners<'g> {
     pub dominators: Vec<u32>,
     /// What would be freed with it.
     pub retained: Vec<usize>,
+    /// The bytes of the node and of those below it in the tree.
+    pub weights: Vec<usize>,
     /// A variable's index, or else the count of variables plus an index into `roots`.
     pub owners: Vec<u32>,
     /// Whether its owner holds it directly.
@@ -36,15 +38,25 @@ impl<'g> Owners<'g> {
             });
             counted.map(|(_, link)| link.target)
         });
-        let mut retained = graph.sizes.clone();
+        let (mut retained, mut weights) = (graph.sizes.clone(), graph.sizes.clone());
         for &node in tree.order[1..].iter().rev() {
+            weights[tree.parent(node) as usize] += weights[node as usize];
             retained[dominators[node as usize] as usize] += retained[node as usize];
         }
         let owners = name_heads(graph, &tree);
         let is_head = owners.iter().map(|&owner| owner != NONE).collect();
         let (is_shared, roots) = (vec![false; graph.len()], Vec::new());
-        let mut found =
-            Owners { graph, tree, dominators, retained, owners, is_head, is_shared, roots };
+        let mut found = Owners {
+            graph,
+            tree,
+            dominators,
+            retained,
+            weights,
+            owners,
+            is_head,
+            is_shared,
+            roots,
+        };
         found.spread();
         found
     }
@@ -117,28 +129,27 @@ impl<'g> Owners<'g> {
 
 /// By node, the variable that holds it directly, if one does.
 fn name_heads(graph: &Graph, tree: &Tree) -> Vec<u32> {
+    // `this` tells a reader nothing, so what it holds is charged to the next variable out.
+    let name =
+        |link| graph.variable(link).filter(|&it| graph.variables[it as usize].name != "this");
     let mut names = vec![NONE; graph.len()];
     for &node in &tree.order[1..] {
-        names[node as usize] = graph.variable(tree.link(graph, node)).unwrap_or(NONE);
+        names[node as usize] = name(tree.link(graph, node)).unwrap_or(NONE);
     }
     // A value that a closure captures goes by that name, even where a shorter path leads to it.
     let is_scope = |sort| matches!(sort, Sort::Closure | Sort::Environment | Sort::Scope);
     for &node in tree.order.iter().filter(|&&node| is_scope(graph.sort(node))) {
         for (_, link) in graph.edges(node) {
-            if let Some(variable) = graph.variable(link)
+            if let Some(variable) = name(link)
                 && names[link.target as usize] == NONE
-                && graph.variables[variable as usize].name != "this"
             {
                 names[link.target as usize] = variable;
             }
         }
     }
     for &cell in tree.order.iter().filter(|&&node| graph.sort(node) == Sort::Cell) {
-        let variable = graph.variables.get_index(names[cell as usize] as usize);
-        for (edge, link) in graph.edges(cell) {
-            let is_named =
-                variable.is_some_and(|it| it.name != "this" || tree.has_edge(edge, link));
-            if is_named && names[link.target as usize] == NONE {
+        for (_, link) in graph.edges(cell) {
+            if names[link.target as usize] == NONE {
                 names[link.target as usize] = names[cell as usize];
             }
         }

@@ -1,13 +1,17 @@
 //! What is alive and what holds it, as plain data and as text.
 
-use super::Growth;
+use super::growth::Owned;
+use super::retainers::MANY;
 use super::wording::{Count, Plain, Size};
+use super::{Growth, Place};
 use foldhash::HashMap;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
 /// The most rows in each list of the text.
 const SHOWN: usize = 10;
+/// The first line names the largest retainer if it has this much.
+const NOTABLE_BYTES: usize = 32 << 10;
 
 /// A summary of a heap. It displays as text, and serialises as data.
 #[derive(Clone, Debug, Serialize)]
@@ -15,6 +19,8 @@ const SHOWN: usize = 10;
 pub struct Report {
     /// The bytes of everything that is alive.
     pub bytes: usize,
+    /// The part of them that is the program's data, and not code, shapes or builtins.
+    pub data_bytes: usize,
     /// The number of live allocations.
     pub objects: usize,
     /// The variables and roots that hold the most, the largest first.
@@ -25,16 +31,7 @@ pub struct Report {
     pub kinds: Vec<KindTotal>,
     /// The bytes of every holder, however small.
     #[serde(skip)]
-    pub(super) owned: HashMap<Holder, usize>,
-}
-
-/// A line of a source file.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Place {
-    /// The name that the source was given.
-    pub file: String,
-    /// From 1.
-    pub line: u32,
+    pub(super) owned: HashMap<Holder, Owned>,
 }
 
 /// A variable, or a root such as the list of timers.
@@ -72,6 +69,12 @@ pub struct Retainer {
     pub through: Option<Holder>,
     /// The kind of value that takes most of `bytes`.
     pub contents: Option<KindTotal>,
+    /// The class whose many instances hold much of `bytes`, with the part that they hold.
+    pub class: Option<KindTotal>,
+    /// The other holders that keep much of the same alive.
+    pub also_held_by: Vec<Holder>,
+    /// Where most of it was allocated, if the allocation profiler was running.
+    pub made_at: Option<Place>,
 }
 
 /// The closures of one function.
@@ -112,18 +115,34 @@ impl Holder {
     }
 }
 
-impl Display for Place {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write!(out, "{}:{}", Plain(&self.file), self.line)
-    }
-}
-
 impl Display for Holder {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let quote = if self.is_variable { "`" } else { "" };
         write!(out, "{quote}{}", Plain(&self.name))?;
         self.fields.iter().try_for_each(|field| write!(out, ".{}", Plain(field)))?;
         out.write_str(quote)
+    }
+}
+
+impl Retainer {
+    /// Where its values have piled up, and what they are.
+    pub(super) fn summary(&self) -> impl Display {
+        fmt::from_fn(|out| {
+            let count: usize = self.closures.iter().map(|closures| closures.count).sum();
+            match &self.through {
+                Some(through) if !(1..MANY).contains(&count) => {
+                    write!(out, "{through}, by way of {},", self.holder)?
+                }
+                _ => self.holder.fmt(out)?,
+            }
+            write!(out, " holds {}", Size(self.bytes))?;
+            match self.class.as_ref().or(self.contents.as_ref()).filter(|it| it.objects > 1) {
+                Some(KindTotal { kind, objects, .. }) => {
+                    write!(out, " in {} {kind}", Count(*objects))
+                }
+                None => Ok(()),
+            }
+        })
     }
 }
 
@@ -151,11 +170,21 @@ impl Display for Retainer {
         if let Some(through) = &self.through {
             write!(out, ", through {through}")?;
         }
-        if let Some(contents) = self.contents.as_ref().filter(|contents| contents.objects > 1) {
-            notes.push(format!("{} {}", Count(contents.objects), contents.kind));
+        let many = self.contents.iter().filter(|contents| contents.objects > 1);
+        let mut kinds: Vec<_> = self.class.iter().chain(many).collect();
+        kinds.dedup_by_key(|total| &total.kind);
+        if !kinds.is_empty() {
+            let counted = kinds.iter().map(|it| format!("{} {}", Count(it.objects), it.kind));
+            notes.push(counted.collect::<Vec<_>>().join(" with "));
         }
-        if self.shared_bytes > self.bytes / 10 {
-            notes.push(format!("{} is shared with other holders", Size(self.shared_bytes)));
+        notes.extend(self.made_at.iter().map(|place| format!("allocated at {place}")));
+        if self.shared_bytes > self.bytes / 10 || !self.also_held_by.is_empty() {
+            let others: Vec<_> =
+                self.also_held_by.iter().map(|it| it.placed().to_string()).collect();
+            notes.push(match others.is_empty() {
+                true => format!("{} is shared with other holders", Size(self.shared_bytes)),
+                false => format!("also held by {}", others.join(" and ")),
+            });
         }
         if self.retained_bytes > (2 * self.bytes).max(self.bytes + (64 << 10)) {
             notes.push(format!("retains {} in all", Size(self.retained_bytes)));
@@ -166,7 +195,11 @@ impl Display for Retainer {
 
 impl Display for Report {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(out, "{} alive in {} objects", Size(self.bytes), Count(self.objects))?;
+        write!(out, "{} alive in {} objects", Size(self.bytes), Count(self.objects))?;
+        match self.retainers.first().filter(|first| first.bytes >= NOTABLE_BYTES) {
+            Some(first) => writeln!(out, ": {}", first.summary())?,
+            None => writeln!(out)?,
+        }
         if let Some(first) = self.retainers.first() {
             writeln!(out, "\nLargest retainers")?;
             let matters = |it: &&Retainer| it.bytes.max(it.retained_bytes) >= first.bytes / 100;

@@ -1,27 +1,35 @@
 //! Adds up a graph by kind and by owner, and finds what there is to say about the largest owners.
 
+use super::contents::{self, ByRank, DESCRIBED, Ranks, largest_first};
 use super::graph::{Graph, NONE, PRIMITIVE, Role, Sort};
+use super::growth::Owned;
+use super::holders::{also_held_by, through, with_fields};
 use super::owners::Owners;
 use super::{Closures, Holder, KindTotal, Report, Retainer};
 use foldhash::HashMap;
 use std::cmp::Reverse;
 
-/// How many owners are described. Each has a bit in a `u32`.
-const DESCRIBED: usize = 20;
+/// The kind of all that the VM makes for itself.
+pub const MACHINERY: &str = "code, shapes and builtins";
 /// The roots that every VM has are left out below this size.
 const FIXTURE_BYTES: usize = 128 << 10;
-/// The most properties that follow a variable's name.
-const MAX_FIELDS: usize = 4;
+/// A variable is charged for the code that it holds only if that comes from more sources than this.
+const MAX_BLAMELESS_PROGRAMS: usize = 1;
+/// From this many on, instances or closures are said to have piled up.
+pub const MANY: usize = 5;
 
 #[derive(Clone, Default)]
 struct Total {
     bytes: usize,
+    data_bytes: usize,
     shared_bytes: usize,
     objects: usize,
     machinery_bytes: usize,
     programs: usize,
     /// Of the nodes that the owner holds directly, the one that retains the most.
     largest: Option<u32>,
+    /// Of the same, the one by which half of the bytes have been met.
+    typical: Option<u32>,
 }
 
 pub fn report(graph: &Graph) -> Report {
@@ -35,14 +43,18 @@ pub fn report(graph: &Graph) -> Report {
         .collect();
     ranked.sort_by_key(|&owner| Reverse(totals[owner as usize].bytes));
 
-    let mut owned = HashMap::default();
-    for &owner in &ranked {
-        *owned.entry(owners.holder(owner)).or_default() += totals[owner as usize].bytes;
+    let mut owned = HashMap::<Holder, Owned>::default();
+    for (owner, total) in (0..).zip(&totals).filter(|(_, total)| total.largest.is_some()) {
+        let sum = owned.entry(owners.holder(owner)).or_default();
+        sum.data += total.data_bytes;
+        sum.code += total.machinery_bytes;
+        sum.programs += total.programs;
     }
     ranked.truncate(DESCRIBED);
     let kinds = kinds(graph);
     Report {
         bytes: graph.sizes.iter().sum(),
+        data_bytes: totals.iter().map(|total| total.data_bytes).sum(),
         objects: kinds.iter().map(|kind| kind.objects).sum(),
         retainers: describe(&owners, &is_machinery, &totals, &ranked),
         growth: Vec::new(),
@@ -62,7 +74,7 @@ fn kinds(graph: &Graph) -> Vec<KindTotal> {
         let kind = match group.sort {
             Sort::Closure => "closure",
             Sort::Frame => "frame",
-            sort if sort.is_machinery() || sort == Sort::Scope => "code, shapes and builtins",
+            sort if sort.is_machinery() || sort == Sort::Scope => MACHINERY,
             _ => &group.name,
         };
         let total = by_kind.entry(kind).or_default();
@@ -107,7 +119,7 @@ fn add_up(owners: &Owners<'_>, is_machinery: &[bool]) -> Vec<Total> {
             total.machinery_bytes += size;
             total.programs += usize::from(sort == Sort::Program);
         } else {
-            total.bytes += size;
+            total.data_bytes += size;
             total.shared_bytes += if owners.is_shared[at] { size } else { 0 };
             total.objects += 1;
         }
@@ -116,9 +128,18 @@ fn add_up(owners: &Owners<'_>, is_machinery: &[bool]) -> Vec<Total> {
             total.largest = Some(node);
         }
     }
+    let mut met = vec![0; totals.len()];
+    for at in owners.tree.order[1..].iter().map(|&node| node as usize) {
+        let owner = owners.owners[at] as usize;
+        if owners.is_head[at] && 2 * met[owner] <= totals[owner].data_bytes {
+            totals[owner].typical = Some(at as u32);
+            met[owner] += owners.weights[at];
+        }
+    }
     // One closure is not to blame for its whole program, but a list of compiled functions is.
-    for total in totals.iter_mut().filter(|total| total.programs > 1) {
-        total.bytes += total.machinery_bytes;
+    for (owner, total) in (0..).zip(&mut totals) {
+        let is_blamed = total.programs > MAX_BLAMELESS_PROGRAMS && !owners.is_fixture(owner);
+        total.bytes = total.data_bytes + if is_blamed { total.machinery_bytes } else { 0 };
     }
     totals
 }
@@ -130,10 +151,11 @@ fn describe(
     ranked: &[u32],
 ) -> Vec<Retainer> {
     let graph = owners.graph;
-    let mut bits = vec![0; owners.count()];
-    ranked.iter().enumerate().for_each(|(rank, &owner)| bits[owner as usize] = 1 << rank);
-    let (retained, closures) = (retained(owners, &bits), closures(graph, &bits));
-    let contents = contents(owners, is_machinery, &bits);
+    let ranks = Ranks::new(owners, ranked);
+    let (retained, closures) = (retained(owners, &ranks.bits), closures(graph, &ranks.bits));
+    let contents = contents::values(&ranks, is_machinery);
+    let classes = contents::classes(&ranks, is_machinery);
+    let (origins, sharers) = (contents::origins(&ranks), contents::sharers(&ranks));
     let describe = |(rank, &owner): (usize, &u32)| {
         let total = &totals[owner as usize];
         let head = total.largest.expect("an owner holds something directly");
@@ -143,12 +165,15 @@ fn describe(
             let made_at = group.site.clone().expect("a closure has a place");
             Closures { count, name: group.name.clone(), made_at }
         });
-        let largest = largest_first(&contents[rank]).into_iter().next();
-        let contents = largest.map(|(group, (bytes, objects))| KindTotal {
-            kind: graph.groups[group as usize].noun(objects),
-            objects,
-            bytes,
-        });
+        let heaviest = |kinds: &HashMap<u32, (usize, usize)>| {
+            let (group, (bytes, objects)) = largest_first(kinds).into_iter().next()?;
+            Some(KindTotal { kind: graph.groups[group as usize].noun(objects), objects, bytes })
+        };
+        let class = heaviest(&classes[rank])
+            .filter(|it| it.objects >= MANY && 4 * it.bytes > total.data_bytes);
+        let origin = largest_first(&origins[rank]).into_iter().next();
+        let typical = if is_single { head } else { total.typical.unwrap_or(head) };
+        let through = through(owners, typical, if is_single { 0 } else { total.data_bytes });
         // An abridged graph has the right bytes, but too few of each kind.
         let is_counted = !graph.is_abridged;
         Retainer {
@@ -158,20 +183,14 @@ fn describe(
             retained_bytes: retained[rank],
             objects: total.objects,
             closures: closures.filter(|_| is_counted).collect(),
-            through: through(owners, head),
-            contents: contents.filter(|_| is_counted),
+            also_held_by: also_held_by(owners, &sharers[rank], total.bytes, through.as_ref()),
+            through,
+            contents: heaviest(&contents[rank]).filter(|_| is_counted),
+            class: class.filter(|_| is_counted),
+            made_at: origin.map(|(site, _)| graph.sites[site as usize].clone()),
         }
     };
     ranked.iter().enumerate().map(describe).collect()
-}
-
-/// A count for each group, for each owner that is described.
-type ByRank<T> = [HashMap<u32, T>; DESCRIBED];
-
-fn largest_first<T: Copy + Ord>(counts: &HashMap<u32, T>) -> Vec<(u32, T)> {
-    let mut counts: Vec<_> = counts.iter().map(|(&group, &count)| (group, count)).collect();
-    counts.sort_by_key(|&(group, count)| (Reverse(count), group));
-    counts
 }
 
 /// By rank, the bytes that the owner's values dominate, each counted once.
@@ -220,54 +239,4 @@ fn closures(graph: &Graph, bits: &[u32]) -> ByRank<usize> {
         }
     }
     counts
-}
-
-/// The bytes and the count of each owner's values.
-fn contents(owners: &Owners<'_>, is_machinery: &[bool], bits: &[u32]) -> ByRank<(usize, usize)> {
-    let (graph, mut counts) = (owners.graph, ByRank::<(usize, usize)>::default());
-    let is_counted = |&node: &u32| graph.sort(node).is_value() && !is_machinery[node as usize];
-    for node in graph.nodes().filter(is_counted).map(|it| it as usize) {
-        if let Some(counts) =
-            counts.get_mut(bits[owners.owners[node] as usize].trailing_zeros() as usize)
-        {
-            let count = counts.entry(graph.group_of[node]).or_default();
-            *count = (count.0 + graph.sizes[node], count.1 + 1);
-        }
-    }
-    counts
-}
-
-/// The nearest other owner on the way from the root. A chain's links are passed over.
-fn through(owners: &Owners<'_>, head: u32) -> Option<Holder> {
-    let owner_of = |node: u32| owners.owners[node as usize];
-    let path: Vec<u32> = owners.tree.ancestry(head).collect();
-    let outermost = path.iter().rposition(|&node| owner_of(node) == owner_of(head))?;
-    let outer = *path[outermost + 1..].iter().find(|&&node| owners.is_head[node as usize])?;
-    (!owners.is_fixture(owner_of(outer))).then(|| with_fields(owners, outer))
-}
-
-/// The owner of `head`, with the properties that lead to most of what it holds.
-fn with_fields(owners: &Owners<'_>, head: u32) -> Holder {
-    let (graph, owner) = (owners.graph, owners.owners[head as usize]);
-    let (mut holder, mut node) = (owners.holder(owner), head);
-    while owners.is_variable(owner) && holder.fields.len() < MAX_FIELDS {
-        let heavy = graph.edges(node).map(|(_, link)| link).find(|link| {
-            let target = link.target as usize;
-            owners.dominators[target] == node
-                && owners.owners[target] == owner
-                && 2 * owners.retained[target] > owners.retained[head as usize]
-        });
-        let Some(link) = heavy else { break };
-        if graph.sort(node) != Sort::Cell {
-            let label = graph.label(link);
-            let is_recursive = graph.edges(link.target).any(|(_, next)| next.label == link.label);
-            let is_container = graph.sort(link.target) == Sort::Object;
-            if label.role != Role::Property || is_recursive || !is_container {
-                break;
-            }
-            holder.fields.push(label.name.clone());
-        }
-        node = link.target;
-    }
-    holder
 }

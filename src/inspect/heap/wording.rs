@@ -63,7 +63,7 @@ impl Group {
         let named = if self.name.is_empty() { String::new() } else { format!(" `{name}`") };
         match (self.sort, &self.site) {
             (Sort::Closure, Some(site)) => format!("closure{s}{named} made at {site}"),
-            (_, Some(site)) => format!("frame{s}{named} of {site}"),
+            (Sort::Frame, Some(site)) => format!("frame{s}{named} of {site}"),
             (Sort::Object, _) if self.name == "Object" => format!("object{s}"),
             (Sort::Object, _) if self.name == "Array" => format!("array{s}"),
             (Sort::Object, _) => format!("{name} object{s}"),

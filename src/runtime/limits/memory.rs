@@ -3,7 +3,7 @@
 use super::Stop;
 use crate::budget;
 use crate::heap::{Charge, Heap};
-use crate::runtime::{Event, Result, Runtime};
+use crate::runtime::{Event, Moment, Result, Runtime};
 use std::cell::Cell;
 use std::time::Duration;
 
@@ -94,6 +94,7 @@ impl Runtime {
         let bits = (u128::BITS - time.as_millis().leading_zeros()) as usize;
         pauses.histogram[bits.min(pauses.histogram.len() - 1)] += 1;
         (pauses.longest, pauses.total) = (pauses.longest.max(time), pauses.total + time);
+        self.tell_sampler(Moment::Collected);
         self.notify(Event::Paused(time));
     }
 

@@ -6,7 +6,7 @@ mod memory;
 
 pub use aside::Allowance;
 
-use super::{Abort, Event, Result, Runtime};
+use super::{Abort, Event, Moment, Result, Runtime};
 use crate::clock::Instant;
 use crate::heap::{Heap, Meter, Schedule};
 use crate::native_stack;
@@ -84,6 +84,7 @@ impl Runtime {
         limits.granted = limits.fuel.map_or(unlimited, |fuel| fuel.min(unlimited as u64) as i64);
         #[cfg(feature = "jit")]
         self.note_host_call(self.limits.granted);
+        self.tell_sampler(Moment::Waited);
         let is_paced = self.heap.schedule == Schedule::Paced;
         self.enter(|cx| {
             // A short call needs no poll, unless one is owed.
@@ -128,6 +129,7 @@ impl Runtime {
         let Some(slice) = (pause.suspend)() else { return Err(self.stop(Stop::Interrupt)) };
         pause.after = spent.saturating_add(slice);
         self.limits.deadline = left.and_then(|left| Instant::now().checked_add(left));
+        self.tell_sampler(Moment::Waited);
         Ok(slice)
     }
 
@@ -143,7 +145,13 @@ impl Runtime {
     /// Spends fuel, at about a unit for each element or each 64 bytes worked on. It may collect.
     #[inline(always)]
     pub fn spend(&mut self, fuel: usize) -> Result<()> {
-        if self.enter(|cx| cx.meter.spend(fuel)) { self.poll(0) } else { Ok(()) }
+        if self.enter(|cx| cx.meter.spend(fuel)) { self.poll_while_spending() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn poll_while_spending(&mut self) -> Result<()> {
+        self.tell_sampler(Moment::Spending);
+        self.poll(0)
     }
 
     /// Collects if that is due, checks every limit, and leaves at least `wanted` fuel to spend.
@@ -152,6 +160,7 @@ impl Runtime {
         if self.limits.stop.is_some() {
             return Err(Abort);
         }
+        self.tell_sampler(Moment::Poll { is_call_or_turn: wanted > 0 });
         let fuel = self.enter(|cx| {
             cx.recharge_lists();
             cx.meter.fuel()
@@ -160,7 +169,7 @@ impl Runtime {
             return Err(self.stop(Stop::Fuel));
         }
         let until_pause =
-            self.pause_if_due()?.min(self.notify_observer_if_due()).min(FUEL_SLICE as u64) as i64;
+            self.pause_if_due()?.min(self.notify_observer_if_due()).min(FUEL_SLICE as u64);
         self.check_clock()?;
         #[cfg(feature = "jit")]
         self.tend_tier(fuel);
@@ -173,6 +182,7 @@ impl Runtime {
                 return Err(self.stop(Stop::Memory));
             }
         }
+        let until_pause = self.tell_sampler(Moment::Resuming).min(until_pause) as i64;
         let slice = if self.heap.schedule == Schedule::Paced { until_pause } else { wanted };
         self.enter(|cx| cx.meter.set_fuel(fuel, slice));
         Ok(())

@@ -44,6 +44,7 @@ impl Runtime {
         let (body, module) = (self.commonjs_body(unit)?, self.new_commonjs(&name, Handle::NULL)?);
         self.set(module, "id", self.string("."))?;
         self.set_main_module(module);
+        self.enter(|cx| cx.tracker.keeps_next_environment.set(self.settings.keeps_top_level));
         let value = self.run_commonjs(&name, module, body)?;
         Ok((self.get(module, "exports")?, value))
     }

@@ -2,6 +2,7 @@
 
 use super::{LoadError, Loader, Module, ModuleFormat, ModuleKind};
 use crate::bytecode::{CommonJsUse, Request, Unit};
+use crate::compile::Settings;
 use crate::compile::js::Reading;
 use crate::heap::{Class, Core, Native, function};
 use crate::runtime::{Abort, Call, Handle, Result, Runtime};
@@ -85,7 +86,11 @@ impl Runtime {
             Asker::Import => Reading::ModuleOrCommonJs,
             Asker::Require => Reading::CommonJsOrModule,
         });
-        self.compile_as(reading, source).map_err(|abort| self.keep_throw_site(abort))
+        // Only the program's own top level outlives it.
+        let front_end = |source, settings| {
+            reading.compile(source, Settings { keeps_top_level: false, ..settings })
+        };
+        self.compile(source, front_end).map_err(|abort| self.keep_throw_site(abort))
     }
 
     pub fn compile_as(&mut self, reading: Reading, source: Source) -> Result<Arc<Unit>> {

@@ -60,7 +60,9 @@ impl Runtime {
             values.extend([entry.code.into(), Value::index(place)]);
         }
         cx.meter.spend(TRACE_FUEL + values.len() / 32);
-        cx.root(Object::array(cx, values.iter().copied()))
+        let trace = Object::array(cx, values.iter().copied());
+        cx.keep_frames_in(trace, limit);
+        cx.root(trace)
     }
 
     /// The frames of a captured trace, newest first.

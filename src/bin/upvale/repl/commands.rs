@@ -4,19 +4,22 @@ use super::session::Session;
 use crate::failure::Failure;
 use crate::heap::nothing_named;
 use crate::options::Language;
+use crate::output::write_json;
 use crate::program::Program;
 use std::ops::ControlFlow;
 use std::path::Path;
+use upvale::memory::Growth;
 use upvale::repl::TokenKind;
 
 /// Each command's name, argument and purpose.
-pub const COMMANDS: [(&str, &str, &str); 7] = [
+pub const COMMANDS: [(&str, &str, &str); 8] = [
     (".exit", "", "leave, as Ctrl-D does"),
     (".explain", "[NAME|CODE]", "where variables live: in the last entry, NAME's entry, or CODE"),
     (".gc", "", "collect, and say how much was freed"),
     (".heap", "", "what is alive, and what holds it"),
     (".help", "", "this list"),
     (".load", "FILE", "run a file as one entry"),
+    (".snapshot", "FILE", "write a .heapsnapshot for DevTools, and say what grew since the last"),
     (".why", "NAME", "the shortest path from a root to a variable, class or file:line"),
 ];
 
@@ -43,6 +46,9 @@ impl Session {
             Some((".help", _)) => Ok(Some(help())),
             Some((".load", file)) if !file.is_empty() => {
                 Program::read(unquoted(file)).and_then(|program| self.load(program))
+            }
+            Some((".snapshot", file)) if !file.is_empty() => {
+                self.snapshot(unquoted(file)).map(Some)
             }
             Some((".why", name)) if !name.is_empty() => self.heap(Some(name)).map(Some),
             Some((name, _)) => Err(misuse(name)),
@@ -75,6 +81,18 @@ impl Session {
             }
             None => snapshot.report().to_string(),
         })
+    }
+
+    fn snapshot(&mut self, path: &Path) -> Result<String, Failure> {
+        let snapshot = self.vm.heap_snapshot()?;
+        write_json(path, &snapshot.devtools())?;
+        let (name, report) = (path.display().to_string(), snapshot.report());
+        let earlier = self.last_snapshot.as_ref();
+        let growth =
+            earlier.map(|(from, before)| Growth::between((from, before), (&name, &report)));
+        let text = format!("wrote {name}\n{}", growth.map(|it| it.to_string()).unwrap_or_default());
+        self.last_snapshot = Some((name, report));
+        Ok(text)
     }
 
     fn explain(&mut self, argument: &str) -> Result<String, Failure> {

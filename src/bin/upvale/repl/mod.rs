@@ -37,6 +37,7 @@ pub fn repl(options: &RunOptions) -> Result<(), Failure> {
     let includes = Program::read_all(&options.include)?;
     let screen = Arc::new(Screen::default());
     let mut session = Session::new(options, repl.clone(), screen.clone())?;
+    options.profiles.start(&mut session.vm)?;
     let interrupt = session.vm.interrupt_handle();
     let editor = Editor::start(repl, screen, interrupt.clone())?;
 
@@ -54,6 +55,7 @@ pub fn repl(options: &RunOptions) -> Result<(), Failure> {
             ControlFlow::Break(()) => break,
         }
     }
+    options.profiles.finish(&mut session.vm)?;
     if options.stats { crate::run::print_stats(&session.vm) } else { Ok(()) }
 }
 

@@ -7,6 +7,7 @@ use crate::program::Program;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::time::Duration;
+use upvale::memory::Report;
 use upvale::repl::{self, Repl};
 use upvale::{Error, Function, Limit, Stream, Value, Vm};
 
@@ -16,6 +17,8 @@ pub struct Session {
     pub repl: Repl,
     /// Every entry and loaded file, for `.explain`.
     pub entries: Vec<Program>,
+    /// The file and the report of the last `.snapshot`.
+    pub last_snapshot: Option<(String, Report)>,
     screen: Arc<Screen>,
     /// Under `--seed`, the VM's clock moves only when the VM itself waits.
     has_own_clock: bool,
@@ -28,7 +31,7 @@ impl Session {
         let mut vm = builder.console(move |stream, line| console.print(stream, line)).build();
         vm.set_global("scriptArgs", Vec::<String>::new())?;
         let (vm, has_own_clock) = (ManuallyDrop::new(vm), options.vm.seed.is_some());
-        Ok(Session { vm, repl, entries: Vec::new(), screen, has_own_clock })
+        Ok(Session { vm, repl, entries: Vec::new(), last_snapshot: None, screen, has_own_clock })
     }
 
     pub fn print(&self, text: &str) {

@@ -213,6 +213,7 @@ impl<'a> Analysis<'a, '_> {
 
     /// Makes the parameters aliases of `arguments`, unless neither side is ever written.
     fn map_arguments(&mut self, arguments: BindingId, parameters: &[BindingId]) -> bool {
+        parameters.iter().for_each(|&parameter| self.builder.name_by_arguments(parameter));
         let plan = self.builder.plan();
         let can_tell = plan[plan[arguments].scope].is_exposed
             || self.leaked_arguments.contains(&arguments)

@@ -11,14 +11,15 @@ use foldhash::HashSet;
 impl<'a> Analysis<'a, '_> {
     pub(super) fn module(&mut self, program: &Program<'a>, declarations: &Declarations) {
         let exported: HashSet<_> = declarations.exports.iter().map(|&(local, _)| local).collect();
+        let is_shared = |name| declarations.shares_all || exported.contains(&name);
         let functions = hoisting::functions(program.body);
         let variables = Risen::find(program.body, true).variables.into_iter();
         let variables = variables.chain(functions.iter().map(|function| name_of(function)));
         let (shared, private): (Vec<_>, Vec<_>) = (variables.map(|name| (name, BindingKind::Var)))
             .chain(hoisting::lexicals(program.body))
-            .partition(|(name, _)| exported.contains(&name.name));
+            .partition(|(name, _)| is_shared(name.name));
         let (shared_functions, private_functions): (Vec<_>, Vec<_>) =
-            functions.into_iter().partition(|function| exported.contains(&name_of(function).name));
+            functions.into_iter().partition(|function| is_shared(name_of(function).name));
 
         self.builder.enter_shared_scope();
         let imports = declarations.imports.iter().map(|&(name, _)| (name, BindingKind::Import));

@@ -1,6 +1,7 @@
 //! The heap as figures with rows of names and values, for a host to draw.
 
 mod painter;
+mod rows;
 
 use super::Place;
 use super::capture::{Budget, capture_with_originals};
@@ -44,6 +45,8 @@ pub struct Figure {
     pub has_more: bool,
     /// Whether it is unreachable, and waits for a collection.
     pub is_garbage: bool,
+    /// Whether it is an upvalue whose variable is still in a register.
+    pub is_open: bool,
     #[serde(skip)]
     members: Vec<u64>,
 }
@@ -75,10 +78,18 @@ pub enum FigureKind {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Row {
-    /// A variable's bare name, `.property`, `[index]` or `(internal slot)`.
+    /// A variable's bare name, `.property`, `[index]`, a `Map`'s key, or `(internal slot)`.
     pub name: String,
     /// What is in it.
     pub content: Content,
+    /// The register that it is in a frame, or that an open upvalue points to.
+    pub register: Option<u16>,
+}
+
+impl Row {
+    fn new(name: String, content: Content) -> Self {
+        Row { name, content, register: None }
+    }
 }
 
 /// What a row holds.
