@@ -12,6 +12,9 @@ mod time_zone;
 
 mod integer;
 
+#[cfg(feature = "web")]
+mod url;
+
 mod regexp;
 
 mod syntax;

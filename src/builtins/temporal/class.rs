@@ -4,7 +4,7 @@ use super::*;
 use std::cmp::Ordering;
 use std::sync::Arc;
 use temporal_rs::error::ErrorKind;
-use temporal_rs::options::{DifferenceSettings, Overflow};
+use temporal_rs::options::{DifferenceSettings, Overflow, Unit};
 
 /// The fuel for looking at one value, and the extra for a calendar that is not ISO 8601.
 const FUEL: usize = 2;
@@ -26,6 +26,11 @@ pub trait Temporal: Payload + Clone {
 
     fn calendar_if_any(&self) -> Option<&Calendar> {
         None
+    }
+
+    /// Its year, if it has one.
+    fn year_or_zero(&self) -> i32 {
+        0
     }
 }
 
@@ -222,8 +227,10 @@ pub fn shift<T: Temporal>(
     call: Call,
     work: fn(&T, &Duration, Option<Overflow>) -> TemporalResult<T>,
 ) -> Result<Handle> {
-    let (value, duration) = (this(rt, &call)?, argument(rt, call.arg(0))?);
-    work(&value, &duration, Some(options::overflow(rt, call.arg(1))?)).give(rt)
+    let (value, duration) = (this::<T>(rt, &call)?, argument(rt, call.arg(0))?);
+    let overflow = options::overflow(rt, call.arg(1))?;
+    span::pay(rt, value.calendar_if_any(), span::years_in(&duration), false)?;
+    work(&value, &duration, Some(overflow)).give(rt)
 }
 
 /// `until` or `since`
@@ -236,7 +243,11 @@ pub fn difference<T: Temporal>(
     if value.calendar_if_any() != other.calendar_if_any() {
         return Err(rt.range_error("The two values have different calendars"));
     }
-    work(&value, &other, options::difference(rt, call.arg(1))?).give(rt)
+    let settings = options::difference(rt, call.arg(1))?;
+    let counts_months = settings.largest_unit.max(settings.smallest_unit) == Some(Unit::Month);
+    let years = f64::from(value.year_or_zero().abs_diff(other.year_or_zero()));
+    span::pay(rt, value.calendar_if_any(), years, counts_months)?;
+    work(&value, &other, settings).give(rt)
 }
 
 pub fn round<T: Temporal>(

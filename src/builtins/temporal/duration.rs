@@ -137,7 +137,8 @@ fn with(rt: &mut Runtime, call: Call) -> Result<Handle> {
     changed(rt, parts, call.arg(0))?.give(rt)
 }
 
-fn relative_to(rt: &mut Runtime, options: Handle) -> Result<Option<RelativeTo>> {
+/// The option `relativeTo`, with the arithmetic over so many `years` from it paid for.
+fn relative_to(rt: &mut Runtime, options: Handle, years: f64) -> Result<Option<RelativeTo>> {
     let Some(value) = options::get(rt, options, "relativeTo")? else { return Ok(None) };
     let start = if let Some(zoned) = rt.payload::<ZonedDateTime>(value) {
         Ok(ZonedDateTime::clone(&zoned).into())
@@ -159,18 +160,27 @@ fn relative_to(rt: &mut Runtime, options: Handle) -> Result<Option<RelativeTo>> 
         RelativeTo::try_from_str_with_provider(&fields::text(rt, value)?, &Zones)
     };
     rt.spend(32)?;
-    check(rt, start).map(Some)
+    let start: RelativeTo = check(rt, start)?;
+    let calendar = match &start {
+        RelativeTo::PlainDate(date) => date.calendar(),
+        RelativeTo::ZonedDateTime(zoned) => zoned.calendar(),
+    };
+    span::pay(rt, Some(calendar), years, true).map(|()| Some(start))
 }
 
 fn compare(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let (one, other) = (argument::<Duration>(rt, call.arg(0))?, argument(rt, call.arg(1))?);
-    one.compare_with_provider(&other, relative_to(rt, call.arg(2))?, &Zones).give(rt)
+    let years = span::years_in(&one).max(span::years_in(&other));
+    one.compare_with_provider(&other, relative_to(rt, call.arg(2), years)?, &Zones).give(rt)
 }
 
 fn round(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let duration = this::<Duration>(rt, &call)?;
     let given = options::or_shorthand(rt, call.arg(0), "smallestUnit")?;
-    let (largest_unit, start) = (options::word(rt, given, "largestUnit")?, relative_to(rt, given)?);
+    let (largest_unit, start) = (
+        options::word(rt, given, "largestUnit")?,
+        relative_to(rt, given, span::years_in(&duration))?,
+    );
     let mut rounding = options::rounding_steps(rt, given)?;
     rounding.largest_unit = largest_unit;
     duration.round_with_provider(rounding, start, &Zones).give(rt)
@@ -179,7 +189,8 @@ fn round(rt: &mut Runtime, call: Call) -> Result<Handle> {
 fn total(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let duration = this::<Duration>(rt, &call)?;
     let given = options::or_shorthand(rt, call.arg(0), "unit")?;
-    let (start, unit) = (relative_to(rt, given)?, options::word(rt, given, "unit")?);
+    let (start, unit) =
+        (relative_to(rt, given, span::years_in(&duration))?, options::word(rt, given, "unit")?);
     let unit =
         check(rt, temporal_rs::options::UnitGroup::DateTime.validate_required_unit(unit, None))?;
     duration.total_with_provider(unit, start, &Zones).map(|total| total.as_inner()).give(rt)

@@ -122,6 +122,10 @@ impl Temporal for Zoned {
     fn calendar_if_any(&self) -> Option<&Calendar> {
         Some(self.calendar())
     }
+
+    fn year_or_zero(&self) -> i32 {
+        self.year()
+    }
 }
 
 fn construct(rt: &mut Runtime, call: Call) -> Result<TemporalResult<Zoned>> {

@@ -1,16 +1,16 @@
 //! `URL`: <https://url.spec.whatwg.org/#url-class>
 
+mod limits;
 mod pairs;
 mod params;
-mod parse;
 
 pub use params::SEARCH_PARAMS;
 
 use super::idl::{optional, prototype, require_arguments};
 use crate::heap::*;
 use crate::runtime::{Abort, Call, Result, Runtime};
+use crate::url::{MAX_DOMAIN_BYTES, Url};
 use std::sync::Arc;
-use url::{Url, quirks};
 
 #[derive(Clone)]
 struct Address(Url);
@@ -19,9 +19,8 @@ impl Payload for Address {
     const NAME: &'static str = "URL";
     const FIELDS: &'static [&'static str] = &["searchParams"];
 
-    /// The crate does not tell the capacity of its string, which grows by doubling.
     fn owned_bytes(&self) -> usize {
-        2 * self.0.as_str().len()
+        self.0.allocated_bytes()
     }
 
     fn shown(&self) -> Shown<'_> {
@@ -48,18 +47,24 @@ pub static URL: Intrinsic = Intrinsic::function(
     ],
 );
 
+macro_rules! read {
+    ($rt:ident, $call:ident, $part:ident) => {
+        current($rt, &$call).and_then(|address| $rt.copy_str(&address.0.$part()))
+    };
+}
+
 /// A part of the URL. Setting it to what it cannot be does nothing.
 macro_rules! part {
     ($name:ident, $set:ident) => {
         part!(
             $name = |rt, call| {
                 let text = assigned(rt, &call)?;
-                change(rt, call.this, text.len(), |url| _ = quirks::$set(url, &text))
+                change(rt, call.this, text.len(), |url| url.$set(&text))
             }
         )
     };
     ($name:ident = $set:expr) => {
-        attribute(stringify!($name), |rt, call| read(rt, call, quirks::$name))
+        attribute(stringify!($name), |rt, call| read!(rt, call, $name))
             .with_setter(&setter(stringify!($name), $set))
     };
 }
@@ -71,26 +76,26 @@ static PROTOTYPE: Intrinsic = prototype(&[
     part!(protocol, set_protocol),
     part!(username, set_username),
     part!(password, set_password),
-    part!(host = |rt, call| set_host(rt, call, quirks::set_host)),
-    part!(hostname = |rt, call| set_host(rt, call, quirks::set_hostname)),
+    part!(host = |rt, call| set_host(rt, call, Url::set_host)),
+    part!(hostname = |rt, call| set_host(rt, call, Url::set_hostname)),
     part!(port, set_port),
     part!(pathname, set_pathname),
     part!(search = set_search),
     attribute("searchParams", search_params),
     part!(hash, set_hash),
-    operation("toJSON", 0, |rt, call| read(rt, call, quirks::href)),
-    operation("toString", 0, |rt, call| read(rt, call, quirks::href)),
+    operation("toJSON", 0, |rt, call| read!(rt, call, href)),
+    operation("toString", 0, |rt, call| read!(rt, call, href)),
     to_string_tag("URL"),
 ]);
 
 /// The URL that the arguments stand for, or else the text that was given.
 fn from_arguments(rt: &mut Runtime, call: Call) -> Result<std::result::Result<Url, String>> {
     require_arguments(rt, &call)?;
-    let text = parse::input(rt, call.arg(0))?;
-    let base = optional(call.arg(1)).map(|base| parse::input(rt, base)).transpose()?;
-    Ok(match base.map(|base| parse::parse(rt, &base, None)).transpose()? {
+    let text = limits::input(rt, call.arg(0))?;
+    let base = optional(call.arg(1)).map(|base| limits::input(rt, base)).transpose()?;
+    Ok(match base.map(|base| limits::parse(rt, &base, None)).transpose()? {
         Some(None) => Err(text),
-        base => parse::parse(rt, &text, base.flatten().as_ref())?.ok_or(text),
+        base => limits::parse(rt, &text, base.flatten().as_ref())?.ok_or(text),
     })
 }
 
@@ -113,8 +118,7 @@ fn construct(rt: &mut Runtime, call: Call) -> Result<Handle> {
 fn catch_up(rt: &mut Runtime, object: Handle) -> Result<()> {
     let params = rt.field(object, PARAMS);
     if let Some(query) = params::changed_query(rt, params)? {
-        let query = Some(query.as_str()).filter(|query| !query.is_empty());
-        replace(rt, object, query.map_or(0, str::len), |url| url.set_query(query))?;
+        replace(rt, object, query.len(), |url| url.set_search(&query))?;
         params::forget_changes(rt, params);
     }
     Ok(())
@@ -129,20 +133,12 @@ fn current(rt: &mut Runtime, call: &Call) -> Result<Arc<Address>> {
     rt.this_payload(call)
 }
 
-fn read(rt: &mut Runtime, call: Call, part: fn(&Url) -> &str) -> Result<Handle> {
-    let address = current(rt, &call)?;
-    rt.copy_str(part(&address.0))
-}
-
+/// The origin of a `blob:` is that of the URL in its path.
 fn origin(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let address = rt.this_payload::<Address>(&call)?;
-    // Only a web address inside a `blob:` gives it an origin. The crate would follow any nesting.
-    let inner = match address.0.scheme() {
-        "blob" => parse::parse(rt, address.0.path(), None)?,
-        _ => return rt.copy_str(&quirks::origin(&address.0)),
-    };
-    let inner = inner.filter(|inner| matches!(inner.scheme(), "http" | "https"));
-    rt.copy_str(&inner.as_ref().map_or_else(|| "null".to_owned(), quirks::origin))
+    limits::pay(rt, address.0.pathname().len())?;
+    limits::pay_for_domain(rt, address.0.pathname())?;
+    rt.copy_str(&address.0.origin())
 }
 
 /// Edits a copy, so that a result past the limit leaves the URL as it was.
@@ -153,11 +149,11 @@ fn replace(
     edit: impl FnOnce(&mut Url),
 ) -> Result<()> {
     let Some(address) = rt.payload::<Address>(object) else { return Ok(()) };
-    parse::require_length(rt, added)?;
-    parse::pay(rt, added + address.0.as_str().len())?;
+    limits::require_length(rt, added)?;
+    limits::pay(rt, added + address.0.size())?;
     let mut url = Arc::unwrap_or_clone(address).0;
     edit(&mut url);
-    parse::require_length(rt, url.as_str().len())?;
+    limits::require_length(rt, url.size())?;
     rt.update_payload(object, |address: &mut Address| address.0 = url);
     Ok(())
 }
@@ -175,29 +171,28 @@ fn change(
 fn assigned(rt: &mut Runtime, call: &Call) -> Result<String> {
     rt.this_payload::<Address>(call)?;
     require_arguments(rt, call)?;
-    parse::input(rt, call.arg(0))
+    limits::input(rt, call.arg(0))
 }
 
-fn set_host(
-    rt: &mut Runtime,
-    call: Call,
-    set: fn(&mut Url, &str) -> std::result::Result<(), ()>,
-) -> Result<Handle> {
+fn set_host(rt: &mut Runtime, call: Call, set: fn(&mut Url, &str)) -> Result<Handle> {
     let text = assigned(rt, &call)?;
-    parse::require_authority_length(rt, &text)?;
-    change(rt, call.this, text.len(), |url| _ = set(url, &text))
+    if text.len() > MAX_DOMAIN_BYTES {
+        return Err(limits::long_domain(rt));
+    }
+    limits::pay_for_domain(rt, &text)?;
+    change(rt, call.this, text.len(), |url| set(url, &text))
 }
 
 fn set_href(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let text = assigned(rt, &call)?;
-    let Some(parsed) = parse::parse(rt, &text, None)? else { return Err(invalid(rt, &text)?) };
-    params::reset(rt, rt.field(call.this, PARAMS), parsed.query().unwrap_or(""))?;
+    let Some(parsed) = limits::parse(rt, &text, None)? else { return Err(invalid(rt, &text)?) };
+    params::reset(rt, rt.field(call.this, PARAMS), parsed.query())?;
     change(rt, call.this, 0, |url| *url = parsed)
 }
 
 fn set_search(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let text = assigned(rt, &call)?;
-    change(rt, call.this, text.len(), |url| quirks::set_search(url, &text))?;
+    change(rt, call.this, text.len(), |url| url.set_search(&text))?;
     let query = text.strip_prefix('?').unwrap_or(&text);
     params::reset(rt, rt.field(call.this, PARAMS), query).map(|()| Handle::UNDEFINED)
 }
@@ -205,7 +200,7 @@ fn set_search(rt: &mut Runtime, call: Call) -> Result<Handle> {
 fn search_params(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let address = rt.this_payload::<Address>(&call)?;
     if rt.field(call.this, PARAMS).is_undefined() {
-        let params = params::from_query(rt, address.0.query().unwrap_or(""))?;
+        let params = params::from_query(rt, address.0.query())?;
         rt.set_field(call.this, PARAMS, params);
     }
     Ok(rt.field(call.this, PARAMS))

@@ -1,7 +1,7 @@
 //! The list inside a `URLSearchParams`, and its text:
 //! <https://url.spec.whatwg.org/#application/x-www-form-urlencoded>
 
-use super::parse;
+use super::limits;
 use crate::heap::{Charge, Payload, Shown};
 use crate::runtime::{Result, Runtime};
 use url::form_urlencoded;
@@ -43,7 +43,7 @@ impl Pairs {
     pub fn parse(rt: &mut Runtime, query: &str) -> Result<Pairs> {
         let (mut pairs, charge) = (Pairs::default(), Charge::default());
         for piece in query.split('&') {
-            parse::pay(rt, piece.len())?;
+            limits::pay(rt, piece.len())?;
             for (name, value) in form_urlencoded::parse(piece.as_bytes()) {
                 pairs.push_counted(rt, &charge, (name.into(), value.into()))?;
             }
@@ -65,7 +65,7 @@ impl Pairs {
         if self.list.len() >= MAX_PAIRS {
             return Err(rt.range_error(format_args!("A query holds at most {MAX_PAIRS} pairs")));
         }
-        parse::require_length(rt, self.text_bytes + size(pair))?;
+        limits::require_length(rt, self.text_bytes + size(pair))?;
         let is_full = self.list.len() == self.list.capacity();
         rt.reserve(size(pair) + if is_full { 2 * size_of_val(&self.list[..]) } else { 0 })
     }
@@ -110,7 +110,7 @@ impl Pairs {
     }
 
     pub fn serialize(&self, rt: &mut Runtime) -> Result<String> {
-        parse::pay(rt, self.text_bytes + 2 * self.list.len())?;
+        limits::pay(rt, self.text_bytes + 2 * self.list.len())?;
         Ok(form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.list).finish())
     }
 }

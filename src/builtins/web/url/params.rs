@@ -1,7 +1,7 @@
 //! `URLSearchParams`: <https://url.spec.whatwg.org/#interface-urlsearchparams>
 
+use super::limits::input;
 use super::pairs::{Pair, Pairs};
-use super::parse::input;
 use crate::builtins::iterator::ITERATOR_PROTOTYPE;
 use crate::builtins::web::idl::{optional, prototype, require_arguments};
 use crate::heap::*;
