@@ -8,11 +8,13 @@ pub static PROXY: Intrinsic = Intrinsic::callable(
     &[method("revocable", 2, revocable)],
 );
 
+const CAPTURED_PROXY: usize = 0;
+
 /// Closes over its proxy, until it is first called.
 static REVOKE: Native = function("", 0, |rt, call| {
     let proxy = rt.captured(&call);
     if proxy.is_object() {
-        rt.set_internal(call.callee, 0, Handle::NULL);
+        rt.set_internal(call.callee, CAPTURED_PROXY, Handle::NULL);
         rt.set_field(proxy, Field::PROXY_TARGET, Handle::NULL);
         rt.set_field(proxy, Field::PROXY_HANDLER, Handle::NULL);
     }

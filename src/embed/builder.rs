@@ -216,7 +216,7 @@ impl Builder {
         self
     }
 
-    /// Makes `Math.random` and the clock repeat from run to run. Timers then take no real time.
+    /// Makes `Math.random`, `crypto` and the clock repeat from run to run. Timers then take no real time.
     pub fn seed(mut self, seed: u64) -> Self {
         self.host.seed(seed);
         self

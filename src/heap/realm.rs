@@ -179,6 +179,19 @@ impl<'gc> Ctx<'gc> {
         made.insert_unique(self.hash_table(table), (table, object), |it| self.hash_table(it.0));
     }
 
+    /// The one value in an [`Intrinsic::record`], which `make` gives when it is first needed.
+    pub fn per_vm(
+        self,
+        record: &'static Intrinsic,
+        make: impl FnOnce() -> Value<'gc>,
+    ) -> Value<'gc> {
+        let slot = &self.intrinsic(record).internals()[0];
+        if slot.get().is_undefined() {
+            slot.set(self, make());
+        }
+        slot.get()
+    }
+
     pub(super) fn table_of(self, object: Object<'gc>) -> &'static Intrinsic {
         let made = self.realm.made.borrow();
         made.iter().find(|(_, known)| *known == object).expect("an intrinsic is listed").0

@@ -92,9 +92,10 @@ impl Runtime {
     }
 
     fn dispose_newest(&mut self, list: Handle) -> Result<ControlFlow<Option<Handle>>> {
+        const KIND: usize = 2;
         let resource = self.internal(list, NEWEST);
         let kind =
-            if resource.is_object() { self.internal(resource, 2).as_int() } else { Some(SYNC) };
+            if resource.is_object() { self.internal(resource, KIND).as_int() } else { Some(SYNC) };
         let [owes, has_awaited] =
             [OWES_AWAIT, HAS_AWAITED].map(|slot| self.is_truthy(self.internal(list, slot)));
         if kind == Some(SYNC) && owes && !has_awaited {

@@ -95,8 +95,9 @@ impl Runtime {
         is_rejection: bool,
         argument: Handle,
     ) -> Result<()> {
+        const DERIVED: usize = 2;
         let (handler, derived) =
-            (self.internal(reaction, is_rejection.into()), self.internal(reaction, 2));
+            (self.internal(reaction, is_rejection.into()), self.internal(reaction, DERIVED));
         let result = match (self.is_callable(handler), is_rejection) {
             (true, _) => self.call_closure_first(handler, &[argument]),
             (false, true) => Err(self.rethrow(argument)),

@@ -41,10 +41,12 @@ fn settle_once(
     call: Call,
     settle: fn(&mut Runtime, Handle, Handle) -> Result<()>,
 ) -> Result<Handle> {
+    /// In the record that the two functions share, until either is called.
+    const PROMISE: usize = 0;
     let shared = rt.captured(&call);
-    let promise = rt.internal(shared, 0);
+    let promise = rt.internal(shared, PROMISE);
     if promise.is_object() {
-        rt.set_internal(shared, 0, Handle::UNDEFINED);
+        rt.set_internal(shared, PROMISE, Handle::UNDEFINED);
         settle(rt, promise, call.arg(0))?;
     }
     Ok(Handle::UNDEFINED)
@@ -261,12 +263,6 @@ impl Runtime {
         &self,
         work: impl for<'gc> FnOnce(crate::heap::Ctx<'gc>, Table<'gc>) -> R,
     ) -> R {
-        self.enter(|cx| {
-            let holder = cx.intrinsic(&UNHANDLED);
-            if holder.internal(0).is_undefined() {
-                holder.set_internal(cx, 0, Table::new(cx));
-            }
-            work(cx, holder.internal(0).node())
-        })
+        self.enter(|cx| work(cx, cx.per_vm(&UNHANDLED, || Table::new(cx).into()).node()))
     }
 }

@@ -115,7 +115,7 @@ pub struct VmOptions {
     /// Collect in small steps, at points drawn from the seed N
     #[arg(long, value_name = "N")]
     pub gc_schedule: Option<u64>,
-    /// Fix Math.random and the clock
+    /// Fix Math.random, crypto and the clock
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// The locale where a script names none, such as de-DE [default: by LC_ALL, LC_MESSAGES or LANG]

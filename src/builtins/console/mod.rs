@@ -13,39 +13,39 @@ pub use collections::next_entry;
 pub use inspect::{Style, inspect};
 
 use super::object::OBJECT_PROTOTYPE;
-use crate::heap::{Intrinsic, Table, Value, method, to_string_tag};
+use crate::heap::{Intrinsic, Table, Value, operation, to_string_tag};
 use crate::runtime::{Call, DebugEvent, Handle, Result, Runtime, Stream, TraceFrame};
 use format::format;
 
 pub static CONSOLE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),
     &[
-        method("log", 0, log),
-        method("info", 0, log),
-        method("debug", 0, log),
-        method("warn", 0, warn),
-        method("error", 0, warn),
-        method("trace", 0, trace),
-        method("assert", 0, assert),
-        method("dir", 0, dir),
-        method("dirxml", 0, log),
-        method("table", 0, table::table),
-        method("group", 0, group),
-        method("groupCollapsed", 0, group),
-        method("groupEnd", 0, group_end),
-        method("count", 0, count),
-        method("countReset", 0, |rt, call| forget(rt, call, COUNTS)),
-        method("time", 0, time),
-        method("timeLog", 0, time_log),
-        method("timeEnd", 0, time_end),
-        method("clear", 0, |rt, _| {
+        operation("log", 0, log),
+        operation("info", 0, log),
+        operation("debug", 0, log),
+        operation("warn", 0, warn),
+        operation("error", 0, warn),
+        operation("trace", 0, trace),
+        operation("assert", 0, assert),
+        operation("dir", 0, dir),
+        operation("dirxml", 0, log),
+        operation("table", 0, table::table),
+        operation("group", 0, group),
+        operation("groupCollapsed", 0, group),
+        operation("groupEnd", 0, group_end),
+        operation("count", 0, count),
+        operation("countReset", 0, |rt, call| forget(rt, call, COUNTS)),
+        operation("time", 0, time),
+        operation("timeLog", 0, time_log),
+        operation("timeEnd", 0, time_end),
+        operation("clear", 0, |rt, _| {
             rt.data::<Groups>().0 = 0;
             Ok(Handle::UNDEFINED)
         }),
         // These are for a browser's own tools. As in Node, they print nothing.
-        method("timeStamp", 0, |_, _| Ok(Handle::UNDEFINED)),
-        method("profile", 0, |_, _| Ok(Handle::UNDEFINED)),
-        method("profileEnd", 0, |_, _| Ok(Handle::UNDEFINED)),
+        operation("timeStamp", 0, |_, _| Ok(Handle::UNDEFINED)),
+        operation("profile", 0, |_, _| Ok(Handle::UNDEFINED)),
+        operation("profileEnd", 0, |_, _| Ok(Handle::UNDEFINED)),
         to_string_tag("console"),
     ],
 );

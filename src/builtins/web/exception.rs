@@ -72,11 +72,8 @@ static PROTOTYPE: Intrinsic = Intrinsic::object(
 static BRAND: Intrinsic = Intrinsic::record(1);
 
 fn brand(cx: Ctx<'_>) -> PropertyKey<'_> {
-    let slot = &cx.intrinsic(&BRAND).internals()[0];
-    if slot.get().is_undefined() {
-        slot.set(cx, Symbol::new(cx, Some(Str::from_utf8(cx, "#details")), SymbolKind::Private));
-    }
-    slot.get().node::<SymbolData>().into()
+    let make = || Symbol::new(cx, Some(Str::from_utf8(cx, "#details")), SymbolKind::Private).into();
+    cx.per_vm(&BRAND, make).node::<SymbolData>().into()
 }
 
 fn details_of(rt: &Runtime, value: Handle) -> Option<Handle> {

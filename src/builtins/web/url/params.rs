@@ -3,7 +3,7 @@
 use super::limits::input;
 use super::pairs::{Pair, Pairs};
 use crate::builtins::iterator::ITERATOR_PROTOTYPE;
-use crate::builtins::web::idl::{optional, prototype, require_arguments};
+use crate::builtins::web::idl::{optional, prototype, require_arguments, sequence};
 use crate::heap::*;
 use crate::runtime::{Call, Result, Runtime};
 use foldhash::HashSet;
@@ -94,15 +94,12 @@ fn from_sequence(
     let (iterator, mut pairs) = (rt.iterator_from(given, method)?, Pairs::default());
     let mut add_next = |rt: &mut Runtime| {
         let Some(item) = rt.step(iterator)? else { return Ok(false) };
-        let (item, mut parts) = (rt.require_object(item)?, Vec::new());
-        let unpaired =
-            |rt: &mut Runtime| rt.type_error("Each query pair must be a name and a value");
-        rt.iterate(item, |rt, part| match parts.len() {
-            2 => Err(unpaired(rt)),
-            _ => input(rt, part).map(|part| parts.push(part.into_boxed_str())),
-        })?;
-        let pair = <[_; 2]>::try_from(parts).map_err(|_| unpaired(rt))?;
-        pairs.push_counted(rt, charge, pair.into()).map(|()| true)
+        let parts = sequence(rt, item, Runtime::to_string)?;
+        let [name, value] = rt.list_from(parts)?[..] else {
+            return Err(rt.type_error("Each query pair must be a name and a value"));
+        };
+        let pair = (input(rt, name)?.into(), input(rt, value)?.into());
+        pairs.push_counted(rt, charge, pair).map(|()| true)
     };
     while rt.turn(&mut add_next)? {}
     Ok(pairs)
