@@ -30,9 +30,12 @@ impl Data for Held {
     }
 }
 
+/// The slot of a host function that holds its closure.
+const BODY: usize = 0;
+
 fn call_body(rt: &mut Runtime, call: Call) -> runtime::Result<Handle> {
     let body = rt.enter(|cx| {
-        let data = &cx.object(call.callee).internal(0).node::<OpaqueData>().data().data;
+        let data = &cx.object(call.callee).internal(BODY).node::<OpaqueData>().data().data;
         data.borrow().downcast_ref().map(|held: &Held| held.body.share())
     });
     let body = body.expect("a host function holds its body");

@@ -1,5 +1,6 @@
 //! The queue of jobs that run when the script's stack is empty.
 
+use super::promise::DERIVED;
 use super::{Handle, PromiseState, Result, Runtime};
 use crate::bytecode::Resume;
 use crate::heap::{Class, Value};
@@ -95,7 +96,6 @@ impl Runtime {
         is_rejection: bool,
         argument: Handle,
     ) -> Result<()> {
-        const DERIVED: usize = 2;
         let (handler, derived) =
             (self.internal(reaction, is_rejection.into()), self.internal(reaction, DERIVED));
         let result = match (self.is_callable(handler), is_rejection) {

@@ -60,7 +60,7 @@ impl Runtime {
         self.enter(|cx| cx.object(object).field_slot(field).set(cx, cx.value(value)));
     }
 
-    /// The one value that a builtin function closes over.
+    /// The first value that a builtin function closes over.
     #[inline]
     pub fn captured(&self, call: &Call) -> Handle {
         let [value] = self.internals(call.callee);

@@ -12,6 +12,15 @@ const RESULT: usize = 1;
 /// `undefined`, one reaction, or an array of them.
 const REACTIONS: usize = 2;
 
+// In the record of a reaction.
+const ON_FULFILLED: usize = 0;
+pub(super) const DERIVED: usize = 2;
+
+/// In each of a pair of resolving functions: the record that they share.
+const SHARED: usize = 0;
+/// In that record, until either is called.
+const PROMISE: usize = 0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PromiseState {
     Pending,
@@ -41,8 +50,6 @@ fn settle_once(
     call: Call,
     settle: fn(&mut Runtime, Handle, Handle) -> Result<()>,
 ) -> Result<Handle> {
-    /// In the record that the two functions share, until either is called.
-    const PROMISE: usize = 0;
     let shared = rt.captured(&call);
     let promise = rt.internal(shared, PROMISE);
     if promise.is_object() {
@@ -65,10 +72,10 @@ pub(super) fn sole_follower(promise: Value<'_>) -> Option<Value<'_>> {
     let reaction = promise.as_instance(Class::Promise)?.internal(REACTIONS);
     let Some(record) = reaction.as_instance(Class::Record) else { return Some(reaction) };
     // A promise that was resolved with this one has its resolving functions as the handlers.
-    let handler = record.internal(0).as_object();
+    let handler = record.internal(ON_FULFILLED).as_object();
     match handler.filter(|it| it.native().is_some_and(|native| std::ptr::eq(native, &RESOLVE))) {
-        Some(resolve) => Some(resolve.internal(0).as_object()?.internal(0)),
-        None => Some(record.internal(2)),
+        Some(resolve) => Some(resolve.internal(SHARED).as_object()?.internal(PROMISE)),
+        None => Some(record.internal(DERIVED)),
     }
 }
 

@@ -14,7 +14,8 @@ use std::sync::Arc;
 /// It holds the name of its module, and the `module` object.
 static REQUIRE: Native = function("require", 1, |rt, call| {
     let (specifier, name) = resolve(rt, &call)?;
-    rt.require(&specifier, &name, rt.internal(call.callee, 1))
+    let [_, module] = rt.internals(call.callee);
+    rt.require(&specifier, &name, module)
 });
 
 /// `require.resolve`. It holds the name of its module.
@@ -29,7 +30,7 @@ fn resolve(rt: &mut Runtime, call: &Call) -> Result<(String, String)> {
         return Err(rt.expected(call.arg(0), "the name of a module"));
     }
     let specifier = rt.to_string(call.arg(0)).and_then(|it| rt.short_text(it))?;
-    let referrer = rt.short_text(rt.internal(call.callee, 0))?;
+    let referrer = rt.short_text(rt.captured(call))?;
     let name = rt.resolve_name(Asker::Require, &specifier, &referrer)?;
     Ok((specifier, name))
 }

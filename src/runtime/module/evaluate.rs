@@ -16,7 +16,7 @@ static REJECTED: Native = function("", 1, |rt, call| {
 });
 
 fn module_of(rt: &Runtime, call: &Call) -> Module {
-    Module(rt.internal(call.callee, 0))
+    Module(rt.captured(call))
 }
 
 impl Runtime {

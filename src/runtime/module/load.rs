@@ -16,7 +16,7 @@ static RESOLVE: Native = function("resolve", 1, resolve_url);
 
 fn resolve_url(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let specifier = rt.to_string(call.arg(0)).and_then(|it| rt.short_text(it))?;
-    let referrer = rt.short_text(rt.internal(call.callee, 0))?;
+    let referrer = rt.short_text(rt.captured(&call))?;
     let name = rt.resolve_name(Asker::Import, &specifier, &referrer)?;
     Ok(rt.string(&rt.meta_property(&name, "url").unwrap_or(name)))
 }

@@ -2,8 +2,7 @@
 //! as an accessor, which the first look replaces by the text.
 
 use crate::heap::{
-    Attrs, Class, Ctx, Field, Intrinsic, Key, Native, Object, Property, ToIntrinsic, Value,
-    function,
+    Attrs, Class, Ctx, Field, Intrinsic, Key, Native, Object, Property, Value, function,
 };
 use crate::runtime::{Call, Descriptor, Handle, Result, Runtime};
 
@@ -55,13 +54,10 @@ impl Runtime {
     /// An error object with no message. `prototype` is an object.
     pub fn new_error_object(&self, prototype: Handle, trace: Handle) -> Handle {
         self.enter(|cx| {
-            let shared = (&SHARED).object(cx);
-            if shared.internal(0).is_undefined() {
-                shared.set_internal(cx, 0, new_accessor(cx, Value::UNDEFINED).value);
-            }
+            let accessor = cx.per_vm(&SHARED, || new_accessor(cx, Value::UNDEFINED).value);
             let error = Object::new(cx, Class::Error, cx.value(prototype), &[cx.value(trace)]);
             let attrs = Attrs::CONFIGURABLE.with(Attrs::ACCESSOR);
-            error.add(cx, cx.key(Key::STACK), shared.internal(0), attrs);
+            error.add(cx, cx.key(Key::STACK), accessor, attrs);
             cx.root(error)
         })
     }
@@ -106,7 +102,8 @@ impl Runtime {
     }
 
     fn fill_stack(&mut self, holder: Handle, getter: Handle) -> Result<Handle> {
-        let own = Some(self.internal(getter, 0)).filter(|trace| trace.is_object());
+        let [captured] = self.internals(getter);
+        let own = Some(captured).filter(|trace| trace.is_object());
         let of_error =
             self.is_instance(holder, Class::Error).then(|| self.field(holder, Field::TRACE));
         // Formatting runs script, which may read or assign the property again.
