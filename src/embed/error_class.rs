@@ -6,7 +6,7 @@ use super::function::define_global;
 use super::{Context, Error, Result};
 use crate::builtins::ERROR;
 use crate::heap::{Anchor, in_image};
-use crate::heap::{Attrs, Class, Core, Intrinsic, Native, WeakTable, WeakTableData, constructor};
+use crate::heap::{Attrs, Class, Core, Ctx, Intrinsic, Native, WeakTable, constructor};
 use crate::runtime::{self, Call, Descriptor, Handle, Key, Runtime};
 use serde::Serialize;
 use std::any::{Any, TypeId};
@@ -164,26 +164,17 @@ pub(super) fn instance_for(rt: &mut Runtime, error: HostError) -> Result<Handle>
     }
     let bytes = size_of_val(&*error);
     let origin = rt.new_opaque(Arc::new(error), bytes);
-    rt.enter(|cx| {
-        let origins = cx.intrinsic(&ORIGINS);
-        if origins.internal(0).is_undefined() {
-            origins.set_internal(cx, 0, WeakTable::new(cx));
-        }
-        origins.internal(0).node::<WeakTableData>().insert(
-            cx,
-            cx.value(instance),
-            cx.value(origin),
-        );
-    });
+    rt.enter(|cx| origins(cx).insert(cx, cx.value(instance), cx.value(origin)));
     Ok(instance)
+}
+
+fn origins(cx: Ctx<'_>) -> WeakTable<'_> {
+    cx.per_vm(&ORIGINS, || WeakTable::new(cx).into()).node()
 }
 
 /// The host's error that a thrown value stands for.
 pub(super) fn origin_of(rt: &Runtime, thrown: Handle) -> Option<HostError> {
-    let origin = rt.enter(|cx| {
-        let origins = cx.intrinsic(&ORIGINS).internal(0).as_node::<WeakTableData>()?;
-        origins.get(cx.value(thrown)).map(|origin| cx.root(origin))
-    })?;
+    let origin = rt.enter(|cx| origins(cx).get(cx.value(thrown)).map(|origin| cx.root(origin)))?;
     rt.with_opaque(origin, |error: &mut Arc<HostError>| HostError::clone(error))
 }
 

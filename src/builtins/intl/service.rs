@@ -129,13 +129,11 @@ fn inherits(rt: &mut Runtime, mut object: Handle, prototype: &'static Intrinsic)
 
 fn adoption_key(rt: &mut Runtime) -> Result<crate::runtime::Key> {
     static HOLDER: Intrinsic = Intrinsic::record(1);
-    let holder = rt.intrinsic(&HOLDER);
-    if rt.internal(holder, 0).is_undefined() {
-        let symbol = rt.enter(|cx| {
-            let description = Str::from_utf8(cx, "IntlLegacyConstructedSymbol");
-            cx.root(Symbol::new(cx, Some(description), SymbolKind::Unique))
-        });
-        rt.set_internal(holder, 0, symbol);
-    }
-    rt.to_key(rt.internal(holder, 0))
+    let symbol = rt.enter(|cx| {
+        let description = || Str::from_utf8(cx, "IntlLegacyConstructedSymbol");
+        cx.root(
+            cx.per_vm(&HOLDER, || Symbol::new(cx, Some(description()), SymbolKind::Unique).into()),
+        )
+    });
+    rt.to_key(symbol)
 }
