@@ -49,15 +49,16 @@ impl Prices<'_> {
             | Branch { relation: Relation::StrictEqual, .. } => SIMPLE,
             GetEnv { depth, .. } | SetEnv { depth, .. } => SIMPLE + usize::from(depth) * TRIVIAL,
 
-            Binary { op: BinaryOp::Rem | BinaryOp::Pow, .. } => 2 * ORDINARY,
+            Binary { op: BinaryOp::Rem, .. } => 2 * ORDINARY,
+            Binary { op: BinaryOp::Pow, .. } => COMPOUND,
 
             // The unit that a call spends pays for the callee.
             Call { args, .. } | CallMethod { args, .. } => SIMPLE + each(args, TRIVIAL),
             New { args, .. } | Invoke { args, .. } => ORDINARY + each(args, TRIVIAL),
             NewArray { values, .. } | NewObject { values, .. } => {
-                ORDINARY + each(values, 2 * TRIVIAL)
+                2 * ORDINARY + each(values, 2 * TRIVIAL)
             }
-            Join { parts, .. } => each(parts, ORDINARY),
+            Join { parts, .. } => each(parts, 2 * ORDINARY),
             CopyProperties { except, .. } => COMPOUND + each(except, ORDINARY),
             NewEnv { names, .. } => match &self.constants[names as usize] {
                 Constant::Names(names) => ORDINARY + names.len() * 2 * TRIVIAL,
@@ -65,7 +66,8 @@ impl Prices<'_> {
             },
             Closure { captures, .. } => {
                 let captures = self.captures[captures as usize].iter();
-                ORDINARY + captures.map(|&capture| self.of_capture(capture)).sum::<usize>()
+                // Its first use as an object makes its properties, and its prototype.
+                COMPOUND + captures.map(|&capture| self.of_capture(capture)).sum::<usize>()
             }
             // The frame is copied out, and later back.
             Start {} | Yield { .. } | YieldRaw { .. } | Await { .. } | Pause {} => {
@@ -92,7 +94,7 @@ impl Prices<'_> {
         match capture {
             // It is allocated, put in its place among the frame's open upvalues, and closed.
             Capture::Upvalue(_) => ORDINARY + self.registers / 8,
-            Capture::Register(_) | Capture::Outer(_) => 2 * TRIVIAL,
+            Capture::Register(_) | Capture::Outer(_) => SIMPLE,
         }
     }
 }

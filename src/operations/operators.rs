@@ -11,7 +11,9 @@ pub fn binary<'gc, const OP: usize>(
     b: Value<'gc>,
 ) -> Option<Value<'gc>> {
     if OP == BinaryOp::Add as usize && (a.is_string() || b.is_string()) {
-        return concatenate(cx, a, b).map(Value::from);
+        let joined = concatenate(cx, a, b)?;
+        cx.meter.spend(fuel_to_spell(a.as_number().or(b.as_number())));
+        return Some(joined.into());
     }
     if let (Some(a), Some(b)) = (a.as_bigint(), b.as_bigint()) {
         return quick_bigint_op::<OP>(cx, a, b).map(Value::from);

@@ -4,6 +4,12 @@ use super::loose_string;
 use crate::heap::{Ctx, Str, Value, with_number_text};
 use crate::text::Units;
 
+/// What joining a number to a string costs besides its instruction. Only a small integer is quick to spell.
+#[inline]
+pub fn fuel_to_spell(number: Option<f64>) -> usize {
+    number.is_some_and(|number| f64::from(number as i32) != number).into()
+}
+
 /// `a + b`, where one is a string.
 #[inline(never)]
 pub fn concatenate<'gc>(cx: Ctx<'gc>, a: Value<'gc>, b: Value<'gc>) -> Option<Str<'gc>> {

@@ -44,6 +44,7 @@ impl Runtime {
         if op == BinaryOp::Add {
             (a, b) = (self.to_primitive(a, Hint::Default)?, self.to_primitive(b, Hint::Default)?);
             if a.is_string() || b.is_string() {
+                self.spend(crate::operations::fuel_to_spell(a.as_number().or(b.as_number())))?;
                 let (left, right) = (self.to_rope(a)?, self.to_rope(b)?);
                 return self.concat(left, right);
             }

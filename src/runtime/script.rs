@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub(super) const COMPILE_BYTES: usize = 6;
 const STEPS_PER_FUEL: u64 = 8;
 /// Setting the compiler up, and linking what it gives.
-const FUEL_TO_START: usize = 16;
+const FUEL_TO_START: usize = 32;
 /// Spans are 32 bits.
 const MAX_SOURCE_BYTES: usize = 1 << 30;
 

@@ -8,7 +8,6 @@ use super::service::Service;
 use crate::builtins::{bigint, date, number, string};
 use crate::heap::{Ctx, Data, Freezing, Recipe, Row, Value, method, recipe};
 use crate::runtime::{Call, Handle, Result, Runtime, TextBuilder};
-use crate::text::Text;
 use icu_casemap::CaseMapper;
 use std::sync::Arc;
 
@@ -17,11 +16,13 @@ pub const COMPARE: Row = method("localeCompare", 1, compare).leaf(compare_leaf);
 /// A longer tag is not worth remembering.
 const MAX_REMEMBERED_TAG: usize = 64;
 
+type Tag = smallvec::SmallVec<[u16; 16]>;
+
 /// What the last call of one method with no options made. `USE` tells apart methods that share a `T`.
 struct Remembered<T, const USE: u8>(Option<Made<T>>);
 
 struct Made<T> {
-    tag: Option<Text>,
+    tag: Option<Tag>,
     service: Arc<T>,
     /// What making it cost. Using it again costs the same, so that fuel does not depend on earlier calls.
     fuel: u64,
@@ -51,14 +52,13 @@ fn service_for<T: Service, const USE: u8>(
     if !options.is_undefined() || !(locales.is_undefined() || is_plain_tag) {
         return make(rt, locales, options).map(Arc::new);
     }
-    let mut tag = is_plain_tag.then(Text::default);
-    if let Some(tag) = &mut tag {
+    let mut tag = Tag::new();
+    if is_plain_tag {
         rt.flatten(locales)?;
-        rt.with_units(locales, |units| tag.push_units(units));
+        rt.with_units(locales, |units| tag.extend(units.iter()));
     }
-    if let Some(made) = &rt.data::<Remembered<T, USE>>().0
-        && made.tag.as_ref().map(Text::units) == tag.as_ref().map(Text::units)
-    {
+    let tag = is_plain_tag.then_some(tag);
+    if let Some(made) = rt.data::<Remembered<T, USE>>().0.as_ref().filter(|made| made.tag == tag) {
         let (service, fuel) = (made.service.clone(), made.fuel);
         return rt.spend(fuel as usize).map(|()| service);
     }

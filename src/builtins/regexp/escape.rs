@@ -9,6 +9,7 @@ pub fn escape(rt: &mut Runtime, call: Call) -> Result<Handle> {
     }
     let (text, mut out, mut at) = (rt.to_string(call.arg(0))?, TextBuilder::new(), 0);
     while let Some((code_point, width)) = rt.with_units(text, |units| units.code_point_at(at)) {
+        rt.spend(usize::from(at % 4 == 3))?;
         match escaped(code_point, at == 0) {
             Some(escape) => out.push_str(rt, &escape)?,
             None => out.push_part(rt, text, at..at + width)?,
@@ -47,7 +48,7 @@ pub fn literal_source(rt: &mut Runtime, pattern: Handle) -> Result<Handle> {
     let (mut out, mut copied) = (TextBuilder::new(), 0);
     let (mut is_in_class, mut is_escaped) = (false, false);
     for at in 0..length {
-        rt.spend(usize::from(at % 2 == 0))?;
+        rt.spend(usize::from(at % 8 == 0))?;
         let unit = rt.with_units(pattern, |units| units.get(at));
         let character = unit.and_then(|unit| char::from_u32(unit.into()));
         let escape = match character {

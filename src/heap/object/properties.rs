@@ -262,6 +262,8 @@ impl<'gc> Object<'gc> {
         self.notify_watchers(cx);
         let mut shape = self.shape();
         if key.as_index().is_some() {
+            // The first such key makes a dictionary.
+            cx.meter.spend((!shape.is_dictionary).into());
             self.flag(Flags::SPARSE);
             if self.has(Flags::PROTOTYPE) {
                 cx.indexed_prototypes.set(true);

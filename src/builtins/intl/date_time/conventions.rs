@@ -195,7 +195,7 @@ impl Conventions {
     }
 
     /// To the hour, the minute or the second, by `precision` from zero.
-    fn clock(&self, precision: u32, has_zone: bool, style: Option<Length>) -> Pattern {
+    fn clock(&self, precision: u32, zone: Option<ZoneStyle>, style: Option<Length>) -> Pattern {
         let (attribute, hour) = if self.cycle.is_twelve() { ("h", "h") } else { ("h0", "H") };
         let found = find::<DatetimePatternsTimeV1>(Baked, &self.locale, attribute);
         let found = found.or_else(|| find::<DatetimePatternsTimeV1>(Baked, &self.locale, "j"));
@@ -206,12 +206,14 @@ impl Conventions {
             pattern.hour_cycle().is_some_and(|cycle| cycle.is_twelve() == self.cycle.is_twelve())
         };
         let key = [hour, &"ms"[..precision as usize]].concat();
-        let exact =
-            styled.filter(is_fit).or_else(|| has_zone.then(|| supplied(&format!("{key}z")))?);
+        let exact = styled.filter(is_fit).or_else(|| {
+            let spelt_out = (zone? == ZoneStyle::Long).then(|| supplied(&format!("{key}zzzz")));
+            spelt_out.flatten().or_else(|| supplied(&format!("{key}z")))
+        });
         exact.unwrap_or_else(|| {
             let place = Place { length: MEDIUM, variant: precision };
             let clock = supplied(&key).unwrap_or_else(|| Pattern::unpack(data.get(), place));
-            if has_zone { self.with_zone(&clock) } else { clock }
+            if zone.is_some() { self.with_zone(&clock) } else { clock }
         })
     }
 
@@ -223,14 +225,14 @@ impl Conventions {
     fn styled_time(&self, style: Length) -> Pattern {
         let zone = [Some(ZoneStyle::Long), Some(ZoneStyle::Short), None, None][style as usize];
         let precision = if style == Length::Short { 1 } else { 2 };
-        let clock = self.clock(precision, zone.is_some(), Some(style));
+        let clock = self.clock(precision, zone, Some(style));
         clock.adjust(&Fields { zone, ..Fields::default() }, self.cycle)
     }
 
     fn time(&self, fields: &Fields) -> Pattern {
         let precision = if fields.second.is_some() { 2 } else { fields.minute.is_some().into() };
         let mut pattern = match (fields.hour, fields.minute, fields.second) {
-            (Some(_), ..) => self.clock(precision, fields.zone.is_some(), None),
+            (Some(_), ..) => self.clock(precision, fields.zone, None),
             (None, Some(_), Some(_)) => {
                 Pattern::parse(self.supplement.get("ms").unwrap_or("mm:ss"))
             }

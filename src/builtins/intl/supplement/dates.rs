@@ -163,7 +163,8 @@ pub static TABLE: super::Table = &[
     ("ja", &[
         ("Md", "M/d"), ("MEd", "M/d(E)"), ("yM", "y/M"), ("yMd", "y/M/d"), ("yMEd", "y/M/d(E)"),
         ("MMMEd", "M月d日(E)"), ("yMMMEd", "y年M月d日(E)"), ("GyMd", "Gy/M/d"),
-        ("full time", "H時mm分ss秒 z"), ("weekday and time", "{0} ({1})"), ("hour12", "h11"),
+        ("full time", "H時mm分ss秒 z"), ("weekday and time", "{0} ({1})"), ("Hmszzzz", "H時mm分ss秒 z"),
+        ("hour12", "h11"),
     ]),
     ("ko", &[
         ("MMMEd", "MMM d일 (E)"), ("yMMMEd", "y년 MMM d일 (E)"), ("h", "a h시"), ("hm", "a h:mm"),
