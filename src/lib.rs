@@ -89,9 +89,13 @@ struct EmbeddingGuide;
 #[doc = include_str!("../docs/images.md")]
 struct ImageGuide;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "files"))]
 #[doc = include_str!("../docs/modules.md")]
 struct ModuleGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/errors.md")]
+struct ErrorGuide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/typescript.md")]

@@ -301,3 +301,26 @@ fn the_environment_holds_only_what_is_passed() {
         "{ A: '1=2', B: '', CARGO_PKG_NAME: 'upvale' }"
     );
 }
+
+#[test]
+fn a_default_import_falls_back_on_the_commonjs_entry() {
+    let tree = Tree::with(&[
+        ("app/node_modules/dual/package.json", r#"{"main":"old.js","module":"es.js"}"#),
+        ("app/node_modules/dual/es.js", "export const entry = 'es'"),
+        ("app/node_modules/dual/old.js", "exports.entry = 'old'"),
+    ]);
+    assert_eq!(tree.run(&["-e", "import { entry } from 'dual'; print(entry)"]), "es");
+    assert_eq!(tree.run(&["-e", "import dual from 'dual'; print(dual.entry)"]), "old");
+}
+
+#[test]
+fn reports_follow_source_maps() {
+    let map = r#"{"version":3,"sources":["main.ts"],"mappings":"AAEE"}"#;
+    let source = "function make() { const list = new Array(1e5).fill(0); return () => list } \
+                  globalThis.kept = make()\n//# sourceMappingURL=main.map";
+    let tree = Tree::with(&[("app/main.js", source), ("app/main.map", map)]);
+    for command in ["explain", "heap"] {
+        let report = tree.run(&[command, "main.js"]);
+        assert!(report.contains("main.ts:3"), "{report}");
+    }
+}

@@ -57,6 +57,8 @@ use error::named_error;
 #[cfg(feature = "intl")]
 use intl::methods as localized;
 #[cfg(feature = "web")]
+pub use web::exception_texts;
+#[cfg(feature = "web")]
 use web::named_error;
 
 pub static BUILTINS: Builtins = Builtins {

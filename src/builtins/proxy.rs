@@ -22,7 +22,10 @@ static REVOKE: Native = function("", 0, |rt, call| {
 });
 
 fn new_proxy(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    let (target, handler) = (rt.require_object(call.arg(0))?, rt.require_object(call.arg(1))?);
+    let (target, handler) = (call.arg(0), call.arg(1));
+    if !target.is_object() || !handler.is_object() {
+        return Err(rt.type_error("Cannot create proxy with a non-object as target or handler"));
+    }
     let proxy = rt.new_instance(Class::Proxy, Handle::NULL, &[target, handler]);
     rt.enter(|cx| {
         for ability in [Flags::CALLABLE, Flags::CONSTRUCTOR] {

@@ -34,11 +34,11 @@ pub static REFLECT: Intrinsic = Intrinsic::object(
             target.get_without_script(cx, key)
         }),
         method("getOwnPropertyDescriptor", 2, |rt, call| {
-            let target = rt.require_object(call.arg(0))?;
+            let target = rt.first_object(&call, "Reflect")?;
             object::describe_property(rt, target, call.arg(1))
         }),
         method("getPrototypeOf", 1, |rt, call| {
-            rt.require_object(call.arg(0)).and_then(|target| rt.prototype_of(target))
+            rt.first_object(&call, "Reflect").and_then(|target| rt.prototype_of(target))
         })
         .leaf(|_, _, args| object::prototype_leaf(*args.first()?)),
         method("has", 2, |rt, call| {
@@ -53,14 +53,15 @@ pub static REFLECT: Intrinsic = Intrinsic::object(
             }
         }),
         method("isExtensible", 1, |rt, call| {
-            let target = rt.require_object(call.arg(0))?;
+            let target = rt.first_object(&call, "Reflect")?;
             rt.is_extensible(target).map(Handle::bool)
         }),
         method("ownKeys", 1, |rt, call| {
-            rt.require_object(call.arg(0)).and_then(|target| object::own_keys(rt, target, |_| true))
+            rt.first_object(&call, "Reflect")
+                .and_then(|target| object::own_keys(rt, target, |_| true))
         }),
         method("preventExtensions", 1, |rt, call| {
-            let target = rt.require_object(call.arg(0))?;
+            let target = rt.first_object(&call, "Reflect")?;
             rt.try_prevent_extensions(target).map(Handle::bool)
         }),
         method("set", 3, |rt, call| {
@@ -69,7 +70,7 @@ pub static REFLECT: Intrinsic = Intrinsic::object(
         })
         .leaf(set_leaf),
         method("setPrototypeOf", 2, |rt, call| {
-            let target = rt.require_object(call.arg(0))?;
+            let target = rt.first_object(&call, "Reflect")?;
             let prototype = object::require_prototype(rt, call.arg(1))?;
             rt.try_set_prototype(target, prototype).map(Handle::bool)
         }),
@@ -79,7 +80,7 @@ pub static REFLECT: Intrinsic = Intrinsic::object(
 
 /// The first two arguments, as an object and a key.
 fn property(rt: &mut Runtime, call: Call) -> Result<(Handle, Key)> {
-    Ok((rt.require_object(call.arg(0))?, rt.to_key(call.arg(1))?))
+    Ok((rt.first_object(&call, "Reflect")?, rt.to_key(call.arg(1))?))
 }
 
 #[inline]

@@ -53,6 +53,22 @@ pub enum Exported {
 }
 
 impl Interface {
+    /// What its variables import.
+    pub fn imports(&self) -> impl Iterator<Item = &Imported> {
+        self.variables.iter().filter_map(|variable| match variable {
+            SharedVariable::Imported(source) => Some(source),
+            SharedVariable::Own { .. } => None,
+        })
+    }
+
+    /// What it exports by name from other modules.
+    pub fn forwarded(&self) -> impl Iterator<Item = &Imported> {
+        self.exports.values().filter_map(|export| match export {
+            Exported::Forwarded(source) => Some(source),
+            Exported::Slot(_) => None,
+        })
+    }
+
     /// An estimate, less the text of the names, which the source bounds.
     pub fn allocated_bytes(&self) -> usize {
         size_of_val(&self.requests[..])

@@ -57,10 +57,11 @@ impl Exception {
         let (mut name, mut frames, mut cause) = (String::new(), Vec::new(), None);
         let mut message = thrown;
         if rt.is_instance(thrown, Class::Error) {
-            name = Some(inert(rt, thrown, Key::NAME))
-                .filter(|name| name.is_string())
-                .map_or(Ok("Error".to_owned()), |name| text(rt, name))?;
-            message = inert(rt, thrown, Key::MESSAGE);
+            let texts = [Key::NAME, Key::MESSAGE].map(|key| inert(rt, thrown, key));
+            #[cfg(feature = "web")]
+            let texts = crate::builtins::exception_texts(rt, thrown).unwrap_or(texts);
+            name = if texts[0].is_string() { text(rt, texts[0])? } else { "Error".to_owned() };
+            message = if texts[1].is_undefined() { Key::EMPTY.handle() } else { texts[1] };
             frames.extend(rt.error_frames(thrown).into_iter().map(Frame::new));
             let inner = inert(rt, thrown, "cause");
             if causes > 0 && !inner.is_undefined() {

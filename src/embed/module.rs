@@ -106,6 +106,12 @@ impl Context {
         })
     }
 
+    /// A `require` function whose specifiers are relative to the source with this name. A host can
+    /// make it a global, for scripts.
+    pub fn create_require(&mut self, name: &str) -> Result<Value> {
+        self.attempt(|rt| rt.new_require(name, Handle::UNDEFINED).map(|it| Value::new(rt, it)))
+    }
+
     /// Makes the next import or `require` of a module load and run it again, even if it threw.
     /// Whatever has imported it keeps the old one, which is freed once nothing uses it.
     ///

@@ -1,13 +1,15 @@
 //! The folders that imports may read, and a view of the file system that ends at their edge.
 
+use foldhash::HashSet;
 use oxc_resolver::{FileMetadata, FileSystem, ResolveError};
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// As many as Linux follows in one path.
 const MAX_LINKS: usize = 40;
+const MAX_PLAIN_PATHS: usize = 4096;
 
 struct Folder {
     /// The absolute path as it was given, which may pass through links.
@@ -16,7 +18,11 @@ struct Folder {
 }
 
 #[derive(Clone, Default)]
-pub struct Folders(Arc<[Folder]>);
+pub struct Folders {
+    allowed: Arc<[Folder]>,
+    /// Paths that were seen not to be links. They speed up finding a file, and reading ignores them.
+    plain: Arc<Mutex<HashSet<PathBuf>>>,
+}
 
 /// The error for a path that leads outside, whether or not anything is there.
 #[derive(Debug, thiserror::Error)]
@@ -29,16 +35,43 @@ impl Folders {
         let folder = |path: &Path| {
             Some(Folder { given: std::path::absolute(path).ok()?, real: path.canonicalize().ok()? })
         };
-        Folders(folders.into_iter().filter_map(folder).collect())
+        Folders { allowed: folders.into_iter().filter_map(folder).collect(), plain: Arc::default() }
+    }
+
+    fn plain(&self) -> MutexGuard<'_, HashSet<PathBuf>> {
+        self.plain.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn clear_cache(&self) {
+        *self.plain() = HashSet::default();
     }
 
     fn holds(&self, real: &Path) -> bool {
-        self.0.iter().any(|folder| real.starts_with(&folder.real))
+        self.allowed.iter().any(|folder| real.starts_with(&folder.real))
     }
 
     /// Resolves the links and dots of an absolute path, a step at a time, so that it never looks at
     /// anything outside. The result is inside a folder, or above one. It need not exist.
     pub fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        let mut plain = self.plain();
+        if plain.len() >= MAX_PLAIN_PATHS {
+            plain.clear();
+        }
+        self.follow(path, |step| {
+            if plain.contains(step) {
+                return Ok(None);
+            }
+            let target = self.link_target(step)?;
+            plain.extend(target.is_none().then(|| step.to_owned()));
+            Ok(target)
+        })
+    }
+
+    fn follow(
+        &self,
+        path: &Path,
+        mut link_target: impl FnMut(&Path) -> io::Result<Option<PathBuf>>,
+    ) -> io::Result<PathBuf> {
         let (mut real, mut rest, mut links) = (PathBuf::new(), path.to_owned(), 0);
         loop {
             let mut components = rest.components();
@@ -49,7 +82,7 @@ impl Folders {
                 Component::ParentDir => _ = real.pop(),
                 other => real.push(other),
             }
-            if let Some(target) = self.link_target(&real)? {
+            if let Some(target) = link_target(&real)? {
                 links += 1;
                 if links > MAX_LINKS {
                     return Err(io::Error::other("it leads through too many symbolic links"));
@@ -64,9 +97,9 @@ impl Folders {
     /// Where a path leads on to, if its last part is a link.
     fn link_target(&self, path: &Path) -> io::Result<Option<PathBuf>> {
         let is_on_the_way = |folder: &Folder| folder.given.starts_with(path);
-        if self.0.iter().any(|folder| folder.real.starts_with(path)) {
+        if self.allowed.iter().any(|folder| folder.real.starts_with(path)) {
             Ok(None)
-        } else if self.holds(path) || self.0.iter().any(is_on_the_way) {
+        } else if self.holds(path) || self.allowed.iter().any(is_on_the_way) {
             Ok(fs::read_link(path).ok())
         } else {
             Err(io::Error::new(ErrorKind::PermissionDenied, Outside))
@@ -75,7 +108,7 @@ impl Folders {
 
     /// Reads a regular file of at most `limit` bytes.
     pub fn read_file(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-        let real = self.real_path(path)?;
+        let real = self.follow(path, |step| self.link_target(step))?;
         if !self.holds(&real) {
             return Err(io::Error::new(ErrorKind::PermissionDenied, Outside));
         }

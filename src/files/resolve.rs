@@ -57,6 +57,7 @@ impl Resolver {
 
     pub fn clear_caches(&mut self) {
         (self.names, self.formats, self.cached_bytes) = Default::default();
+        self.folders.clear_cache();
         self.packages.get().inspect(|packages| packages.clear_cache());
     }
 

@@ -13,9 +13,10 @@ impl Runtime {
             Relation::LooseEqual => return self.loose_equals(a, b),
             Relation::InstanceOf => return self.instance_of(a, b),
             Relation::In if !b.is_object() => {
-                let (key, target) = (self.describe(a), self.describe(b));
-                return Err(self
-                    .type_error(format_args!("Cannot use 'in' to search for {key} in {target}")));
+                let (key, target) = (self.describe_holder(a), self.describe_holder(b));
+                return Err(self.type_error(format_args!(
+                    "Cannot use 'in' operator to search for '{key}' in {target}"
+                )));
             }
             Relation::In => return self.to_key(a).and_then(|key| self.has(b, key)),
             Relation::Less => Ordering::is_lt,
@@ -103,7 +104,11 @@ impl Runtime {
         match method {
             Some(method) => self.call(method, class, &[value]).map(|answer| self.is_truthy(answer)),
             None if self.is_callable(class) => self.has_instance(class, value),
-            None => Err(self.type_error("Right-hand side of 'instanceof' is not callable")),
+            None => {
+                let wanted = if class.is_object() { "callable" } else { "an object" };
+                Err(self
+                    .type_error(format_args!("Right-hand side of 'instanceof' is not {wanted}")))
+            }
         }
     }
 

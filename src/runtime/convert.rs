@@ -152,7 +152,8 @@ impl Runtime {
             return self.bigint(i32::from(flag).into());
         }
         let parsed = primitive.is_string().then(|| self.read_bigint(primitive)).transpose()?;
-        let message = |rt: &Self| format!("Cannot convert {} to a BigInt", rt.describe(primitive));
+        let message =
+            |rt: &Self| format!("Cannot convert {} to a BigInt", rt.describe_holder(primitive));
         match parsed {
             None if primitive.is_bigint() => Ok(primitive),
             None => Err(self.type_error(message(self))),

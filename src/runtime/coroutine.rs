@@ -18,7 +18,7 @@ impl Runtime {
         let coroutine = self.field(generator, Field::FRAME);
         match (self.coroutine_status(coroutine), mode) {
             (Status::Suspended, _) => self.resume(coroutine, mode, value),
-            (Status::Running, _) => Err(self.type_error("The generator is already running")),
+            (Status::Running, _) => Err(self.type_error("Generator is already running")),
             (Status::Finished, Resume::Next) => Ok(self.iterator_result(Handle::UNDEFINED, true)),
             (Status::Finished, Resume::Return) => Ok(self.iterator_result(value, true)),
             (Status::Finished, Resume::Throw) => Err(self.throw(value)),

@@ -162,8 +162,15 @@ impl Runtime {
         if self.try_define(object, key, change)? {
             return Ok(());
         }
-        let (key, object) = (self.describe_key(key), self.describe(object));
-        Err(self.type_error(format_args!("Cannot define property '{key}' of {object}")))
+        let name = self.describe_key(key);
+        let is_own = self.enter(|cx| cx.object(object).own_property(cx, cx.key(key)).is_some());
+        Err(self.type_error(match self.class_of(object) {
+            Some(Class::Proxy) => {
+                format!("'defineProperty' on proxy: trap returned falsish for property '{name}'")
+            }
+            _ if is_own => format!("Cannot redefine property: {name}"),
+            _ => format!("Cannot define property {name}, object is not extensible"),
+        }))
     }
 
     pub fn try_define(&mut self, object: Handle, key: Key, change: Descriptor) -> Result<bool> {
@@ -293,7 +300,7 @@ impl Runtime {
     /// Reads a descriptor from an object such as `{ value, writable }`.
     pub fn read_descriptor(&mut self, object: Handle) -> Result<Descriptor> {
         if !object.is_object() {
-            return Err(self.expected(object, "a property descriptor"));
+            return Err(self.refuse("Property description must be an object", object));
         }
         let field = |rt: &mut Self, name: Key| {
             let inert = rt.enter(|cx| match cx.object(object).lookup(cx, cx.key(name)) {
@@ -307,8 +314,10 @@ impl Runtime {
             }
         };
         let flag = |rt: &mut Self, name| Ok(field(rt, name)?.map(|value| rt.is_truthy(value)));
-        let function = |rt: &mut Self, name| match field(rt, name)? {
-            Some(value) if !value.is_undefined() => rt.require_callable(value).map(Some),
+        let function = |rt: &mut Self, name, complaint| match field(rt, name)? {
+            Some(value) if !value.is_undefined() && !rt.is_callable(value) => {
+                Err(rt.refuse(complaint, value))
+            }
             other => Ok(other),
         };
         let descriptor = Descriptor {
@@ -316,12 +325,12 @@ impl Runtime {
             configurable: flag(self, Key::CONFIGURABLE)?,
             value: field(self, Key::VALUE)?,
             writable: flag(self, Key::WRITABLE)?,
-            get: function(self, Key::GET)?,
-            set: function(self, Key::SET)?,
+            get: function(self, Key::GET, "Getter must be a function")?,
+            set: function(self, Key::SET, "Setter must be a function")?,
         };
         if descriptor.is_accessor() && descriptor.is_data() {
             return Err(self.type_error(
-                "A property cannot both have accessors and be writable or have a value",
+                "Invalid property descriptor. Cannot both specify accessors and a value or writable attribute",
             ));
         }
         Ok(descriptor)

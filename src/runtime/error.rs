@@ -3,7 +3,7 @@
 use super::{Handle, Key, Runtime};
 use crate::bytecode::ErrorKind;
 use crate::heap::{
-    Attrs, Core, Ctx, PropertyKey, Str, ToIntrinsic, Unpacked, Value, with_number_text,
+    Attrs, Class, Core, Ctx, PropertyKey, Str, ToIntrinsic, Unpacked, Value, with_number_text,
 };
 use std::fmt::Display;
 
@@ -112,6 +112,22 @@ impl Runtime {
     /// A short description for a message. It runs no script.
     pub fn describe(&self, value: Handle) -> String {
         self.enter(|cx| describe(cx, cx.value(value)))
+    }
+
+    /// As V8 shows a value inside a sentence: a string has no quotes, and an array goes by its tag.
+    pub fn describe_holder(&self, value: Handle) -> String {
+        match self.class_of(value) {
+            Some(Class::Array) => "[object Array]".to_owned(),
+            Some(Class::ModuleNamespace) => "[object Module]".to_owned(),
+            None if value.is_string() => self.enter(|cx| cx.string(value).excerpt(cx)),
+            _ => self.describe(value),
+        }
+    }
+
+    /// A `TypeError` that reads "`complaint`: `value`".
+    #[cold]
+    pub fn refuse(&mut self, complaint: &str, value: Handle) -> Abort {
+        self.type_error(format_args!("{complaint}: {}", self.describe_holder(value)))
     }
 
     pub fn describe_key(&self, key: Key) -> String {

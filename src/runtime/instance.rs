@@ -159,14 +159,32 @@ impl Runtime {
         if self.is_instance(call.this, class) {
             Ok(call.this)
         } else {
-            Err(self.wrong_receiver(call))
+            Err(self.not_an_instance(call, class))
         }
+    }
+
+    #[cold]
+    fn not_an_instance(&mut self, call: &Call, class: Class) -> super::Abort {
+        let (name, receiver) = (self.callee_name(call), self.describe_holder(call.this));
+        self.type_error(format_args!(
+            "Method {class:?}.prototype.{name} called on incompatible receiver {receiver}"
+        ))
     }
 
     #[cold]
     pub fn wrong_receiver(&mut self, call: &Call) -> super::Abort {
         let (name, receiver) = (self.callee_name(call), self.describe(call.this));
         self.type_error(format_args!("Method {name} called on incompatible receiver {receiver}"))
+    }
+
+    /// The first argument of a function of `Object` or `Reflect`, which must be an object.
+    #[inline]
+    pub fn first_object(&mut self, call: &Call, owner: &str) -> Result<Handle> {
+        if call.arg(0).is_object() {
+            return Ok(call.arg(0));
+        }
+        Err(self
+            .type_error(format_args!("{owner}.{} called on non-object", self.callee_name(call))))
     }
 
     pub fn callee_name(&self, call: &Call) -> &'static str {

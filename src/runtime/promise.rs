@@ -14,6 +14,7 @@ const REACTIONS: usize = 2;
 
 // In the record of a reaction.
 const ON_FULFILLED: usize = 0;
+const ON_REJECTED: usize = 1;
 pub(super) const DERIVED: usize = 2;
 
 /// In each of a pair of resolving functions: the record that they share.
@@ -71,10 +72,14 @@ fn take_resolvers(rt: &mut Runtime, call: Call) -> Result<Handle> {
 pub(super) fn sole_follower(promise: Value<'_>) -> Option<Value<'_>> {
     let reaction = promise.as_instance(Class::Promise)?.internal(REACTIONS);
     let Some(record) = reaction.as_instance(Class::Record) else { return Some(reaction) };
-    // A promise that was resolved with this one has its resolving functions as the handlers.
-    let handler = record.internal(ON_FULFILLED).as_object();
-    match handler.filter(|it| it.native().is_some_and(|native| std::ptr::eq(native, &RESOLVE))) {
-        Some(resolve) => Some(resolve.internal(SHARED).as_object()?.internal(PROMISE)),
+    // A promise that was resolved with this one, or that combines it with others, has a resolving
+    // function as a handler.
+    let settles = |native: &Native| std::ptr::eq(native, &RESOLVE) || std::ptr::eq(native, &REJECT);
+    let mut handlers = [ON_FULFILLED, ON_REJECTED]
+        .into_iter()
+        .filter_map(|slot| record.internal(slot).as_object());
+    match handlers.find(|handler| handler.native().is_some_and(settles)) {
+        Some(handler) => Some(handler.internal(SHARED).as_object()?.internal(PROMISE)),
         None => Some(record.internal(DERIVED)),
     }
 }

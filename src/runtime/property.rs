@@ -136,19 +136,31 @@ impl Runtime {
 
     #[cold]
     pub(super) fn cannot_set(&mut self, base: Handle, key: Key) -> Abort {
-        let why = self.enter(|cx| {
-            match cx.value(base).as_object().map(|object| object.lookup(cx, cx.key(key))) {
-                None => "it is not an object",
-                Some(Lookup::Exotic(_)) => "the assignment was refused",
-                Some(Lookup::Missing) => "the object is not extensible",
-                Some(Lookup::Found { property, .. }) if property.accessor().is_some() => {
-                    "it has only a getter"
+        let (name, shown) = (self.describe_key(key), self.describe_holder(base));
+        let message = self.enter(|cx| {
+            let start = cx.value(base).lookup_start(cx);
+            let kind = cx.key(Key::type_name(cx.value(base).type_name())).describe(cx);
+            let is_character = base.is_string() && key.as_index().is_some();
+            match start.map_or(Lookup::Missing, |start| start.lookup(cx, cx.key(key))) {
+                Lookup::Exotic(holder) if holder.class() == Class::Proxy => {
+                    format!("'set' on proxy: trap returned falsish for property '{name}'")
                 }
-                Some(Lookup::Found { .. }) => "it is read-only",
+                Lookup::Found { property, .. } if property.accessor().is_some() => {
+                    format!("Cannot set property {name} of {shown} which has only a getter")
+                }
+                Lookup::Found { property, .. } if !property.attrs.has(Attrs::WRITABLE) => {
+                    format!("Cannot assign to read only property '{name}' of {kind} '{shown}'")
+                }
+                _ if is_character || self.is_exotic(base) => {
+                    format!("Cannot assign to read only property '{name}' of {kind} '{shown}'")
+                }
+                _ if base.is_object() => {
+                    format!("Cannot add property {name}, object is not extensible")
+                }
+                _ => format!("Cannot create property '{name}' on {kind} '{shown}'"),
             }
         });
-        let (key, base) = (self.describe_key(key), self.describe(base));
-        self.type_error(format_args!("Cannot assign to property '{key}' of {base}: {why}"))
+        self.type_error(message)
     }
 
     /// Assigns, with `receiver` as a setter's `this` and as what gains the property.
@@ -237,7 +249,7 @@ impl Runtime {
         if self.try_delete(object, key)? {
             return Ok(());
         }
-        let (key, object) = (self.describe_key(key), self.describe(object));
+        let (key, object) = (self.describe_key(key), self.describe_holder(object));
         Err(self.type_error(format_args!("Cannot delete property '{key}' of {object}")))
     }
 

@@ -83,7 +83,7 @@ impl Trap {
         if agrees {
             Ok(())
         } else {
-            Err(rt.type_error(format_args!("The proxy trap '{}' {otherwise}", self.name)))
+            Err(rt.type_error(format_args!("'{}' on proxy: trap {otherwise}", self.name)))
         }
     }
 
@@ -348,7 +348,7 @@ impl Runtime {
         if self.is_truthy(answer) {
             return trap.check_written(self, key, value);
         }
-        let refusal = format!("refused to assign to property '{}'", self.describe_key(key));
+        let refusal = format!("returned falsish for property '{}'", self.describe_key(key));
         let is_strict = self.enter(|cx| {
             let (caller, place) = cx.stack.frames().nth(1)?;
             Some(caller.code().is_strict_at(place.index()?))

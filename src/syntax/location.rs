@@ -43,11 +43,16 @@ impl Source {
     }
 
     pub fn location(&self, offset: u32) -> Location<'_> {
-        let (file, Position { line, column }) = match self.mapped(offset) {
-            Some(mapped) => (&mapped.file.name, mapped.position),
-            None => (&self.name, self.position(offset)),
-        };
-        Location { file, line, column }
+        self.mapped_location(offset).unwrap_or_else(|| {
+            let Position { line, column } = self.position(offset);
+            Location { file: &self.name, line, column }
+        })
+    }
+
+    /// `None` unless a source map covers the place.
+    pub fn mapped_location(&self, offset: u32) -> Option<Location<'_>> {
+        let Mapped { file, position: Position { line, column }, .. } = self.mapped(offset)?;
+        Some(Location { file: &file.name, line, column })
     }
 
     /// What the identifier that starts at `offset` was called, if its map says.

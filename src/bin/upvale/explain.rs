@@ -7,6 +7,7 @@ use crate::program::Program;
 use clap::Args;
 use std::path::PathBuf;
 use upvale::Stream;
+use upvale::files::FileLoader;
 
 #[derive(Args)]
 pub struct ExplainOptions {
@@ -28,7 +29,8 @@ pub struct ExplainOptions {
 pub fn explain(options: &ExplainOptions) -> Result<(), Failure> {
     let Program { name, text, language } = Program::read_or_stdin(&options.file)?;
     let language = options.lang.or(language);
-    let mut vm = options.vm.builder().typescript(language == Some(Language::Ts)).build();
+    let builder = options.vm.builder().typescript(language == Some(Language::Ts));
+    let mut vm = builder.loader(FileLoader::new(".").program(&name)).build();
     let explained = match language {
         Some(Language::Lox) => vm.explain_lox(&name, &text),
         Some(Language::Module) => vm.explain_module(&name, &text),

@@ -145,6 +145,9 @@ pub fn from(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let is_plain_copy = mapper.is_absent()
         && rt.is_intrinsic(call.this, Core::Array)
         && iterates_inertly(rt, items);
+    if items.is_nullish() {
+        return Err(rt.not_iterable(items));
+    }
     if !is_plain_copy && let Some(method) = rt.get_method(items, Key::ITERATOR)? {
         let mut result = made_by(rt, call.this, None)?;
         let iterator = rt.iterator_from(items, method)?;

@@ -57,7 +57,11 @@ impl List {
     #[inline]
     pub fn this(rt: &mut Runtime, call: &Call, family: Family) -> Result<List> {
         match family {
-            Family::Array if call.this.is_nullish() => Err(rt.wrong_receiver(call)),
+            Family::Array if call.this.is_nullish() => {
+                let name = rt.callee_name(call);
+                Err(rt
+                    .type_error(format_args!("Array.prototype.{name} called on null or undefined")))
+            }
             Family::Array => List::of(rt, call.this),
             Family::Typed => List::typed(rt, call.this),
         }

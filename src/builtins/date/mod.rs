@@ -191,7 +191,8 @@ fn time_of(value: Value<'_>) -> Option<f64> {
 }
 
 pub fn this_time(rt: &mut Runtime, call: &Call) -> Result<f64> {
-    rt.enter(|cx| time_of(cx.value(call.this))).ok_or_else(|| rt.wrong_receiver(call))
+    rt.enter(|cx| time_of(cx.value(call.this)))
+        .ok_or_else(|| rt.type_error("this is not a Date object."))
 }
 
 #[inline]

@@ -156,7 +156,9 @@ fn digit_count(rt: &mut Runtime, call: &Call, count: f64, least: f64) -> Result<
         return Ok(count as usize);
     }
     let name = rt.callee_name(call);
-    Err(rt.range_error(format_args!("{name}() argument must be between {least} and {MAX_DIGITS}")))
+    let argument = if name == "toFixed" { "digits argument" } else { "argument" };
+    Err(rt
+        .range_error(format_args!("{name}() {argument} must be between {least} and {MAX_DIGITS}")))
 }
 
 pub fn to_exponential(rt: &mut Runtime, call: Call) -> Result<Handle> {
@@ -233,7 +235,7 @@ pub fn radix_argument(rt: &mut Runtime, radix: Handle) -> Result<u32> {
     if (2..=36).contains(&radix) {
         Ok(radix)
     } else {
-        Err(rt.range_error("toString() radix must be between 2 and 36"))
+        Err(rt.range_error("toString() radix argument must be between 2 and 36"))
     }
 }
 

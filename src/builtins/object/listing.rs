@@ -127,7 +127,10 @@ pub fn add_entries(
 ) -> Result<()> {
     rt.iterate(iterable, |rt, entry| {
         if !entry.is_object() {
-            return Err(rt.expected(entry, "an entry object"));
+            return Err(rt.type_error(format_args!(
+                "Iterator value {} is not an entry object",
+                rt.describe_holder(entry)
+            )));
         }
         let (key, value) = (rt.get(entry, 0)?, rt.get(entry, 1)?);
         add(rt, key, value)

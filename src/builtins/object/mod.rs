@@ -16,7 +16,7 @@ pub static OBJECT: Intrinsic = Intrinsic::function(
         method("assign", 2, listing::assign),
         method("create", 2, create).leaf(create_leaf),
         method("defineProperties", 2, |rt, call| {
-            let object = rt.require_object(call.arg(0))?;
+            let object = rt.first_object(&call, "Object")?;
             define_properties(rt, object, call.arg(1))
         }),
         method("defineProperty", 3, define_property),
@@ -79,7 +79,7 @@ pub fn require_prototype(rt: &mut Runtime, value: Handle) -> Result<Handle> {
     if value.is_object() || value.is_null() {
         return Ok(value);
     }
-    Err(rt.expected(value, "an object or null"))
+    Err(rt.refuse("Object prototype may only be an Object or null", value))
 }
 
 fn heir_of<'gc>(cx: Ctx<'gc>, prototype: Value<'gc>) -> Object<'gc> {
@@ -98,7 +98,7 @@ fn create(rt: &mut Runtime, call: Call) -> Result<Handle> {
 }
 
 fn define_property(rt: &mut Runtime, call: Call) -> Result<Handle> {
-    let object = rt.require_object(call.arg(0))?;
+    let object = rt.first_object(&call, "Object")?;
     let (key, descriptor) = (rt.to_key(call.arg(1))?, rt.read_descriptor(call.arg(2))?);
     rt.define(object, key, descriptor).map(|()| object)
 }
@@ -167,7 +167,14 @@ fn set_prototype(rt: &mut Runtime, value: Handle, prototype: Handle) -> Result<(
     if !applies || rt.try_set_prototype(value, prototype)? {
         return Ok(());
     }
-    Err(rt.type_error(format_args!("Cannot set the prototype of {}", rt.describe(value))))
+    let message = if rt.is_exotic(value) || rt.is_intrinsic(value, Core::ObjectPrototype) {
+        format!("Cannot set the prototype of {}", rt.describe(value))
+    } else if rt.is_extensible(value)? {
+        "Cyclic __proto__ value".to_owned()
+    } else {
+        format!("{} is not extensible", rt.describe_holder(value))
+    };
+    Err(rt.type_error(message))
 }
 
 fn has_own(rt: &mut Runtime, call: Call) -> Result<Handle> {

@@ -86,7 +86,11 @@ fn reject_if_failed<T>(
 
 fn construct(rt: &mut Runtime, call: Call) -> Result<Handle> {
     rt.require_new(&call)?;
-    let executor = rt.require_callable(call.arg(0))?;
+    let executor = call.arg(0);
+    if !rt.is_callable(executor) {
+        let shown = rt.describe_holder(executor);
+        return Err(rt.type_error(format_args!("Promise resolver {shown} is not a function")));
+    }
     let prototype = rt.prototype_for(call.new_target, Core::PromisePrototype)?;
     let capability = rt.resolvers(rt.new_promise_with(prototype));
     let result = rt.call(executor, Handle::UNDEFINED, &[capability.resolve, capability.reject]);

@@ -101,14 +101,13 @@ pub fn find(rt: &Runtime, table: Handle, key: Handle) -> Option<Handle> {
 }
 
 fn add(rt: &mut Runtime, call: Call, class: Class, value: Handle) -> Result<Handle> {
-    let (collection, key) =
-        (rt.this_instance(&call, class)?, require_weakly_held(rt, call.arg(0))?);
+    let (collection, key) = (rt.this_instance(&call, class)?, require_key(rt, class, call.arg(0))?);
     insert(rt, rt.field(collection, Field::WEAK_ENTRIES), key, value).map(|()| collection)
 }
 
 fn get_or_insert(rt: &mut Runtime, call: Call, computes: bool) -> Result<Handle> {
     let (map, key) =
-        (rt.this_instance(&call, Class::WeakMap)?, require_weakly_held(rt, call.arg(0))?);
+        (rt.this_instance(&call, Class::WeakMap)?, require_key(rt, Class::WeakMap, call.arg(0))?);
     let (table, given) = (rt.field(map, Field::WEAK_ENTRIES), call.arg(1));
     if computes {
         rt.require_callable(given)?;
@@ -118,4 +117,12 @@ fn get_or_insert(rt: &mut Runtime, call: Call, computes: bool) -> Result<Handle>
     }
     let value = if computes { rt.call(given, Handle::UNDEFINED, &[key])? } else { given };
     insert(rt, table, key, value).map(|()| value)
+}
+
+fn require_key(rt: &mut Runtime, class: Class, key: Handle) -> Result<Handle> {
+    let complaint = match class {
+        Class::WeakMap => "Invalid value used as weak map key",
+        _ => "Invalid value used in weak set",
+    };
+    require_weakly_held(rt, key, complaint)
 }

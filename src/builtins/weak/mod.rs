@@ -10,9 +10,9 @@ pub use registry::{FINALIZATION_REGISTRY, run_cleanups};
 
 use crate::runtime::{Handle, Result, Runtime};
 
-fn require_weakly_held(rt: &mut Runtime, value: Handle) -> Result<Handle> {
+fn require_weakly_held(rt: &mut Runtime, value: Handle, complaint: &str) -> Result<Handle> {
     if rt.enter(|cx| cx.value(value).can_be_held_weakly()) {
         return Ok(value);
     }
-    Err(rt.expected(value, "an object or an unregistered symbol"))
+    Err(rt.type_error(complaint))
 }

@@ -15,7 +15,7 @@ static WEAK_REF_PROTOTYPE: Intrinsic = Intrinsic::object(
 
 fn construct(rt: &mut Runtime, call: Call) -> Result<Handle> {
     rt.require_new(&call)?;
-    let target = require_weakly_held(rt, call.arg(0))?;
+    let target = require_weakly_held(rt, call.arg(0), "WeakRef: invalid target")?;
     let prototype = rt.prototype_for(call.new_target, &WEAK_REF_PROTOTYPE)?;
     let slot = rt.enter(|cx| {
         cx.weak.keep_for_job(cx.value(target));

@@ -34,7 +34,7 @@ fn construct(rt: &mut Runtime, call: Call) -> Result<Handle> {
 
 /// The set of the cells that were registered with `token`.
 fn group_of(rt: &mut Runtime, tokens: Handle, token: Handle) -> Result<Handle> {
-    require_weakly_held(rt, token)?;
+    require_weakly_held(rt, token, "Invalid unregisterToken")?;
     if let Some(group) = weak_table::find(rt, tokens, token) {
         return Ok(group);
     }
@@ -44,7 +44,15 @@ fn group_of(rt: &mut Runtime, tokens: Handle, token: Handle) -> Result<Handle> {
 
 fn register(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let registry = rt.this_instance(&call, Class::FinalizationRegistry)?;
-    let (target, held, token) = (require_weakly_held(rt, call.arg(0))?, call.arg(1), call.arg(2));
+    let (target, held, token) = (
+        require_weakly_held(
+            rt,
+            call.arg(0),
+            "FinalizationRegistry.prototype.register: invalid target",
+        )?,
+        call.arg(1),
+        call.arg(2),
+    );
     if rt.is_same(target, held) {
         return Err(rt.type_error("The held value cannot be the target itself"));
     }
@@ -61,7 +69,7 @@ fn register(rt: &mut Runtime, call: Call) -> Result<Handle> {
 fn unregister(rt: &mut Runtime, call: Call) -> Result<Handle> {
     let registry = rt.this_instance(&call, Class::FinalizationRegistry)?;
     let ([_, cells, tokens], token) =
-        (rt.internals(registry), require_weakly_held(rt, call.arg(0))?);
+        (rt.internals(registry), require_weakly_held(rt, call.arg(0), "Invalid unregisterToken")?);
     let group =
         rt.enter(|cx| cx.root(cx.value(tokens).node::<WeakTableData>().remove(cx.value(token))));
     let mut has_removed = false;

@@ -125,6 +125,11 @@ pub fn clone_exception(rt: &mut Runtime, value: Handle) -> Result<Option<Handle>
     Ok(Some(copy))
 }
 
+/// The name and the message, if the value is a `DOMException`. They are no data properties.
+pub fn exception_texts(rt: &Runtime, value: Handle) -> Option<[Handle; 2]> {
+    details_of(rt, value).map(|details| [NAME, MESSAGE].map(|field| rt.field(details, field)))
+}
+
 fn read(rt: &mut Runtime, call: Call, field: Field) -> Result<Handle> {
     let details = details_of(rt, call.this).ok_or_else(|| rt.wrong_receiver(&call))?;
     Ok(rt.field(details, field))

@@ -7,7 +7,7 @@ mod idl;
 mod url;
 
 pub use events::{is_transferable_port, new_port, transfer_port};
-pub use exception::{clone_exception, named_error};
+pub use exception::{clone_exception, exception_texts, named_error};
 
 use super::global::GLOBAL;
 use crate::heap::{Row, link};

@@ -25,6 +25,9 @@ use analysis::Summaries;
 use hidden::Hidden;
 use std::sync::Arc;
 
+pub const THIS_BEFORE_SUPER: &str = "Must call super constructor in derived class before \
+                                     accessing 'this' or returning from derived constructor";
+
 /// Compiles a script. Function 0 returns its completion value.
 pub fn script(source: Arc<Source>, settings: Settings) -> Result<Unit, SyntaxError> {
     compile(source, Goal::Script, settings, &EvalSite::default())

@@ -38,6 +38,10 @@ impl Facts<'_> {
         Place { line, column: characters(start) - characters(line_start) + 1, start, end }
     }
 
+    fn origin(&self, span: Span) -> Option<String> {
+        self.unit.source.mapped_location(span.start).map(|location| location.to_string())
+    }
+
     /// The compiler declares variables of its own, such as `this`, which matter only once used.
     fn is_shown(&self, id: BindingId) -> bool {
         let binding = &self.plan[id];
@@ -71,6 +75,7 @@ impl Facts<'_> {
         let has_closure = function.parent.is_some() && !function.is_lifted;
         Function {
             declared: self.mention_function(id),
+            origin: self.origin(function.span),
             parent: function.parent.map(FunctionId::index),
             is_lifted: function.is_lifted,
             escapes: escape.filter(|_| has_closure).map(|span| self.place(span)),
@@ -114,6 +119,7 @@ impl Facts<'_> {
         let writes = binding.writes.iter().filter(|write| !is_declaration(write));
         Variable {
             declared: self.mention_variable(id),
+            origin: self.origin(binding.span),
             storage,
             reason,
             captured_by: binding.captured_by.iter().map(|&it| self.mention_function(it)).collect(),

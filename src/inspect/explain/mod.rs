@@ -62,6 +62,9 @@ pub struct Function {
     /// Its name and place.
     #[serde(flatten)]
     pub declared: Mention,
+    /// Where its source map says that it was written, as `file:line:column`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
     /// The index of the function around it.
     pub parent: Option<usize>,
     /// Whether it needs no closure, and takes `captures` as extra arguments.
@@ -89,6 +92,9 @@ pub struct Variable {
     /// Its name and place.
     #[serde(flatten)]
     pub declared: Mention,
+    /// Where its source map says that it was written, as `file:line:column`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
     /// Where it lives.
     pub storage: Storage,
     /// Why it lives there.

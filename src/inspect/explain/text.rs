@@ -17,7 +17,8 @@ impl Display for Explanation {
             {
                 continue;
             }
-            writeln!(out, "\n{}", function.declared)?;
+            let origin = function.origin.as_ref().map(|origin| format!(", written at {origin}"));
+            writeln!(out, "\n{}{}", function.declared, origin.unwrap_or_default())?;
             if function.parent.is_some() {
                 closure(out, function)?;
             }
@@ -56,6 +57,9 @@ fn describe(out: &mut Formatter<'_>, variable: &Variable, source: &[u8]) -> fmt:
     writeln!(out, "{:5} | {before}{after}", place.line)?;
     writeln!(out, "{margin}{marks} {name} lives {}: {}", variable.storage, variable.reason)?;
     let margin = margin + &" ".repeat(marks.len());
+    if let Some(origin) = &variable.origin {
+        writeln!(out, "{margin} written at {origin}")?;
+    }
     if !variable.captured_by.is_empty() {
         writeln!(out, "{margin} captured by {}", list(&variable.captured_by, ""))?;
     }

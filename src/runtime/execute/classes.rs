@@ -12,9 +12,10 @@ impl Runtime {
             if parent.is_hole() { self.intrinsic(Core::ObjectPrototype) } else { Handle::NULL };
         if !parent.is_hole() && !parent.is_null() {
             if !self.is_constructor(parent) {
-                return Err(
-                    self.expected(parent, "a constructor or null, so no class can extend it")
-                );
+                let parent = self.describe_holder(parent);
+                return Err(self.type_error(format_args!(
+                    "Class extends value {parent} is not a constructor or null"
+                )));
             }
             inherited = self.get(parent, Key::PROTOTYPE)?;
             if !inherited.is_object() && !inherited.is_null() {
@@ -47,9 +48,10 @@ impl Runtime {
     ) -> Result<Handle> {
         let (found, object) = (self.locate_private(object, key), self.register(object));
         let Some(Location { slot, .. }) = found else {
-            let (name, object) = (self.describe(self.register(key)), self.describe(object));
+            let name = self.describe(self.register(key));
+            let (verb, way) = if value.is_some() { ("write", "to") } else { ("read", "from") };
             return Err(self.type_error(format_args!(
-                "Cannot use the private member {name} of {object}, whose class did not declare it"
+                "Cannot {verb} private member {name} {way} an object whose class did not declare it"
             )));
         };
         Ok(self.enter(|cx| {

@@ -26,9 +26,7 @@ impl Runtime {
 
     pub(in crate::runtime) fn uninitialised(&mut self, name: Key) -> Abort {
         match self.describe_key(name).as_str() {
-            "this" => self.reference_error(
-                "A derived class must call super() before it uses 'this' or returns",
-            ),
+            "this" => self.reference_error(crate::compile::js::THIS_BEFORE_SUPER),
             name => {
                 self.reference_error(format_args!("Cannot access '{name}' before initialization"))
             }

@@ -128,17 +128,23 @@ impl Runtime {
         self.define(module, "parent", Descriptor::data(parent, Attrs::HIDDEN)).map(|()| module)
     }
 
-    /// A module that throws, or that a limit stops, leaves the cache.
-    fn run_commonjs(&mut self, name: &str, module: Handle, body: Handle) -> Result<Handle> {
-        let (cache, name) = (self.shelf(Shelf::Required), self.string(name));
+    /// The `require` of the source with this name. `module` is the parent of what it loads.
+    pub fn new_require(&mut self, name: &str, module: Handle) -> Result<Handle> {
+        let name = self.string(name);
         let require = self.new_function(&REQUIRE, &[name, module]);
         for (key, value) in [
             ("resolve", self.new_function(&RESOLVE, &[name])),
             ("main", self.shelf(Shelf::Main)),
-            ("cache", cache),
+            ("cache", self.shelf(Shelf::Required)),
         ] {
             self.create_property(require, key, value)?;
         }
+        Ok(require)
+    }
+
+    /// A module that throws, or that a limit stops, leaves the cache.
+    fn run_commonjs(&mut self, name: &str, module: Handle, body: Handle) -> Result<Handle> {
+        let (cache, require) = (self.shelf(Shelf::Required), self.new_require(name, module)?);
         self.define(module, "require", Descriptor::data(require, Attrs::HIDDEN))?;
 
         let (file, folder) = (self.get(module, "filename")?, self.get(module, "path")?);

@@ -6,7 +6,7 @@
 
 use super::load::Asker;
 use super::{Module, ModuleFormat, ModuleKind, Part, Status};
-use crate::bytecode::{Exported, Imported, SharedVariable, Unit};
+use crate::bytecode::{Imported, Unit};
 use crate::runtime::{Handle, PromiseState, Result, Runtime};
 use crate::syntax::Source;
 use crate::syntax::js::commonjs::visible_exports;
@@ -92,6 +92,23 @@ impl Runtime {
         Ok(())
     }
 
+    /// What an import of the default export of `found` should mean. A package's `module` entry often
+    /// has none, where Node would import its CommonJS entry, which always has one.
+    pub(super) fn with_default(
+        &mut self,
+        found: Module,
+        specifier: &str,
+        referrer: &str,
+    ) -> Result<Module> {
+        if self.interface_of(found).is_none_or(|it| it.exports.contains_key("default")) {
+            return Ok(found);
+        }
+        let other = self.resolve_name(Asker::Require, specifier, referrer);
+        let other =
+            other.and_then(|name| self.named_module(specifier, &name, ModuleKind::JavaScript));
+        Ok(self.catch(other)?.ok().filter(|&it| self.is_commonjs_facade(it)).unwrap_or(found))
+    }
+
     /// Calls `visit` with each import of a name that its facade lacks.
     fn each_unknown_name(
         &mut self,
@@ -99,15 +116,8 @@ impl Runtime {
         visit: impl Fn(&mut Self, Module, Handle, &Imported) -> Result<()>,
     ) -> Result<()> {
         let Some(interface) = self.interface_of(module) else { return Ok(()) };
-        let imported = interface.variables.iter().filter_map(|variable| match variable {
-            SharedVariable::Imported(source) => Some(source),
-            SharedVariable::Own { .. } => None,
-        });
-        let forwarded = interface.exports.values().filter_map(|export| match export {
-            Exported::Forwarded(source) if !interface.may_forward_types => Some(source),
-            _ => None,
-        });
-        imported.chain(forwarded).try_for_each(|source| {
+        let forwarded = interface.forwarded().filter(|_| !interface.may_forward_types);
+        interface.imports().chain(forwarded).try_for_each(|source| {
             self.scope(|rt| {
                 let from = rt.dependency(module, source.request);
                 let name = source.name.as_ref().filter(|_| rt.is_commonjs_facade(from));

@@ -4,10 +4,16 @@
 
 use super::exports::Resolution;
 use super::{Module, Part, Status};
-use crate::bytecode::{Exported, Imported, Interface, SharedVariable};
+use crate::bytecode::{Imported, Interface, SharedVariable};
 use crate::heap::{Object, ProgramData};
 use crate::runtime::{Abort, Handle, Result, Runtime};
 use foldhash::HashSet;
+
+/// The requests whose default export is imported.
+fn default_requests(interface: &Interface) -> HashSet<usize> {
+    let defaults = interface.imports().filter(|source| source.name.as_deref() == Some("default"));
+    defaults.map(|source| source.request).collect()
+}
 
 impl Runtime {
     /// A failure leaves every module of the graph unlinked that was, so that it can be tried again.
@@ -33,15 +39,26 @@ impl Runtime {
                 self.set_part(module, Part::Dependencies, Handle::UNDEFINED);
                 self.set_part(module, Part::Exports, Handle::UNDEFINED);
                 let interface = self.interface_of(module).expect("a synthetic module is linked");
-                path.push((module, 0..interface.requests.len(), interface));
+                path.push((
+                    module,
+                    0..interface.requests.len(),
+                    default_requests(&interface),
+                    interface,
+                ));
             }
-            let Some((module, requests, interface)) = path.last_mut() else { return Ok(order) };
+            let Some((module, requests, defaults, interface)) = path.last_mut() else {
+                return Ok(order);
+            };
             let Some(index) = requests.next() else {
                 order.extend(path.pop().map(|(module, ..)| module));
                 continue;
             };
             met = Some(self.turn(|rt| {
-                let found = rt.load_request(*module, &interface.requests[index])?;
+                let found = rt.load_request(
+                    *module,
+                    &interface.requests[index],
+                    defaults.contains(&index),
+                )?;
                 rt.add_to_list(*module, Part::Dependencies, found).map(|()| found)
             })?);
         }
@@ -49,10 +66,8 @@ impl Runtime {
 
     fn bind_imports(&mut self, module: Module) -> Result<()> {
         let Some(interface) = self.interface_of(module) else { return Ok(()) };
-        for export in interface.exports.values().filter(|_| !interface.may_forward_types) {
-            if let Exported::Forwarded(source) = export {
-                self.turn(|rt| rt.imported_cell(module, source).map(drop))?;
-            }
+        for source in interface.forwarded().filter(|_| !interface.may_forward_types) {
+            self.turn(|rt| rt.imported_cell(module, source).map(drop))?;
         }
         for (slot, variable) in interface.variables.iter().enumerate() {
             let SharedVariable::Imported(source) = variable else { continue };
@@ -115,10 +130,7 @@ impl Runtime {
     pub(super) fn release_imports(&self, module: Module) {
         self.set_part(module, Part::Blocked, Handle::UNDEFINED);
         let Some(interface) = self.interface_of(module) else { return };
-        let forwarded = interface.exports.values().filter_map(|export| match export {
-            Exported::Forwarded(source) => Some(source.request),
-            Exported::Slot(_) => None,
-        });
+        let forwarded = interface.forwarded().map(|source| source.request);
         let needed: HashSet<_> = forwarded.chain(interface.stars.iter().copied()).collect();
         self.enter(|cx| {
             let list = cx.object(module.0).internal(Part::Dependencies as usize).as_object();

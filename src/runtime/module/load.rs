@@ -37,20 +37,24 @@ impl Runtime {
         kind: ModuleKind,
     ) -> Result<Module> {
         let name = self.resolve_name(Asker::Import, specifier, referrer)?;
-        if let Some(known) = self.registered_module(&name, kind) {
+        self.named_module(specifier, &name, kind)
+    }
+
+    pub(super) fn named_module(
+        &mut self,
+        specifier: &str,
+        name: &str,
+        kind: ModuleKind,
+    ) -> Result<Module> {
+        if let Some(known) = self.registered_module(name, kind) {
             return Ok(known);
         }
         if kind == ModuleKind::Json {
-            let text = self.ask_loader(Asker::Import, specifier, |it| it.load(&name, kind))?;
-            let value = self.parse_json_file(&name, &text)?;
-            return self.add_synthetic_module(&name, kind, &[("default", value)]);
+            let text = self.ask_loader(Asker::Import, specifier, |it| it.load(name, kind))?;
+            let value = self.parse_json_file(name, &text)?;
+            return self.add_synthetic_module(name, kind, &[("default", value)]);
         }
-        let unit = self.load_unit(Asker::Import, specifier, &name)?;
-        self.add_compiled_module(unit)
-    }
-
-    /// Adds an ES module, or the module by which they import a CommonJS one.
-    pub fn add_compiled_module(&mut self, unit: Arc<Unit>) -> Result<Module> {
+        let unit = self.load_unit(Asker::Import, specifier, name)?;
         match unit.commonjs {
             CommonJsUse::Wrapped => self.add_commonjs_facade(unit),
             _ => self.add_module(unit),
@@ -162,7 +166,12 @@ impl Runtime {
     }
 
     /// The module of one of the requests of `module`.
-    pub(super) fn load_request(&mut self, module: Module, request: &Request) -> Result<Module> {
+    pub(super) fn load_request(
+        &mut self,
+        module: Module,
+        request: &Request,
+        wants_default: bool,
+    ) -> Result<Module> {
         let mut attributes = request.attributes.iter();
         let kind = attributes.try_fold(ModuleKind::JavaScript, |_, (key, value)| {
             ModuleKind::of_attribute(key, value)
@@ -170,6 +179,10 @@ impl Runtime {
         let kind = kind.map_err(|message| self.syntax_error(message));
         let referrer = self.module_name(module);
         let found = kind.and_then(|kind| self.find_module(&request.specifier, &referrer, kind));
+        let found = found.and_then(|found| match wants_default {
+            true => self.with_default(found, &request.specifier, &referrer),
+            false => Ok(found),
+        });
         // A syntax error has a place of its own.
         found.map_err(|abort| match self.is_placed_by_compiler() {
             true => abort,

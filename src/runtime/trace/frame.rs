@@ -47,8 +47,10 @@ pub struct BuiltinCall {
 
 impl BuiltinCall {
     pub(super) fn named<'gc>(cx: Ctx<'gc>, [name, owner]: [Value<'gc>; 2]) -> Box<Self> {
-        let text = |value: Value<'gc>| value.as_string().map(|it| it.excerpt(cx));
-        let name = text(name).filter(|it| !it.is_empty()).unwrap_or("<anonymous>".to_owned());
+        let text = |value: Value<'gc>| {
+            value.as_string().map(|it| it.excerpt(cx)).filter(|it| !it.is_empty())
+        };
+        let name = text(name).unwrap_or("<anonymous>".to_owned());
         Box::new(BuiltinCall { name, type_name: text(owner), is_new: owner.as_bool().is_some() })
     }
 }

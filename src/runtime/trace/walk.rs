@@ -3,8 +3,7 @@
 use super::Manner;
 use crate::bytecode::Instr;
 use crate::heap::{
-    Class, Code, Coroutine, CoroutineData, Ctx, Frame, FramePosition, Key, Link, Object, Role,
-    Value,
+    Class, Code, Coroutine, CoroutineData, Ctx, Frame, FramePosition, Key, Link, Object, Value,
 };
 use crate::runtime::promise::sole_follower;
 
@@ -83,8 +82,9 @@ fn awaiter_of(coroutine: Coroutine<'_>) -> Option<Coroutine<'_>> {
 }
 
 impl<'gc> Builtin<'gc> {
+    /// The loop runs what such a builtin leads to by itself, so it is shown on no path.
     fn forwards(self) -> bool {
-        self.function.native().is_some_and(|it| matches!(it.role, Role::Call | Role::Apply))
+        self.function.native().is_some_and(|it| it.role.forwards())
     }
 
     /// Its name, and the type of its receiver or `true` under `new`.

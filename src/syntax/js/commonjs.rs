@@ -1,8 +1,9 @@
 //! The exports of a CommonJS source that its text shows. The patterns are those that Node looks for:
 //! <https://github.com/nodejs/cjs-module-lexer#grammar>
 
-use super::highlight;
-use crate::syntax::{Source, TokenKind};
+use super::each_token;
+use crate::budget;
+use crate::syntax::Source;
 
 #[derive(Default)]
 pub struct VisibleExports {
@@ -13,8 +14,10 @@ pub struct VisibleExports {
 
 pub fn visible_exports(source: &Source) -> VisibleExports {
     let text = String::from_utf8_lossy(source.bytes());
-    let tokens = highlight(&text).into_iter().filter(|it| it.kind != TokenKind::Comment);
-    let words: Vec<_> = tokens.map(|token| &text[token.range]).collect();
+    let mut words = Vec::new();
+    each_token(&text, |token| {
+        words.extend(budget::allocate(2 * size_of::<&str>()).is_ok().then(|| &text[token.range]));
+    });
     let (mut found, mut required) = (VisibleExports::default(), foldhash::HashMap::default());
     for at in (0..words.len()).filter(|&at| at == 0 || words[at - 1] != "." || is_helper(words[at]))
     {

@@ -5,15 +5,28 @@
 
 use super::ast::BinaryOperator::Divide;
 use super::lexer::{Lexeme, Lexer, Token as Lexed};
+use crate::budget;
 use crate::syntax::highlight::{Token, TokenKind, push_comments};
 use crate::syntax::{Atom, Atoms, Source};
 
 pub fn highlight(text: &str) -> Vec<Token> {
+    let (mut tokens, mut offset) = (Vec::new(), 0);
+    each_token(text, |token| {
+        push_comments(&mut tokens, text, offset..token.range.start);
+        offset = token.range.end;
+        tokens.push(token);
+    });
+    push_comments(&mut tokens, text, offset..text.len());
+    tokens
+}
+
+/// Shows `visit` every token but the comments. It ends early if the budget runs out.
+pub fn each_token(text: &str, mut visit: impl FnMut(Token)) {
     let (source, mut atoms) = (Source::new("", text), Atoms::new());
     let lexer = Lexer::new(&source, &mut atoms, false);
     let mut reader = Reader { text, lexer, previous: Lexed::Semicolon, braces: Vec::new() };
-    let (mut tokens, mut offset) = (Vec::new(), 0);
-    loop {
+    let mut offset = 0;
+    while budget::step().is_ok() {
         let mut lexeme = reader.lexer.scan(offset);
         if let Some(error) = reader.lexer.error.take() {
             // The scan stays where it began only if it failed among the comments.
@@ -22,13 +35,12 @@ pub fn highlight(text: &str) -> Vec<Token> {
             lexeme.span.end = error.span.end;
         }
         let start = lexeme.span.start as usize;
-        push_comments(&mut tokens, text, offset as usize..start);
         if start == text.len() {
-            return tokens;
+            return;
         }
         let (kind, end) = reader.classify(lexeme);
         let end = text.ceil_char_boundary((end as usize).max(start + 1));
-        tokens.push(Token { kind, range: start..end });
+        visit(Token { kind, range: start..end });
         offset = end as u32;
     }
 }

@@ -16,7 +16,7 @@ mod private_names;
 mod tests;
 
 pub use deferral::{Bookmark, Deferral, Deferred, OuterUse, Summariser};
-pub use highlight::highlight;
+pub use highlight::{each_token, highlight};
 pub use options::{Goal, Options, function_source};
 
 use super::{Arena, Atoms, Source, Span, SyntaxError};

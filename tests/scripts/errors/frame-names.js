@@ -20,3 +20,5 @@ new Old().run(); // expect: at Old.run (15:35)
 new Promise(() => show(3)); // expect: at 20:19 at new Promise (<anonymous>) at 20:1
 "😀", show(); // expect: at 21:7
 try { JSON.parse("{"); } catch (error) { console.log(error.stack.split("\n")[1].trim()); } // expect: at JSON.parse (<anonymous>)
+function* steps() { show(2); }
+steps().next(); // expect: at steps (23:21) at 24:9

@@ -108,6 +108,7 @@ impl Session {
         let Program { name, text, language } = program;
         let explained = match language {
             Some(Language::Module) => self.vm.explain_module(name, text),
+            Some(Language::Commonjs) => self.vm.explain_commonjs(name, text),
             _ => self.repl.explain(&mut self.vm, name, text),
         };
         explained.map(|it| it.to_string()).map_err(|error| self.failure(error))

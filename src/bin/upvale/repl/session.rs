@@ -30,6 +30,8 @@ impl Session {
         let builder = options.builder("<repl>", &[]);
         let mut vm = builder.console(move |stream, line| console.print(stream, line)).build();
         vm.set_global("scriptArgs", Vec::<String>::new())?;
+        let require = vm.create_require("<repl>")?;
+        vm.set_global("require", require)?;
         let (vm, has_own_clock) = (ManuallyDrop::new(vm), options.vm.seed.is_some());
         Ok(Session { vm, repl, entries: Vec::new(), last_snapshot: None, screen, has_own_clock })
     }
@@ -67,16 +69,24 @@ impl Session {
         if *language == Some(Language::Lox) && !self.is_lox() {
             return Err(Failure::Usage(format!("{name} is Lox; start upvale with --lang lox")));
         }
-        if self.is_lox() || !(*language == Some(Language::Module) || upvale::is_module(text)) {
+        let is_commonjs = *language == Some(Language::Commonjs);
+        let has_exports =
+            is_commonjs || *language == Some(Language::Module) || upvale::is_module(text);
+        if self.is_lox() || !has_exports {
             return self.run(program);
         }
         let shown = self.vm.batch(|vm| {
-            let exports: Value = vm.eval_module(name, text)?;
+            let exports: Value = if is_commonjs {
+                vm.eval_commonjs(name, text)?
+            } else {
+                vm.eval_module(name, text)?
+            };
             let publish: Function = vm.eval("exports => Object.assign(globalThis, exports)")?;
             vm.call::<()>(&publish, (&exports,))?;
             vm.inspect(&exports)
         });
-        self.entries.push(Program { language: Some(Language::Module), ..program });
+        let language = Some(if is_commonjs { Language::Commonjs } else { Language::Module });
+        self.entries.push(Program { language, ..program });
         Ok(Some(shown?))
     }
 

@@ -231,7 +231,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let (this, is_first) = (self.hidden(Atom::THIS), self.out.label());
         let earlier = self.out.load(this, None);
         self.jump_if(Test::Object, false, earlier, is_first);
-        self.out.throw_error(ErrorKind::Reference, "super() has already been called");
+        self.out.throw_error(ErrorKind::Reference, "Super constructor may only be called once");
         self.out.bind(is_first);
         self.out.store(this, Src::Reg(result));
         self.initialise_fields(result);

@@ -99,9 +99,7 @@ impl<'a, 'p> Lowering<'a, '_, 'p> {
                     if kind != BindingKind::Import {
                         this.out.check(binding);
                     }
-                    let name = this.out.atoms.get(variable.name);
-                    let message = format!("cannot assign to the constant '{name}'");
-                    this.out.throw_error(ErrorKind::Type, &message);
+                    this.out.throw_error(ErrorKind::Type, "Assignment to constant variable.");
                 }
                 Some((binding, _)) => this.out.store(binding, value),
                 None => {
@@ -175,8 +173,7 @@ impl<'a, 'p> Lowering<'a, '_, 'p> {
     pub(super) fn require_constructed(&mut self, this: Reg) {
         let ready = self.out.label();
         self.jump_if(Test::Object, true, this, ready);
-        let message = "a derived constructor must call super() before it uses 'this' or returns";
-        self.out.throw_error(ErrorKind::Reference, message);
+        self.out.throw_error(ErrorKind::Reference, crate::compile::js::THIS_BEFORE_SUPER);
         self.out.bind(ready);
     }
 }

@@ -1,0 +1,3 @@
+throw new DOMException("it took too long", "TimeoutError");
+// stderr: TimeoutError: it took too long
+// exit: 1
