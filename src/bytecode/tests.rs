@@ -29,6 +29,7 @@ fn unit(code: &[Instr]) -> Unit {
         captures: [[Capture::Register(1)].into()].into(),
         jump_tables: [JumpTable { first: 5, targets: vec![0] }].into(),
         deferred: None,
+        shared_liveness: Default::default(),
     };
     Unit {
         source: Arc::new(Source::new("test.js", "source")),

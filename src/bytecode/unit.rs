@@ -1,6 +1,6 @@
 //! A compiled program: its functions and their constants.
 
-use super::{Dst, Instr, Interface, Label, Name, Reg, Regs, Variables};
+use super::{Dst, Instr, Interface, Label, Liveness, Name, Reg, Regs, Variables};
 use crate::scope::{Layout, Settled};
 use crate::syntax::js::Bookmark;
 use crate::syntax::{Source, Span};
@@ -149,6 +149,8 @@ pub struct Function {
     pub jump_tables: Box<[JumpTable]>,
     /// Set where it has no code, and is to be compiled as a unit of its own.
     pub deferred: Option<Box<Deferred>>,
+    /// Set once one of the VMs that share it has verified it.
+    pub shared_liveness: OnceLock<Arc<Liveness>>,
 }
 
 #[derive(Debug)]

@@ -155,7 +155,7 @@ pub struct Linked<'gc> {
     pub starts: Box<[u32]>,
     /// The instruction whose record starts in each pair of words. No record is shorter than that.
     pub indices: Box<[u32]>,
-    pub liveness: Liveness,
+    pub liveness: Arc<Liveness>,
     /// What the records point to, besides the program's constants and code, and their caches.
     pub held: Vec<Value<'gc>>,
     pub charge: Charge,

@@ -49,8 +49,7 @@ fn every_hoard_is_stopped_near_the_limit() {
     for hoard in HOARDS {
         let stopped = || hoarding(LIMIT, hoard, "").1.unwrap_err().limit();
         let allocated = measure(|| assert_eq!(stopped(), Some(Limit::Memory), "{hoard}"));
-        // This allocator grows a buffer by copying it, and naming what filled the heap takes room.
-        assert!(allocated.bytes_max < 3 * LIMIT as u64, "{hoard}: {}", allocated.bytes_max);
+        assert!(allocated.bytes_max < 2 * LIMIT as u64, "{hoard}: {}", allocated.bytes_max);
     }
 }
 
@@ -76,8 +75,7 @@ fn compiling_and_code_with_no_loop_are_bounded() {
                 Vm::builder().max_memory(LIMIT).build().eval::<()>(&format!("{helpers} {source}"));
             assert_eq!(stopped.unwrap_err().limit(), Some(Limit::Memory), "{source}");
         });
-        // A list that doubles is held twice while this allocator copies it.
-        assert!(allocated.bytes_max < 3 * LIMIT as u64, "{source}: {}", allocated.bytes_max);
+        assert!(allocated.bytes_max < 2 * LIMIT as u64, "{source}: {}", allocated.bytes_max);
     }
 }
 

@@ -110,6 +110,7 @@ impl Emitter<'_> {
             captures: frame.captures.into(),
             jump_tables: frame.jump_tables.into(),
             deferred,
+            shared_liveness: Default::default(),
         });
     }
 }

@@ -36,7 +36,7 @@ impl Budget {
     /// The ids take 16 bytes for each object, outside the memory limit, for as long as it lives.
     pub const WITH_IDS: Budget = Budget { has_ids: true, ..Budget::WHOLE };
     /// About 2 MiB, for a heap that has reached its limit.
-    pub const SMALL: Budget = Budget {
+    const SMALL: Budget = Budget {
         nodes: 12_000,
         edges: 60_000,
         edges_per_node: 2_000,
@@ -52,6 +52,13 @@ impl Budget {
         primitives: 4,
         has_ids: false,
     };
+
+    /// For a heap that has reached `limit`. It takes about half of that again, within bounds.
+    pub fn at_limit(limit: usize) -> Budget {
+        let eighths = (limit >> 19).clamp(2, 8);
+        let Budget { nodes, edges, .. } = Self::SMALL;
+        Budget { nodes: nodes * eighths / 8, edges: edges * eighths / 8, ..Self::SMALL }
+    }
 }
 
 /// What the nodes and edges of a graph stand for.

@@ -35,8 +35,9 @@ pub struct Watch {
 pub fn blame(rt: &mut Runtime, event: Event<'_>) {
     if let Event::Stopped(Stop::Memory) = event {
         let units = rt.data::<Watch>().units.clone();
-        let (graph, limit) =
-            rt.enter(|cx| (capture(cx, Budget::SMALL, &units), cx.meter.limit.get()));
+        let (graph, limit) = rt.enter(|cx| {
+            (capture(cx, Budget::at_limit(cx.meter.limit.get()), &units), cx.meter.limit.get())
+        });
         let largest = retainers::report(&graph).retainers.into_iter().take(NAMED_AT_LIMIT);
         rt.data::<Watch>().culprits = largest.filter(|it| it.bytes >= limit / 50).collect();
     }

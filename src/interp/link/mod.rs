@@ -3,16 +3,30 @@
 use super::dispatch::*;
 use super::native_depth::{DepthCheck, check_points};
 use super::pairs::{javascript_pair, lox_pair};
-use crate::bytecode::{self, Capture, Function, Instr, Label, Language, Reg, Regs, Src};
+use crate::bytecode::{self, Capture, Function, Instr, Label, Language, Liveness, Reg, Regs, Src};
 use crate::heap::*;
 use std::cell::Cell;
 use std::mem::{MaybeUninit, offset_of};
+use std::sync::{Arc, OnceLock};
+
+/// Verifies a function, unless another VM that shares it has. It gives up if the budget runs out.
+fn verified(code: Code<'_>) -> Option<Arc<Liveness>> {
+    // Verifying a long one costs fuel, which must not depend on what other VMs have called.
+    let is_shared = code.program().is_shared && long_to_link(code).is_none();
+    let shared = is_shared.then_some(&code.function().shared_liveness);
+    if let Some(known) = shared.and_then(OnceLock::get) {
+        return Some(known.clone());
+    }
+    let verified = bytecode::verify(&code.program().data().unit, code.id());
+    crate::budget::proceed().ok()?;
+    let liveness = Arc::new(verified.expect("the compiler makes valid code"));
+    shared.inspect(|shared| _ = shared.set(liveness.clone()));
+    Some(liveness)
+}
 
 /// If the budget runs out, the function stays unlinked.
 pub fn link<'gc>(cx: Ctx<'gc>, code: Code<'gc>) {
-    let verified = bytecode::verify(&code.program().data().unit, code.id());
-    let Ok(()) = crate::budget::proceed() else { return };
-    let liveness = verified.expect("the compiler makes valid code");
+    let Some(liveness) = verified(code) else { return };
     let Some(mut linker) = emit_records(cx, code) else { return };
     linker.pair_neighbours(code.language);
     code.linked.get_or_init(|| Box::new(linker.finish(liveness)));
@@ -136,7 +150,7 @@ struct Linker<'gc> {
 }
 
 impl<'gc> Linker<'gc> {
-    fn finish(mut self, liveness: bytecode::Liveness) -> Linked<'gc> {
+    fn finish(mut self, liveness: Arc<Liveness>) -> Linked<'gc> {
         for &(at, from, target) in &self.jumps {
             let offset = (i64::from(self.entrance(target)) - i64::from(from)) * 8;
             let offset = i32::try_from(offset).expect("a function's size is bounded");
@@ -152,7 +166,7 @@ impl<'gc> Linker<'gc> {
             self.records.len() + self.held.capacity() + (self.starts.len() + indices.len()) / 2;
         let charge = Charge::new(
             &self.cx.meter,
-            size_of::<Linked>() + words * 8 + liveness.allocated_bytes(),
+            size_of::<(Linked, Liveness)>() + words * 8 + liveness.allocated_bytes(),
         );
         let (records, starts) = (self.records.into(), self.starts.into());
         Linked { records, starts, indices: indices.into(), liveness, held: self.held, charge }

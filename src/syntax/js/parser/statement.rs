@@ -8,6 +8,8 @@ use crate::syntax::js::declared::Declaration;
 use crate::syntax::js::lexer::Token;
 use crate::syntax::js::{Parsed, fail};
 
+const LONG_LIST: usize = 1024;
+
 /// Where a statement stands, which decides the declarations that it may be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StatementPosition {
@@ -54,7 +56,10 @@ impl<'a> Parser<'a, '_> {
         mut body: List<Stmt<'a>>,
     ) -> Parsed<&'a [Stmt<'a>]> {
         while !self.at(close) {
-            if self.at(Token::End) {
+            // A statement may be one token, which does not pay for a long list's doubling.
+            let is_doubling = body.len() == body.capacity() && body.len() >= LONG_LIST;
+            let has_room = !is_doubling || crate::budget::allocate(size_of_val(&body[..])).is_ok();
+            if self.at(Token::End) || !has_room {
                 return self.expected("`}`");
             }
             body.push(self.statement(StatementPosition::List)?);
