@@ -1,6 +1,7 @@
 //! Calls from the host: how each begins and ends.
 
 use super::asynchronous::InFlight;
+use super::rejections::Rejections;
 use super::{Context, Error, Result};
 use crate::builtins::clear_timers;
 use crate::heap::CreditScope;
@@ -102,5 +103,5 @@ pub(super) fn abandon_pending(rt: &mut Runtime) {
     InFlight::clear(rt);
     rt.forget_unfinished_modules();
     rt.enter(|cx| cx.jobs.borrow_mut().clear());
-    while rt.scope(|rt| Ok(rt.take_unhandled_rejection().is_some())).unwrap_or(false) {}
+    Rejections::clear(rt);
 }

@@ -36,6 +36,12 @@ impl Rejections {
         }
     }
 
+    /// Forgets all that the host has not heard of.
+    pub fn clear(rt: &mut Runtime) {
+        rt.data::<Rejections>().set_aside.clear();
+        while rt.scope(|rt| Ok(rt.take_unhandled_rejection().is_some())).unwrap_or(false) {}
+    }
+
     /// The oldest that the host has not heard of.
     pub fn next(rt: &mut Runtime) -> Result<Option<Box<Exception>>> {
         match rt.data::<Rejections>().set_aside.pop_front() {

@@ -186,6 +186,8 @@ impl Call {
             Call::List { token, value } => {
                 let (token, value) =
                     (vm.convert::<Instance<Token>>(held(token).value)?, held(value).value);
+                // A cycle through two VMs is one that neither can collect.
+                vm.convert::<()>(&value)?;
                 token.with(vm, |token| token.listed = Some(value))?;
             }
             Call::NewBuffer(size) => {

@@ -1,7 +1,7 @@
 //! What a VM is waiting for from its host, and the queue through which other threads reach it.
 
 use crate::embed::entry::lift;
-use crate::embed::{Context, Error, Result, Value};
+use crate::embed::{Error, InterruptHandle, Result, Value};
 use crate::heap::{Charge, Data, Freezing, Recipe, recipe, uncopyable};
 use crate::runtime::{Handle, Runtime};
 use futures_util::stream::FuturesUnordered;
@@ -66,7 +66,7 @@ pub struct InFlight {
 
 impl InFlight {
     pub(super) fn mailbox(rt: &mut Runtime) -> Arc<Mailbox> {
-        let waker = Context::of(rt).interrupt_handle().waker;
+        let waker = rt.data::<InterruptHandle>().waker.clone();
         let open = || Arc::new(Mailbox { queue: Mutex::new(Some(VecDeque::new())), waker });
         rt.data::<InFlight>().mailbox.get_or_insert_with(open).clone()
     }
@@ -87,9 +87,10 @@ impl InFlight {
         self.mailbox.as_ref().is_some_and(is_filled)
     }
 
-    /// Whether a message may come.
+    /// Whether a message may come, or has.
     pub fn is_reachable(&self) -> bool {
         self.mailbox.as_ref().is_some_and(|mailbox| Arc::strong_count(mailbox) > 1)
+            || self.has_message()
     }
 
     pub fn has_promises(&self) -> bool {
