@@ -311,7 +311,16 @@ pub fn is_late(deadline: Option<Instant>, interrupt: Option<&AtomicBool>) -> boo
 #[cfg(test)]
 pub fn exhaust_at_every(stride: usize, work: impl Fn()) {
     let budget = |steps| Budget { bytes: usize::MAX, steps, deadline: None, interrupt: None };
-    let enough = (0..).step_by(stride).find(|&steps| within(budget(steps), &work).is_ok());
+    let is_enough = |&steps: &u64| {
+        let mut has_returned = false;
+        let outcome = within(budget(steps), || {
+            work();
+            has_returned = true;
+        });
+        assert!(has_returned, "nothing can unwind under `panic = \"abort\"`");
+        outcome.is_ok()
+    };
+    let enough = (0..).step_by(stride).find(is_enough);
     assert_ne!(enough, Some(0), "the work reports nothing");
 }
 

@@ -215,7 +215,7 @@ idiom("wide-subject", 5000, (N) => {
 });
 
 idiom("new-same", 5000, (N) =>
-  sum(N, (i) => Number(new RegExp("^item-\\d+$", "i").test("item-7"))),
+  sum(N, () => Number(new RegExp("^item-\\d+$", "i").test("item-7"))),
 );
 
 idiom("new-cycle", 3000, (N) =>

@@ -26,13 +26,26 @@ pub struct Lexer<'s> {
     allows_html_comments: bool,
     /// Collects text that has escapes or is not ASCII.
     buffer: Vec<u16>,
+    /// Short words that were met lately, as their bytes in one number. A short source has none.
+    recent_words: Vec<(u64, Atom)>,
 }
 
 impl<'s> Lexer<'s> {
     pub fn new(source: &'s Source, atoms: &'s mut Atoms, allows_html_comments: bool) -> Self {
         let bytes = source.bytes();
         let buffer = Vec::new();
-        Lexer { source, atoms, error: None, bytes, offset: 0, allows_html_comments, buffer }
+        let count = if bytes.len() < 8 * word::RECENT_WORDS { 0 } else { word::RECENT_WORDS };
+        let recent_words = vec![(0, Atom::EMPTY); count];
+        Lexer {
+            source,
+            atoms,
+            error: None,
+            bytes,
+            offset: 0,
+            allows_html_comments,
+            buffer,
+            recent_words,
+        }
     }
 
     /// The first token at or after byte `from`.

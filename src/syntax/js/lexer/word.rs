@@ -1,9 +1,12 @@
 //! Identifiers, keywords and private names.
 
 use super::{Lexer, Token};
+use crate::syntax::Atom;
 use crate::syntax::js::Parsed;
 use icu_properties::CodePointSetData;
 use icu_properties::props::{IdContinue, IdStart};
+
+pub const RECENT_WORDS: usize = 256;
 
 const IS_ASCII_PART: [bool; 256] = {
     let mut table = [false; 256];
@@ -37,7 +40,30 @@ impl Lexer<'_> {
         self.skip_while(|byte| IS_ASCII_PART[usize::from(byte)]);
         match self.byte(0) {
             b'\\' | 0x80.. => self.unusual_word(start, first),
-            _ => Ok(Token::Word(self.intern_ascii(start))),
+            _ => Ok(Token::Word(self.intern_word(start))),
+        }
+    }
+
+    /// Most words are short and recur, and are then found with no hashing or comparing of text.
+    #[inline(always)]
+    fn intern_word(&mut self, start: usize) -> Atom {
+        let length = self.offset - start;
+        let window = self.bytes[start..].first_chunk::<8>();
+        let Some(&window) = window.filter(|_| (1..=8).contains(&length)) else {
+            return self.intern_ascii(start);
+        };
+        // No word has a zero byte, so the number tells its length too.
+        let packed = u64::from_le_bytes(window) << (64 - 8 * length);
+        let mixed = (packed ^ packed >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let place = (mixed >> (u64::BITS - RECENT_WORDS.ilog2())) as usize;
+        match self.recent_words.get(place) {
+            Some(&(known, atom)) if known == packed => atom,
+            Some(_) => {
+                let atom = self.intern_ascii(start);
+                self.recent_words[place] = (packed, atom);
+                atom
+            }
+            None => self.intern_ascii(start),
         }
     }
 
