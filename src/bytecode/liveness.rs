@@ -102,6 +102,13 @@ impl Liveness {
         }
     }
 
+    /// Whether instruction `index` or a later one may read `reg` before it is written.
+    #[inline]
+    pub fn is_live_before(&self, index: u32, reg: Reg) -> bool {
+        let group = group_of(reg);
+        self.groups.get(group).is_some_and(|live| live.at(index) & bit_in(group, reg) != 0)
+    }
+
     /// Whether `reg` may be read once instruction `index` has finished or has thrown.
     pub fn is_live_after(&self, function: &Function, index: u32, reg: Reg) -> bool {
         let group = group_of(reg);

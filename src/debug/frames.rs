@@ -3,7 +3,7 @@
 use super::Place;
 use super::variables::{Holder, describe};
 use crate::bytecode::{Instr, Language, Reg, StepKind};
-use crate::heap::{self, Code, Ctx, Frame, FramePosition};
+use crate::heap::{self, Code, Ctx, FramePosition, FrameView};
 use crate::{Context, Error, Result};
 use serde::Serialize;
 
@@ -36,7 +36,7 @@ pub struct Register {
 /// A frame that stands at an instruction.
 #[derive(Clone, Copy)]
 pub(super) struct Activation<'gc> {
-    frame: Frame<'gc>,
+    frame: FrameView<'gc>,
     position: FramePosition,
     pub index: u32,
 }
@@ -80,7 +80,7 @@ impl<'gc> Activation<'gc> {
     }
 
     pub fn has_open_upvalue(self, cx: Ctx<'gc>, register: Reg) -> bool {
-        cx.has_open_upvalue(self.frame, register)
+        self.frame.has_open_upvalue(cx, register)
     }
 
     fn has_catch(self) -> bool {

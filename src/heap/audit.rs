@@ -18,7 +18,7 @@ impl<'gc> Visitor<'gc> for Reached<'gc> {
 /// Panics if the coming sweep would free something reachable, as after a missing barrier, or if an
 /// upvalue is open on a frame that has gone.
 pub(super) fn audit<'gc>(cx: Ctx<'gc>, is_dead: impl Fn(Value<'gc>) -> bool) {
-    let end = cx.stack.frames().next().map(|(top, _)| top.address(top.code().registers()));
+    let end = cx.stack.frames().next().map(|(top, _)| top.frame.address(top.code().registers()));
     for upvalue in cx.open_upvalues.borrow().iter() {
         assert!(Some(upvalue.slot().address()) < end, "an upvalue is open above the stack");
     }

@@ -302,6 +302,17 @@ impl<'gc> Code<'gc> {
         self.linked().liveness.handler_at(self.function(), index)
     }
 
+    /// Whether a frame at `place` may read this register again.
+    #[inline]
+    pub(super) fn is_live(self, place: FramePosition, register: u16) -> bool {
+        if let FramePosition::Before(index) = place {
+            return self.linked().liveness.is_live_before(index, register);
+        }
+        let mut is_live = false;
+        self.live_registers(place, |live| is_live |= live == register);
+        is_live
+    }
+
     /// Lists the registers that a frame at `place` may read again.
     pub fn live_registers(self, place: FramePosition, visit: impl FnMut(u16)) {
         let liveness = || &self.linked().liveness;

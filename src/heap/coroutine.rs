@@ -116,7 +116,9 @@ impl<'gc> Coroutine<'gc> {
         let code = frame.code();
         let start = code.function().code.iter().position(|it| matches!(it, Instr::Start {}));
         let place = start.map_or(FramePosition::Abandoned, |at| FramePosition::Before(at as u32));
-        let passed = (0..=code.parameters()).filter_map(|at| frame.live_register(place, at));
+        let passed = (0..=code.parameters())
+            .filter(|&at| code.is_live(place, at))
+            .map(|at| unsafe { frame.get(at) });
         let values: Vec<_> = std::iter::once(frame.callee().into()).chain(passed).collect();
         cx.v8_keeper(Note::Generator, Some(Site::of(code, None)), &values)
     }

@@ -8,8 +8,9 @@
 //! The first two words mean something only under the link's `CONSTRUCT`, `COROUTINE` or `TRAP` flags.
 //!
 //! Rules of this file's `unsafe`: a `Frame` points at register 0 of a frame that is on the stack,
-//! and is not kept while the stack may grow. A register is read only where the verified code has
-//! it live, since a dead one may hold dangling bits.
+//! and is not kept while the stack may grow. Getting one is `unsafe`, and is that promise; safe code
+//! has a [`FrameView`].
+//! A register is read only where the verified code has it live, since a dead one may hold dangling bits.
 #![allow(unsafe_code)]
 
 use super::*;
@@ -173,19 +174,26 @@ impl<'gc> Frame<'gc> {
         unsafe { self.0.add(index) }
     }
 
+    /// # Safety
+    /// The register is live where the frame stands, or has been written since the last collection.
     #[inline(always)]
-    pub fn get(self, register: Reg) -> Value<'gc> {
+    pub unsafe fn get(self, register: Reg) -> Value<'gc> {
         unsafe { self.address(register).read() }
     }
 
+    /// # Safety
+    /// The frame has room for the register. One past its last is always free.
     #[inline(always)]
-    pub fn set(self, register: Reg, value: impl Into<Value<'gc>>) {
+    pub unsafe fn set(self, register: Reg, value: impl Into<Value<'gc>>) {
         unsafe { self.address(register).write(value.into()) }
     }
 
-    /// The arguments as they were passed. Only the first instruction can still see them.
+    /// The arguments as they were passed.
+    ///
+    /// # Safety
+    /// Nothing has run or collected since the call.
     #[inline(always)]
-    pub fn arguments(self) -> &'gc [Value<'gc>] {
+    pub unsafe fn arguments(self) -> &'gc [Value<'gc>] {
         unsafe { std::slice::from_raw_parts(self.word(1), self.link().argument_count()) }
     }
 
@@ -200,14 +208,7 @@ impl<'gc> Frame<'gc> {
         Frame(unsafe { self.0.sub(link.distance()) })
     }
 
-    /// What a register holds, unless the frame will not read it again.
-    pub fn live_register(self, place: FramePosition, wanted: Reg) -> Option<Value<'gc>> {
-        let mut is_live = false;
-        self.code().live_registers(place, |register| is_live |= register == wanted);
-        is_live.then(|| self.get(wanted))
-    }
-
-    pub fn edges(self, place: FramePosition, visitor: &mut impl Visitor<'gc>) {
+    pub(super) fn edges(self, place: FramePosition, visitor: &mut impl Visitor<'gc>) {
         visitor.field("running function", self.callee());
         if self.link().has(Link::CONSTRUCT | Link::TRAP) {
             visitor.field("new.target", self.new_target());
@@ -215,8 +216,9 @@ impl<'gc> Frame<'gc> {
         if self.link().has(Link::CONSTRUCT | Link::COROUTINE | Link::TRAP) {
             visitor.field("instance", self.subject());
         }
-        let mut visit =
-            |register: Reg| visitor.edge(Edge::Variable(register.into()), self.get(register));
+        let mut visit = |register: Reg| {
+            visitor.edge(Edge::Variable(register.into()), unsafe { self.get(register) })
+        };
         self.code().live_registers(place, &mut visit);
     }
 }

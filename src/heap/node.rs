@@ -11,7 +11,8 @@ use gc_arena::{Collect, Gc};
 use std::cell::RefCell;
 use std::ops::Deref;
 
-/// What a type must tell the collector and the inspector. No `Drop` in it may follow a pointer.
+/// What a type must tell the collector and the inspector. Nothing relies on it until the type is
+/// [`Kinded`].
 pub trait Contents<'gc>: 'gc {
     const HAS_EDGES: bool = true;
 
@@ -23,7 +24,11 @@ pub trait Contents<'gc>: 'gc {
     }
 }
 
-pub trait Kinded<'gc>: Contents<'gc> {
+/// A type that can be allocated.
+///
+/// # Safety
+/// Its [`Contents`] and its stores keep this file's rules, and no `Drop` in it follows a pointer.
+pub unsafe trait Kinded<'gc>: Contents<'gc> {
     const KIND: Kind;
     const TAG: Tag;
 }
@@ -49,7 +54,7 @@ impl<T> Drop for Node<T> {
     }
 }
 
-unsafe impl<'gc, T: Contents<'gc>> Collect<'gc> for Node<T> {
+unsafe impl<'gc, T: Kinded<'gc>> Collect<'gc> for Node<T> {
     const NEEDS_TRACE: bool = T::HAS_EDGES;
 
     fn trace<C: Trace<'gc>>(&self, tracer: &mut C) {
@@ -197,7 +202,7 @@ macro_rules! kinds {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Kind { $($kind,)* }
 
-        $(impl<'gc> Kinded<'gc> for $data {
+        $(unsafe impl<'gc> Kinded<'gc> for $data {
             const KIND: Kind = Kind::$kind;
             const TAG: Tag = Tag::$tag;
         })*
@@ -222,6 +227,7 @@ macro_rules! kinds {
     };
 }
 
+// Listing a type here is the promise that `Kinded` asks for.
 kinds! {
     Symbol: SymbolData<'gc> as Symbol,
     BigInt: BigIntData as BigInt,

@@ -34,7 +34,7 @@ pub struct Stack<'gc> {
     top: Cell<*mut Value<'gc>>,
     /// The instruction that the top frame is about to run. Null if that frame is abandoned, or its
     /// function is still being prepared.
-    pub pc: Cell<Pc>,
+    pc: Cell<Pc>,
     base: Cell<*mut Value<'gc>>,
     #[cfg(feature = "jit")]
     native_limit: Cell<usize>,
@@ -71,19 +71,36 @@ impl<'gc> Stack<'gc> {
 
     /// The newest frame.
     #[inline(always)]
-    pub fn top(&self) -> Frame<'gc> {
+    pub fn top(&self) -> FrameView<'gc> {
         assert!(!self.is_empty());
-        Frame(self.top.get())
+        self.newest()
+    }
+
+    #[inline(always)]
+    fn newest(&self) -> FrameView<'gc> {
+        let callee_link = Link::new(0, 0, 0).with(Link::ENTRY);
+        FrameView { frame: Frame(self.top.get()), pc: self.pc.get(), callee_link }
+    }
+
+    /// Says that the top frame will run no more, so that nothing in it catches or is kept alive.
+    pub fn abandon_top(&self) {
+        self.pc.set(ptr::null());
     }
 
     /// What [`set_top`](Self::set_top) was last given.
+    ///
+    /// # Safety
+    /// The stack is not empty, and the frame is used as [`Frame`]'s rules say.
     #[inline(always)]
-    pub fn resumption(&self) -> (Frame<'gc>, Pc) {
+    pub unsafe fn resumption(&self) -> (Frame<'gc>, Pc) {
         (Frame(self.top.get()), self.pc.get())
     }
 
+    /// # Safety
+    /// The frame is linked. `pc` is null or one of its records, and by the next collection every
+    /// register that is live there holds a value.
     #[inline(always)]
-    pub fn set_top(&self, frame: Frame<'gc>, pc: Pc) {
+    pub unsafe fn set_top(&self, frame: Frame<'gc>, pc: Pc) {
         self.top.set(frame.0);
         self.pc.set(pc);
     }
@@ -95,39 +112,34 @@ impl<'gc> Stack<'gc> {
     }
 
     /// Every frame, newest first.
-    pub fn frames(&self) -> impl Iterator<Item = (Frame<'gc>, FramePosition)> + use<'gc> {
-        let (base, mut frame) = (self.base.get(), Frame(self.top.get()));
-        let (mut pc, mut link) = (self.pc.get(), Link::new(0, 0, 0).with(Link::ENTRY));
+    pub fn frames(&self) -> impl Iterator<Item = (FrameView<'gc>, FramePosition)> + use<'gc> {
+        let (base, mut view) = (self.base.get(), self.newest());
         std::iter::from_fn(move || {
-            (frame.0 != base).then(|| {
-                let place = match (pc.is_null(), link.has(Link::ENTRY), link.has(Link::STEP)) {
-                    (true, ..) => FramePosition::Abandoned,
-                    (_, true, _) => FramePosition::Before(frame.code().index_of(pc)),
-                    // The driver may have to finish the step, which then needs its operands.
-                    (_, _, true) => FramePosition::Before(frame.code().index_of(pc) - 1),
-                    _ => FramePosition::Across(frame.code().index_of(pc) - 1),
-                };
-                let found = (frame, place);
-                (pc, link) = (frame.return_address(), frame.link());
-                frame = frame.below(link);
-                found
+            (view.frame.0 != base).then(|| {
+                let (found, callee_link) = (view, view.link());
+                let (frame, pc) = (view.frame.below(callee_link), view.frame.return_address());
+                view = FrameView { frame, pc, callee_link };
+                (found, found.position())
             })
         })
     }
 
-    /// Removes the top frame, which an exception is leaving. A caller in the loop is left at its
-    /// call, whose operands may be gone: it must be unwound in turn before any collection.
-    pub fn pop(&self) {
-        let (frame, link) = (self.top(), self.top().link());
+    /// Removes the top frame, which an exception is leaving.
+    ///
+    /// # Safety
+    /// Its upvalues are closed. A caller in the loop is left at its call, whose operands may be gone,
+    /// so that is unwound in turn before any collection.
+    pub unsafe fn pop(&self) {
+        let (frame, link) = (self.top().frame, self.top().link());
         let (caller, mut pc) = (frame.below(link), frame.return_address());
         if !link.has(Link::ENTRY) {
             pc = caller.code().pc_of(caller.code().index_of(pc) - 1);
         }
-        self.set_top(caller, pc);
+        unsafe { self.set_top(caller, pc) };
     }
 
     pub(super) fn edges(&self, visitor: &mut impl Visitor<'gc>) {
-        self.frames().for_each(|(frame, place)| frame.edges(place, visitor));
+        self.frames().for_each(|(view, place)| view.frame.edges(place, visitor));
     }
 
     fn words_in_use(&self) -> usize {
@@ -138,8 +150,11 @@ impl<'gc> Stack<'gc> {
 
 impl<'gc> Ctx<'gc> {
     /// The frame for a call from the driver, with room for `registers`, linked but not yet on top.
+    ///
+    /// # Safety
+    /// As for [`grow_stack`](Self::grow_stack), and the frame is used as [`Frame`]'s rules say.
     #[inline(always)]
-    pub fn entry_frame(
+    pub unsafe fn entry_frame(
         self,
         registers: usize,
         argument_count: usize,
@@ -149,7 +164,7 @@ impl<'gc> Ctx<'gc> {
         let link = Link::new(below, 0, argument_count).with(Link::ENTRY);
         let needed = link.distance() + registers.max(argument_count + 1);
         if !stack.fits(Frame(stack.top.get()), needed) {
-            self.grow_stack(needed)?;
+            unsafe { self.grow_stack(needed) }?;
         }
         let frame = Frame(stack.top.get()).above(link);
         frame.set_link(link);
@@ -158,8 +173,11 @@ impl<'gc> Ctx<'gc> {
     }
 
     /// Pushes the frame of a call that the top frame's instruction makes, with its result for `dst`.
-    /// `new_target` is `undefined` unless it constructs. It must be started before any collection.
-    pub fn push_frame(
+    /// `new_target` is `undefined` unless it constructs.
+    ///
+    /// # Safety
+    /// As for [`grow_stack`](Self::grow_stack), and the frame is started before any collection.
+    pub unsafe fn push_frame(
         self,
         dst: crate::bytecode::Reg,
         closure: Object<'gc>,
@@ -170,7 +188,7 @@ impl<'gc> Ctx<'gc> {
         let (caller, code) = (self.stack.top().code(), closure.code().expect("a closure"));
         assert!(dst < caller.registers());
         let count = args.len();
-        let frame = self.entry_frame(code.registers().into(), count)?;
+        let frame = unsafe { self.entry_frame(code.registers().into(), count) }?;
         let next = caller.pc_of(caller.index_of(self.stack.pc.get()) + 1);
         frame.link_to(closure, Link::new(caller.registers(), dst, count), next);
         if new_target.is_object() {
@@ -179,13 +197,16 @@ impl<'gc> Ctx<'gc> {
         for (index, value) in std::iter::once(this).chain(args.take(count)).enumerate() {
             unsafe { frame.word(index).write(value) };
         }
-        self.stack.set_top(frame, ptr::null());
+        unsafe { self.stack.set_top(frame, ptr::null()) };
         Ok(())
     }
 
-    /// Makes room for `words` past the top frame's register 0. Every `Frame` is stale afterwards.
+    /// Makes room for `words` past the top frame's register 0.
+    ///
+    /// # Safety
+    /// No `Frame` or `FrameView` from before is used afterwards.
     #[cold]
-    pub fn grow_stack(self, words: usize) -> Result<(), NoRoom> {
+    pub unsafe fn grow_stack(self, words: usize) -> Result<(), NoRoom> {
         let stack = &self.stack;
         if stack.frames().nth(MAX_FRAMES).is_some() {
             self.meter.spend(MAX_FRAMES / 64);

@@ -128,9 +128,9 @@ impl<'gc> Ctx<'gc> {
             return;
         }
         let mut values = Vec::new();
-        for (frame, position) in self.stack.frames().take(limit) {
+        for (frame, _) in self.stack.frames().take(limit) {
             values.push(frame.callee().into());
-            values.extend(frame.live_register(position, 0));
+            values.extend(frame.live_register(0));
         }
         let keeper = self.v8_keeper(Note::Frames, self.site(), &values);
         let name = Some(Str::from_utf8(self, "stack frames"));

@@ -136,7 +136,7 @@ impl<'gc> UpvalueData<'gc> {
     }
 
     /// The register of `frame` that it points to, if it is open and that is its frame.
-    pub fn register_in(&self, frame: Frame<'gc>) -> Option<u16> {
+    pub fn register_in(&self, FrameView { frame, .. }: FrameView<'gc>) -> Option<u16> {
         let offset = self.location.get().addr().checked_sub(frame.address(0).addr())?;
         u16::try_from(offset / size_of::<Value>()).ok().filter(|&it| it < frame.code().registers())
     }

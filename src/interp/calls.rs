@@ -77,7 +77,7 @@ impl<'gc> Op<'gc> for CallSpread {
         let (callee, this, array) =
             (at.get(self.callee), at.get(self.this), at.get(self.array).as_object()?);
         Pending { at, link: self.link, next: at.after::<Self>() }.complete(|call| {
-            call.frame().set(0, this);
+            unsafe { call.frame().set(0, this) };
             call.prepend(array, array.dense_count())?;
             call.follow(callee)
         })
@@ -148,7 +148,7 @@ impl<'gc> Construction<'gc> {
                 FunctionKind::DerivedClass => Value::HOLE,
                 _ => Object::instance(at.cx, self.instance_shape(call.at, new_target)?).into(),
             };
-            call.frame().set(0, this);
+            unsafe { call.frame().set(0, this) };
             let go = call.enter(callee, code)?;
             go.frame.mark_as_construction(this, new_target.into());
             Some(go)
@@ -181,7 +181,7 @@ impl<'gc> Op<'gc> for NewSpread<'gc> {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let array = at.get(self.array).as_object()?;
         self.construction.construct(at, at.after::<Self>(), |call| {
-            call.frame().set(0, Value::UNDEFINED);
+            unsafe { call.frame().set(0, Value::UNDEFINED) };
             call.prepend(array, array.dense_count())
         })
     }

@@ -97,13 +97,13 @@ impl<'gc> Then<'gc> for Dispatch {
 #[inline(never)]
 pub fn handler<'gc, O: Op<'gc>, T: Then<'gc>>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Next {
     let at = At { pc, frame, cx };
-    at.op::<O>().run::<T>(at)
+    unsafe { at.op::<O>() }.run::<T>(at)
 }
 
 #[inline(never)]
 fn warm_handler<'gc, O: Op<'gc>>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Next {
     let at = At { pc, frame, cx };
-    at.op::<O>().warm(at)
+    unsafe { at.op::<O>() }.warm(at)
 }
 
 #[inline(never)]
@@ -114,7 +114,7 @@ fn cold_handler<'gc, O: Op<'gc>>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Nex
 #[inline(never)]
 fn call_cold<'gc, O: Op<'gc>>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Go<'gc> {
     let at = At { pc, frame, cx };
-    at.op::<O>().cold(at).unwrap_or_else(|| at.stop(Exit::Slow))
+    unsafe { at.op::<O>() }.cold(at).unwrap_or_else(|| at.stop(Exit::Slow))
 }
 
 #[inline(never)]
@@ -157,7 +157,8 @@ fn is_exit(pc: Pc) -> bool {
     EXITS.as_ptr_range().contains(&pc.cast())
 }
 
-/// The machine at one instruction.
+/// The machine at one instruction. It never leaves this folder, where each register that is used is
+/// an operand of that verified instruction.
 #[derive(Clone, Copy)]
 pub struct At<'gc> {
     pub pc: Pc,
@@ -166,8 +167,10 @@ pub struct At<'gc> {
 }
 
 impl<'gc> At<'gc> {
+    /// # Safety
+    /// The record's operands are those of an `O`.
     #[inline(always)]
-    pub fn op<O>(self) -> &'gc O {
+    pub unsafe fn op<O>(self) -> &'gc O {
         unsafe { &(*self.pc.cast::<Record<O>>()).op }
     }
 
@@ -191,7 +194,12 @@ impl<'gc> At<'gc> {
 
     #[inline(always)]
     pub fn get(self, register: Reg) -> Value<'gc> {
-        self.frame.get(register)
+        unsafe { self.frame.get(register) }
+    }
+
+    #[inline(always)]
+    pub fn set(self, register: Reg, value: impl Into<Value<'gc>>) {
+        unsafe { self.frame.set(register, value) }
     }
 
     /// The record after this one, which is an `O`.
@@ -208,7 +216,7 @@ impl<'gc> At<'gc> {
     /// Writes the result, and goes on.
     #[inline(always)]
     pub fn give<O, T: Then<'gc>>(self, dst: Reg, value: impl Into<Value<'gc>>) -> Next {
-        self.frame.set(dst, value);
+        self.set(dst, value);
         self.next::<O, T>()
     }
 
@@ -250,7 +258,7 @@ impl<'gc> At<'gc> {
 
     #[inline(always)]
     pub fn exit(self, why: Exit) -> Next {
-        self.cx.stack.set_top(self.frame, self.pc);
+        unsafe { self.cx.stack.set_top(self.frame, self.pc) };
         next::leave(why)
     }
 
@@ -299,7 +307,7 @@ impl<'gc> At<'gc> {
 
     #[inline(always)]
     pub fn go_with<O>(self, dst: Reg, value: impl Into<Value<'gc>>) -> Option<Go<'gc>> {
-        self.frame.set(dst, value);
+        self.set(dst, value);
         self.go_on::<O>()
     }
 
@@ -310,7 +318,7 @@ impl<'gc> At<'gc> {
 
     #[inline(always)]
     pub fn stop(self, why: Exit) -> Go<'gc> {
-        self.cx.stack.set_top(self.frame, self.pc);
+        unsafe { self.cx.stack.set_top(self.frame, self.pc) };
         Go { pc: std::ptr::from_ref(&EXITS[why as usize]).cast(), frame: self.frame }
     }
 
@@ -326,8 +334,11 @@ impl<'gc> At<'gc> {
 }
 
 /// Runs from the record at `pc`.
+///
+/// # Safety
+/// The frame is the newest, and the registers that are live at `pc` hold values.
 #[inline(always)]
-pub fn run<'gc>(cx: Ctx<'gc>, mut frame: Frame<'gc>, mut pc: Pc) -> Exit {
+pub unsafe fn run<'gc>(cx: Ctx<'gc>, mut frame: Frame<'gc>, mut pc: Pc) -> Exit {
     native_depth::set_floor(cx);
     loop {
         match next::unpack((At { pc, frame, cx }).handler()(pc, frame, cx), cx) {

@@ -86,7 +86,7 @@ pub unsafe fn set_handler(code: Code<'_>, index: Label, handler: RawHandler) {
 pub unsafe fn run_with<'gc>(handler: RawHandler, cx: Ctx<'gc>, frame: Frame<'gc>, pc: Pc) -> Exit {
     super::native_depth::set_floor(cx);
     match super::next::unpack(handler.get()(pc, frame, cx), cx) {
-        Ok(go) => run(cx, go.frame, go.pc),
+        Ok(go) => unsafe { run(cx, go.frame, go.pc) },
         Err(exit) => exit,
     }
 }

@@ -9,7 +9,7 @@ use crate::heap::*;
 /// Writes `this` and the arguments to a frame that has room for them.
 #[inline(always)]
 pub fn pass<'gc>(frame: Frame<'gc>, this: Value<'gc>, args: impl Iterator<Item = Value<'gc>>) {
-    frame.set(0, this);
+    unsafe { frame.set(0, this) };
     for (index, arg) in args.enumerate() {
         unsafe { frame.word(1 + index).write(arg) };
     }
@@ -79,8 +79,11 @@ fn start_with_missing<'gc>(pc: Pc, frame: Frame<'gc>, cx: Ctx<'gc>) -> Next {
 }
 
 /// Runs a frame that the driver has linked.
+///
+/// # Safety
+/// The frame is the newest, and has room for its registers and the arguments.
 #[inline(always)]
-pub fn start<'gc>(
+pub unsafe fn start<'gc>(
     cx: Ctx<'gc>,
     frame: Frame<'gc>,
     this: Value<'gc>,
@@ -88,19 +91,27 @@ pub fn start<'gc>(
 ) -> Exit {
     let passed = args.len();
     pass(frame, this, args);
-    run(cx, frame, entry(frame, frame.code(), this, passed).pc)
+    unsafe { run(cx, frame, entry(frame, frame.code(), this, passed).pc) }
 }
 
 /// Runs the top frame, which the driver has linked and given its `this` and arguments.
-pub fn start_top(cx: Ctx<'_>) -> Exit {
-    let frame = cx.stack.top();
-    run(cx, frame, entry(frame, frame.code(), frame.get(0), frame.link().argument_count()).pc)
+///
+/// # Safety
+/// Nothing has collected since then.
+pub unsafe fn start_top(cx: Ctx<'_>) -> Exit {
+    let frame = unsafe { cx.stack.top().unchecked() };
+    unsafe {
+        run(cx, frame, entry(frame, frame.code(), frame.get(0), frame.link().argument_count()).pc)
+    }
 }
 
 /// As [`start`], for a function that the driver is to run as native code.
+///
+/// # Safety
+/// As for [`start`].
 #[cfg(feature = "jit")]
 #[inline(always)]
-pub fn lay_out<'gc>(
+pub unsafe fn lay_out<'gc>(
     cx: Ctx<'gc>,
     frame: Frame<'gc>,
     this: Value<'gc>,
@@ -108,7 +119,7 @@ pub fn lay_out<'gc>(
 ) -> Exit {
     fill_missing(frame, frame.code(), args.len());
     pass(frame, this, args);
-    cx.stack.set_top(frame, frame.code().native.start.get());
+    unsafe { cx.stack.set_top(frame, frame.code().native.start.get()) };
     Exit::Compiled
 }
 
@@ -136,9 +147,9 @@ impl<'gc> Pending<'gc> {
     pub fn reserve(&mut self, words: usize) -> Option<()> {
         let cx = self.at.cx;
         if !cx.stack.fits(self.frame(), words) {
-            cx.stack.set_top(self.at.frame, self.at.pc);
-            cx.grow_stack(self.link.distance() + words).ok()?;
-            self.at.frame = cx.stack.top();
+            unsafe { cx.stack.set_top(self.at.frame, self.at.pc) };
+            unsafe { cx.grow_stack(self.link.distance() + words) }.ok()?;
+            self.at.frame = unsafe { cx.stack.top().unchecked() };
         }
         Some(())
     }
@@ -174,7 +185,7 @@ impl<'gc> Pending<'gc> {
     pub fn enter(&mut self, closure: Object<'gc>, code: Code<'gc>) -> Option<Go<'gc>> {
         self.reserve(code.registers().into())?;
         let frame = self.link_frame(closure);
-        Some(entry(frame, code, frame.get(0), self.link.argument_count()))
+        Some(entry(frame, code, unsafe { frame.get(0) }, self.link.argument_count()))
     }
 
     /// Spends the call's fuel and makes it by `attempt`, or else leaves it to the driver.
@@ -201,7 +212,7 @@ impl<'gc> Pending<'gc> {
     pub fn follow(&mut self, mut callee: Value<'gc>) -> Option<Go<'gc>> {
         const MAX_DETOURS: usize = 8;
         for _ in 0..MAX_DETOURS {
-            let (function, this) = (callee.as_object()?, self.frame().get(0));
+            let (function, this) = (callee.as_object()?, unsafe { self.frame().get(0) });
             if function.class() == Class::Closure {
                 return self.enter(function, function.code()?);
             }
@@ -209,7 +220,7 @@ impl<'gc> Pending<'gc> {
                 if let Some(leading) = function.field(Field::BOUND_ARGUMENTS).as_object() {
                     self.prepend(leading, leading.dense_count())?;
                 }
-                self.frame().set(0, function.field(Field::BOUND_THIS));
+                unsafe { self.frame().set(0, function.field(Field::BOUND_THIS)) };
                 callee = function.field(Field::BOUND_TARGET);
                 continue;
             }
@@ -242,7 +253,7 @@ impl<'gc> Pending<'gc> {
                     return Some(deliver(self.at.cx, self.at.frame, self.link, self.next, result));
                 }
             }
-            self.frame().set(0, first);
+            unsafe { self.frame().set(0, first) };
             callee = this;
         }
         None
@@ -254,8 +265,8 @@ impl<'gc> Pending<'gc> {
         self.reserve(closure.code()?.registers().into())?;
         let frame = self.link_frame(closure);
         coroutine.restore(frame);
-        frame.set(mode, Value::int(Resume::Next as i32));
-        frame.set(dst, sent);
+        unsafe { frame.set(mode, Value::int(Resume::Next as i32)) };
+        unsafe { frame.set(dst, sent) };
         Some(Go { pc: next, frame })
     }
 }

@@ -15,7 +15,7 @@ pub struct IterStart {
 impl<'gc> Op<'gc> for IterStart {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let (iterator, next) = iter_start(at.cx, at.get(self.iterable))?;
-        at.frame.set(self.iterator, iterator);
+        at.set(self.iterator, iterator);
         at.go_with::<Self>(self.next, next)
     }
 }
@@ -38,12 +38,12 @@ impl IterStep {
         item: Option<Value<'gc>>,
     ) -> Go<'gc> {
         let at = At { pc: after.wrapping_sub(words::<Self>()), frame, cx };
-        let step = at.op::<Self>();
-        frame.set(step.dst, item);
+        let step = unsafe { at.op::<Self>() };
+        unsafe { frame.set(step.dst, item) };
         if item.is_some() {
             return Go { pc: after, frame };
         }
-        frame.set(step.next, Value::HOLE);
+        unsafe { frame.set(step.next, Value::HOLE) };
         at.go_by(step.done)
     }
 
@@ -70,7 +70,7 @@ impl<'gc> Op<'gc> for IterStep {
                 .as_object()
                 .and_then(|array| array.element(index as u32 as usize))
         {
-            at.frame.set(self.next, Value::int(index + 1));
+            at.set(self.next, Value::int(index + 1));
             return at.give::<Self, T>(self.dst, item);
         }
         at.cold::<Self>()
@@ -79,8 +79,7 @@ impl<'gc> Op<'gc> for IterStep {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let (iterator, next) = (at.get(self.iterator), at.get(self.next));
         if let Some(item) = iter_step(at.cx, iterator, next) {
-            next.as_int()
-                .inspect(|index| at.frame.set(self.next, Value::int(index.wrapping_add(1))));
+            next.as_int().inspect(|index| at.set(self.next, Value::int(index.wrapping_add(1))));
             return Some(Self::finish(at.cx, at.frame, at.after::<Self>(), item.present()));
         }
         let native = next.as_object()?.native();
@@ -90,7 +89,7 @@ impl<'gc> Op<'gc> for IterStep {
             let coroutine = iterator.as_instance(Class::Generator)?.field(Field::FRAME);
             return call.complete(|call| call.resume(coroutine, Value::UNDEFINED));
         }
-        call.frame().set(0, iterator);
+        unsafe { call.frame().set(0, iterator) };
         call.call(next)
     }
 }
@@ -128,7 +127,7 @@ pub struct KeysStep {
 impl<'gc> Op<'gc> for KeysStep {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let key = KeyWalk(at.get(self.keys).as_object()?).step(at.cx)?.present();
-        at.frame.set(self.dst, key);
+        at.set(self.dst, key);
         if key.is_some() { at.go_on::<Self>() } else { Some(at.go_by(self.done)) }
     }
 }

@@ -17,13 +17,13 @@ mod form {
 
     #[inline(always)]
     pub fn go_on(at: At<'_>) -> Next {
-        at.cx.stack.set_top(at.frame, at.pc);
+        unsafe { at.cx.stack.set_top(at.frame, at.pc) };
         None
     }
 
     #[inline(always)]
     pub fn unpack(next: Next, cx: Ctx<'_>) -> Result<Go<'_>, Exit> {
-        let (frame, pc) = next.map_or_else(|| Ok(cx.stack.resumption()), Err)?;
+        let (frame, pc) = next.map_or_else(|| Ok(unsafe { cx.stack.resumption() }), Err)?;
         Ok(Go { pc, frame })
     }
 }

@@ -32,7 +32,7 @@ struct Inline<O>(PhantomData<O>);
 impl<'gc, O: Op<'gc>> Then<'gc> for Inline<O> {
     #[inline(always)]
     fn then(at: At<'gc>) -> Next {
-        at.op::<O>().run::<Dispatch>(at)
+        unsafe { at.op::<O>() }.run::<Dispatch>(at)
     }
 }
 

@@ -46,7 +46,8 @@ pub struct Arguments<'gc> {
 
 impl<'gc> Op<'gc> for Arguments<'gc> {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
-        let arguments = self.model.instantiate(at.cx, at.frame.callee(), at.frame.arguments());
+        let arguments =
+            self.model.instantiate(at.cx, at.frame.callee(), unsafe { at.frame.arguments() });
         at.go_with::<Self>(self.dst, arguments)
     }
 }
@@ -77,9 +78,10 @@ pub struct Rest {
 impl<'gc> Op<'gc> for Rest {
     fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
         let rest = match self.arguments {
-            None => {
-                Object::array(at.cx, at.frame.arguments().iter().copied().skip(self.from.into()))
-            }
+            None => Object::array(
+                at.cx,
+                unsafe { at.frame.arguments() }.iter().copied().skip(self.from.into()),
+            ),
             Some(arguments) => rest_of_arguments(at.cx, at.get(arguments).as_object()?, self.from),
         };
         at.go_with::<Self>(self.dst, rest)

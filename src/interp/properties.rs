@@ -24,7 +24,7 @@ pub fn finish_read<'gc>(
 ) -> Option<Go<'gc>> {
     match read {
         Read::Value(value) => {
-            at.frame.set(dst, value);
+            at.set(dst, value);
             Some(Go { pc: next, frame: at.frame })
         }
         Read::Getter(getter) => call_accessor(at, next, Some(dst), getter, base, &[]),

@@ -23,7 +23,7 @@ pub fn get<'gc>(
     let (cx, target) = (at.cx, proxy.field(Field::PROXY_TARGET));
     let Some(trap) = known_trap(cx, proxy.field(Field::PROXY_HANDLER), Key::GET)?.as_object()
     else {
-        at.frame.set(dst, target.as_object()?.get_without_script(cx, key)?);
+        at.set(dst, target.as_object()?.get_without_script(cx, key)?);
         return Some(Go { pc: next, frame: at.frame });
     };
     let link = Link::new(at.frame.code().registers(), dst, 3).with(Link::GET_TRAP);

@@ -22,7 +22,7 @@ pub fn deliver<'gc>(
     if link.has(Link::STEP) {
         return IterStep::unpack(cx, caller, next, value);
     }
-    caller.set(link.dst(), value);
+    unsafe { caller.set(link.dst(), value) };
     Go { pc: next, frame: caller }
 }
 
@@ -62,10 +62,13 @@ fn pop_generator<'gc>(
 }
 
 /// Returns from the top frame, which is no longer a coroutine, and runs on.
-pub fn leave<'gc>(cx: Ctx<'gc>, frame: Frame<'gc>, value: Value<'gc>) -> Exit {
+///
+/// # Safety
+/// The frame is the newest, and its caller is waiting for the value.
+pub unsafe fn leave<'gc>(cx: Ctx<'gc>, frame: Frame<'gc>, value: Value<'gc>) -> Exit {
     cx.close_upvalues(frame, 0);
     let go = pop(cx, frame, value);
-    run(cx, go.frame, go.pc)
+    unsafe { run(cx, go.frame, go.pc) }
 }
 
 pub struct Return<S>(pub S);
@@ -89,7 +92,7 @@ impl<'gc, S: Source<'gc>> Op<'gc> for Return<S> {
             value = constructed(at.frame, value);
         }
         let (frame, pc) = (at.frame.below(link), at.frame.return_address());
-        frame.set(link.dst(), value);
+        unsafe { frame.set(link.dst(), value) };
         at.resume(Go { pc, frame })
     }
 

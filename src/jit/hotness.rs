@@ -85,9 +85,8 @@ impl Tier {
     /// Notes that the leaf of the builtin that the top frame is calling has declined.
     #[cold]
     pub fn note_declined(&self, cx: Ctx<'_>) {
-        let (frame, pc) = cx.stack.resumption();
-        let (Some(profile), index) = (self.profile_of(frame.code()), frame.code().index_of(pc))
-        else {
+        let frame = cx.stack.top();
+        let (Some(profile), index) = (self.profile_of(frame.code()), frame.index()) else {
             return;
         };
         if !profile.site(index).quirks.has(Quirks::DECLINES) {

@@ -20,7 +20,7 @@ pub struct Sample<'gc> {
 
 impl<'gc> Sample<'gc> {
     fn get(self, register: Reg) -> Value<'gc> {
-        self.frame.get(register)
+        unsafe { self.frame.get(register) }
     }
 
     fn source(self, source: Src) -> Value<'gc> {

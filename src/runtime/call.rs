@@ -3,7 +3,6 @@
 use super::{Handle, Result, Runtime};
 use crate::bytecode::FunctionKind;
 use crate::heap::*;
-use crate::interp;
 
 impl Convention for Caller {
     type Entry = fn(&mut Runtime, Call) -> Result<Handle>;
@@ -254,65 +253,8 @@ impl Runtime {
         }
     }
 
-    #[inline(always)]
-    fn run_closure(&mut self, call: Call) -> Result<Handle> {
-        if call.args.len() > MAX_ARGUMENTS {
-            return Err(self.too_many_arguments());
-        }
-        #[cfg(feature = "jit")]
-        if self.native.callee_fuel != 0 {
-            self.sample_callee(call.callee);
-        }
-        let exit = self.with_room(
-            #[inline(always)]
-            |cx| {
-                let callee = cx.object(call.callee);
-                let code = callee.code().expect("only a closure has a frame");
-                let frame = cx.entry_frame(code.registers().into(), call.args.len())?;
-                frame.set_callee(callee);
-                let this = cx.value(call.this);
-                if call.is_new() {
-                    frame.mark_as_construction(this, cx.value(call.new_target));
-                }
-                let args = call.args.iter().map(
-                    #[inline(always)]
-                    |&arg| cx.value(arg),
-                );
-                #[cfg(feature = "jit")]
-                if code.native.is_compiled.get() {
-                    return Ok(interp::lay_out(cx, frame, this, args));
-                }
-                Ok(interp::start(cx, frame, this, args))
-            },
-        )?;
-        #[cfg(feature = "jit")]
-        if exit == interp::Exit::Compiled {
-            return self.call_native();
-        }
-        self.drive(exit)
-    }
-
-    /// Runs `push`, which needs room on the stack, again after a collection if memory was short.
-    #[inline(always)]
-    #[expect(clippy::redundant_closure, reason = "a reference to `push` would not be inlined")]
-    pub(super) fn with_room<T>(
-        &mut self,
-        push: impl for<'gc> Fn(Ctx<'gc>) -> std::result::Result<T, NoRoom>,
-    ) -> Result<T> {
-        loop {
-            match self.enter(
-                #[inline(always)]
-                |cx| push(cx),
-            ) {
-                Ok(pushed) => return Ok(pushed),
-                Err(NoRoom::TooDeep) => return Err(self.stack_overflow()),
-                Err(NoRoom::Memory(bytes)) => self.reserve(bytes)?,
-            }
-        }
-    }
-
     #[cold]
-    fn too_many_arguments(&mut self) -> super::Abort {
+    pub(super) fn too_many_arguments(&mut self) -> super::Abort {
         self.range_error(format_args!("A call can pass at most {MAX_ARGUMENTS} arguments"))
     }
 

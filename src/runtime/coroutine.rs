@@ -4,7 +4,7 @@ use super::driver::Flow;
 use super::jobs::Job;
 use super::{Handle, Result, Runtime};
 use crate::bytecode::{FunctionKind, Instr, Resume};
-use crate::heap::{Class, Core, Coroutine, CoroutineData, Field, Link, Resumption, Status, Value};
+use crate::heap::{Class, Core, CoroutineData, Field, Status, Value};
 use crate::operations::new_generator;
 
 impl Runtime {
@@ -27,29 +27,6 @@ impl Runtime {
 
     pub(super) fn coroutine_status(&self, coroutine: Handle) -> Status {
         self.enter(|cx| cx.value(coroutine).node::<CoroutineData>().status())
-    }
-
-    /// Runs a suspended coroutine until it leaves the stack again.
-    pub(super) fn resume(
-        &mut self,
-        coroutine: Handle,
-        mode: Resume,
-        value: Handle,
-    ) -> Result<Handle> {
-        self.nested(|rt| {
-            let instr = rt.with_room(|cx| {
-                let coroutine: Coroutine = cx.value(coroutine).node();
-                let (code, index) =
-                    coroutine.suspended_at().expect("only a suspended coroutine is resumed");
-                let frame = cx.entry_frame(code.registers().into(), 0)?;
-                coroutine.restore(frame);
-                cx.stack.set_top(frame, code.pc_of(index));
-                Ok(code.function().code[index as usize])
-            })?;
-            // The operands of the instruction are gone, so nothing may collect before it is left.
-            let flow = rt.go_on(instr, mode, value);
-            rt.drive_from(flow)
-        })
     }
 
     /// Finishes the instruction that suspended the top frame. It does not collect.
@@ -106,14 +83,14 @@ impl Runtime {
         let (kind, callee) = (self.running_kind(), self.running_closure());
         if kind == FunctionKind::Generator {
             let generator = self.enter(|cx| {
-                let coroutine = Coroutine::start(cx, cx.stack.top(), Value::UNDEFINED);
+                let coroutine = cx.stack.top().start_coroutine(cx, Value::UNDEFINED);
                 cx.root(new_generator(cx, cx.object(callee), coroutine))
             });
             return Ok(self.suspend(generator));
         }
         if kind == FunctionKind::Async {
             let promise = self.new_promise();
-            self.enter(|cx| Coroutine::start(cx, cx.stack.top(), cx.value(promise)).address());
+            self.enter(|cx| cx.stack.top().start_coroutine(cx, cx.value(promise)).address());
             return Ok(Flow::Next);
         }
         let prototype = self.prototype_for(callee, Core::AsyncGeneratorPrototype)?;
@@ -123,7 +100,7 @@ impl Runtime {
             cx.object(generator).set_internal(
                 cx,
                 0,
-                Coroutine::start(cx, cx.stack.top(), cx.value(generator)),
+                cx.stack.top().start_coroutine(cx, cx.value(generator)),
             )
         });
         Ok(self.suspend(generator))
@@ -131,22 +108,12 @@ impl Runtime {
 
     /// Saves the top frame, and gives its caller `result`.
     pub(super) fn suspend(&mut self, result: Handle) -> Flow {
-        let instr = self.instruction();
-        self.enter(|cx| {
-            let (frame, code) = (cx.stack.top(), cx.stack.top().code());
-            let next = code.pc_of(code.index_of(cx.stack.pc.get()) + 1);
-            let (dst, mode) = match instr {
-                Instr::YieldRaw { dst, mode, .. } => (dst, mode),
-                Instr::Yield { dst, .. } | Instr::Await { dst, .. } => (dst, code.registers()),
-                _ => (code.registers(), code.registers()),
-            };
-            let resumption = Resumption { dst, mode, next };
-            frame
-                .coroutine()
-                .expect("the verifier has seen `Start` run")
-                .suspend(cx, frame, resumption);
-            frame.set_link(frame.link().without(Link::COROUTINE));
-        });
+        let (dst, mode) = match self.instruction() {
+            Instr::YieldRaw { dst, mode, .. } => (Some(dst), Some(mode)),
+            Instr::Yield { dst, .. } | Instr::Await { dst, .. } => (Some(dst), None),
+            _ => (None, None),
+        };
+        self.enter(|cx| cx.stack.top().suspend(cx, dst, mode));
         Flow::Leave(result)
     }
 
@@ -160,17 +127,13 @@ impl Runtime {
 
     /// Makes the top frame an ordinary one, which will run no more.
     fn finish_coroutine(&self) {
-        self.enter(|cx| {
-            let frame = cx.stack.top();
-            frame.coroutine().inspect(|coroutine| coroutine.finish(cx));
-            frame.set_link(frame.link().without(Link::COROUTINE));
-        });
+        self.enter(|cx| cx.stack.top().finish_coroutine(cx));
     }
 
     /// The end of an async function or async generator, by a result or by an exception.
     pub(super) fn complete_async(&mut self, result: Result<Handle>) -> Result<Flow> {
         let (_, owner) = self.running_coroutine();
-        self.enter(|cx| cx.stack.pc.set(std::ptr::null()));
+        self.enter(|cx| cx.stack.abandon_top());
         self.finish_coroutine();
         if self.is_instance(owner, Class::Promise) {
             self.complete_promise(owner, result)?;

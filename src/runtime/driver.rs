@@ -1,4 +1,8 @@
 //! The driver: it runs the loop, does what the loop asks for, and unwinds exceptions.
+//!
+//! Rule of this file's `unsafe`: the loop goes on from a frame that has finished its instruction, or
+//! has not begun it, with no collection since its result was written.
+#![allow(unsafe_code)]
 
 use super::{Abort, Call, Handle, Result, Runtime};
 use crate::bytecode::{FunctionKind, Label, Reg};
@@ -28,25 +32,36 @@ enum Unwound {
 }
 
 /// The frame that the loop has laid out for a builtin.
+///
+/// # Safety
+/// The loop has just left with [`Exit::Builtin`].
 #[inline(always)]
-fn builtin_frame(cx: Ctx<'_>) -> Frame<'_> {
-    cx.stack.top().above(Link::new(cx.stack.top().code().registers(), 0, 0))
+unsafe fn builtin_frame(cx: Ctx<'_>) -> Frame<'_> {
+    let caller = unsafe { cx.stack.top().unchecked() };
+    caller.above(Link::new(caller.code().registers(), 0, 0))
 }
 
 /// Goes back into the loop, if that builtin has a leaf which takes the call after all.
+///
+/// # Safety
+/// As for [`builtin_frame`].
 #[inline(always)]
-fn retry_declined_leaf(cx: Ctx<'_>) -> Option<Exit> {
-    let frame = builtin_frame(cx);
+unsafe fn retry_declined_leaf(cx: Ctx<'_>) -> Option<Exit> {
+    let frame = unsafe { builtin_frame(cx) };
     let leaf = frame.callee().native()?.leaf.filter(|_| !frame.link().has(Link::CONSTRUCT))?;
-    let Some(result) = retry_leaf(cx, leaf, frame.get(0), frame.arguments()) else {
+    let (this, args) = unsafe { (frame.get(0), frame.arguments()) };
+    let Some(result) = retry_leaf(cx, leaf, this, args) else {
         #[cfg(feature = "jit")]
         if cx.stack.top().code().native.profile.get() != 0 {
             crate::jit::Tier::of(cx).note_declined(cx);
         }
         return None;
     };
-    cx.stack.top().set(frame.link().dst(), result);
-    Some(interp::run(cx, cx.stack.top(), frame.return_address()))
+    unsafe {
+        let caller = cx.stack.top().unchecked();
+        caller.set(frame.link().dst(), result);
+        Some(interp::run(cx, caller, frame.return_address()))
+    }
 }
 
 impl Runtime {
@@ -116,11 +131,11 @@ impl Runtime {
     /// Runs the builtin whose frame the loop has laid out, and goes back into the loop.
     #[inline(always)]
     fn call_builtin(&mut self, height: usize) -> Result<Exit> {
-        if let Some(exit) = self.enter(retry_declined_leaf) {
+        if let Some(exit) = self.enter(|cx| unsafe { retry_declined_leaf(cx) }) {
             return Ok(exit);
         }
         let (mut few, mut many) = ([Handle::UNDEFINED; 4], Vec::new());
-        let (entry, call, link, next) = self.enter(|cx| {
+        let (entry, call, link, next) = self.enter(|cx| unsafe {
             let frame = builtin_frame(cx);
             let (callee, link, passed) = (frame.callee(), frame.link(), frame.arguments());
             let args: &[Handle] = if let Some(few) = few.get_mut(..passed.len()) {
@@ -150,10 +165,11 @@ impl Runtime {
             #[inline(always)]
             move |rt| entry(rt, Call { callee, this, new_target, args }),
         )?;
-        Ok(self.enter(|cx| {
-            cx.stack.top().set(link.dst(), cx.value(result));
+        Ok(self.enter(|cx| unsafe {
+            let frame = cx.stack.top().unchecked();
+            frame.set(link.dst(), cx.value(result));
             cx.handles.truncate(height);
-            interp::run(cx, cx.stack.top(), next)
+            interp::run(cx, frame, next)
         }))
     }
 
@@ -161,11 +177,11 @@ impl Runtime {
     #[inline(always)]
     fn follow(&mut self, flow: Result<Flow>, height: usize) -> Result<Exit> {
         let flow = flow.or_else(|abort| self.unwind(abort))?;
-        Ok(self.enter(|cx| {
-            let (frame, code) = (cx.stack.top(), cx.stack.top().code());
+        Ok(self.enter(|cx| unsafe {
+            let (frame, code) = (cx.stack.top().unchecked(), cx.stack.top().code());
             let index = match flow {
-                Flow::Stay => code.index_of(cx.stack.pc.get()),
-                Flow::Next => code.index_of(cx.stack.pc.get()) + 1,
+                Flow::Stay => cx.stack.top().index(),
+                Flow::Next => cx.stack.top().index() + 1,
                 Flow::Jump(target) => target,
                 Flow::Enter => {
                     cx.handles.truncate(height);
@@ -202,18 +218,17 @@ impl Runtime {
     fn unwind_frame(&mut self) -> Unwound {
         let is_catchable = self.limits.stop.is_none();
         self.enter(|cx| {
-            let (frame, pc) = (cx.stack.top(), cx.stack.pc.get());
+            let frame = cx.stack.top();
             #[cfg(feature = "jit")]
             if frame.link().has(Link::AWAITED) {
                 // Its native code returns first, and the driver below that unwinds it.
-                frame.set_link(frame.link().without(Link::AWAITED));
+                unsafe { frame.unchecked() }.set_link(frame.link().without(Link::AWAITED));
                 return Unwound::Entry;
             }
             let code = frame.code();
             // The frame leaves by no instruction that would settle what it owes.
             cx.meter.spend(crate::bytecode::price::MAX_OWED_FUEL);
-            if is_catchable && !pc.is_null() {
-                let index = code.index_of(pc);
+            if is_catchable && let Some(index) = frame.position().index() {
                 // An iterator that throws is not closed.
                 if let crate::bytecode::Instr::IterStep { next, .. } =
                     code.function().code[index as usize]
@@ -229,9 +244,10 @@ impl Runtime {
                 }
             }
             frame.coroutine().inspect(|coroutine| coroutine.finish(cx));
-            cx.close_upvalues(frame, 0);
-            cx.stack.pop();
-            if frame.link().has(Link::ENTRY) { Unwound::Entry } else { Unwound::Frame }
+            frame.close_upvalues(cx, 0);
+            let is_entry = frame.link().has(Link::ENTRY);
+            unsafe { cx.stack.pop() };
+            if is_entry { Unwound::Entry } else { Unwound::Frame }
         })
     }
 

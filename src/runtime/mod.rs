@@ -11,6 +11,7 @@ mod debugging;
 mod descriptor;
 mod dispose;
 mod driver;
+mod entry;
 mod error;
 mod eval;
 mod event;

@@ -89,7 +89,7 @@ impl Runtime {
         let poller = std::mem::take(&mut self.native.poller);
         self.native.callee_fuel = if poller == Poller::Builtin { spent } else { 0 };
         self.with_tier(|cx, tier| {
-            let (frame, pc) = cx.stack.resumption();
+            let (frame, pc) = unsafe { cx.stack.resumption() };
             // A poll that ended in a stop has left its mark for one that may have no frame.
             if poller == Poller::Interpreter && !cx.stack.is_empty() && !pc.is_null() {
                 tier.note_poll(cx, frame.code(), frame.code().index_of(pc), spent);
@@ -131,10 +131,10 @@ impl Runtime {
     /// Runs the top frame as native code, as far as that goes, and then the interpreter.
     #[inline]
     pub(super) fn run_native(&mut self) -> Result<Exit> {
-        let frame = self.enter(|cx| cx.stack.top().expose());
+        let frame = self.enter(|cx| unsafe { cx.stack.top().unchecked() }.expose());
         let entry = self.enter(
             #[inline(always)]
-            |cx| match cx.stack.resumption() {
+            |cx| match unsafe { cx.stack.resumption() } {
                 (frame, _) if frame.link().has(Link::TRAP) => native::decline as *const u8,
                 (frame, pc) if pc == frame.code().native.start.get() => {
                     frame.code().native.entry.get()
@@ -157,7 +157,7 @@ impl Runtime {
     /// Runs a frame that the driver has laid out for a compiled function, without the loop.
     #[inline(always)]
     pub(super) fn call_native(&mut self) -> Result<Handle> {
-        let frame = self.enter(|cx| cx.stack.top().expose());
+        let frame = self.enter(|cx| unsafe { cx.stack.top().unchecked() }.expose());
         let outcome = unsafe {
             self.enter_native(self.enter(|cx| cx.stack.top().code().native.entry.get()), frame)
         };
@@ -169,7 +169,7 @@ impl Runtime {
             #[inline(always)]
             |cx| {
                 let frame = unsafe { Frame::at(outcome.frame) };
-                cx.stack.set_top(frame.below(frame.link()), frame.return_address());
+                unsafe { cx.stack.set_top(frame.below(frame.link()), frame.return_address()) };
                 cx.root(interp::constructed(frame, unsafe { Value::from_bits(outcome.value) }))
             },
         ))
@@ -219,17 +219,17 @@ impl Runtime {
         self.enter(|cx| {
             let words = code_on_top(cx).map_or(0, |it| it.words());
             cx.stack.is_shallow()
-                && !cx.stack.fits(cx.stack.top(), words)
-                && cx.grow_stack(words).is_ok()
+                && !cx.stack.fits(unsafe { cx.stack.top().unchecked() }, words)
+                && unsafe { cx.grow_stack(words) }.is_ok()
         })
     }
 
     /// Interprets the top frame, past any hook that would send it straight back to native code.
     fn resume_top(&self) -> Exit {
         self.enter(|cx| {
-            let (frame, pc) = cx.stack.resumption();
+            let (frame, pc) = unsafe { cx.stack.resumption() };
             if code_on_top(cx).is_none() {
-                return interp::run(cx, frame, pc);
+                return unsafe { interp::run(cx, frame, pc) };
             }
             let handler = Tier::of(cx).plain_handler(frame.code(), frame.code().index_of(pc));
             unsafe { interp::run_with(handler, cx, frame, pc) }
@@ -242,13 +242,14 @@ impl Runtime {
         if !matches!(exit, Ok(Exit::Awaited)) {
             self.drive_on(exit)?;
         }
-        self.enter(|cx| set_awaited(cx.stack.top(), false));
+        self.enter(|cx| set_awaited(unsafe { cx.stack.top().unchecked() }, false));
         Ok(())
     }
 
     /// The outcome for a frame that is `distance` words above the top one.
     fn outcome(&self, result: Result<u64>, compiled: &Compiled, distance: usize) -> Outcome {
-        let frame = self.enter(|cx| cx.stack.top().expose()) + distance * size_of::<Value>();
+        let frame = self.enter(|cx| unsafe { cx.stack.top().unchecked() }.expose())
+            + distance * size_of::<Value>();
         match result {
             Ok(_) if compiled.is_stale() => Outcome::stopped(Status::Left, frame),
             Ok(value) => Outcome { value, frame },
@@ -260,8 +261,10 @@ impl Runtime {
     fn start_callee(&self, frame: usize) -> Exit {
         let started = self.enter(|cx| {
             let frame = unsafe { Frame::at(frame) };
-            cx.stack.set_top(frame, ptr::null());
-            cx.stack.fits(frame, frame.code().registers().into()).then(|| interp::start_top(cx))
+            unsafe { cx.stack.set_top(frame, ptr::null()) };
+            cx.stack
+                .fits(frame, frame.code().registers().into())
+                .then(|| unsafe { interp::start_top(cx) })
         });
         started.unwrap_or(Exit::Prepare)
     }
@@ -269,7 +272,7 @@ impl Runtime {
 
 /// The code that can be entered where the top frame stands.
 fn code_on_top(cx: Ctx<'_>) -> Option<Rc<Compiled>> {
-    let (frame, pc) = cx.stack.resumption();
+    let (frame, pc) = unsafe { cx.stack.resumption() };
     Tier::of(cx).compiled_at(frame.code(), frame.code().index_of(pc))
 }
 
@@ -358,12 +361,14 @@ unsafe extern "C" fn step(
                 set_awaited(Frame::at(frame), true);
                 interp::run_with(handler, cx, Frame::at(frame), pc)
             });
-            let next = rt.serve_awaited(Ok(exit)).map(|()| rt.enter(|cx| cx.stack.pc.get()));
+            let next = rt
+                .serve_awaited(Ok(exit))
+                .map(|()| rt.enter(|cx| unsafe { cx.stack.resumption() }.1));
             // After a poll the instruction starts again, and may find a hook on its own record.
             if !matches!(next, Ok(next) if next == pc) {
                 return rt.outcome(next.map(|next| next.addr() as u64), compiled, 0);
             }
-            frame = rt.enter(|cx| cx.stack.top().expose());
+            frame = rt.enter(|cx| unsafe { cx.stack.top().unchecked() }.expose());
         }
     };
     unsafe { with_runtime(state, step) }
@@ -396,8 +401,9 @@ unsafe extern "C" fn finish_call(
             Some(Status::Left) => Ok(rt.resume_top()),
             Some(Status::Aborted) => Err(Abort),
         };
-        let result =
-            rt.serve_awaited(exit).map(|()| rt.enter(|cx| cx.stack.top().get(link.dst()).bits()));
+        let result = rt
+            .serve_awaited(exit)
+            .map(|()| rt.enter(|cx| unsafe { cx.stack.top().unchecked().get(link.dst()) }.bits()));
         rt.outcome(result, compiled, link.distance())
     };
     unsafe { with_runtime(state, finish) }

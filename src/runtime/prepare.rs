@@ -1,10 +1,10 @@
 //! The first call of a function that is too much work for the loop to prepare: one that was
 //! deferred, or a long one.
 
-use super::{Handle, Result, Runtime};
+use super::{Result, Runtime};
 use crate::compile;
 use crate::heap::{Code, Ctx, Program};
-use crate::interp::{self, Exit};
+use crate::interp;
 use std::sync::{Arc, OnceLock};
 
 /// What linking one instruction allocates.
@@ -15,14 +15,8 @@ fn code_on_top(cx: Ctx<'_>) -> Code<'_> {
 }
 
 impl Runtime {
-    /// Compiles and links the top frame's function, and starts it. Until then that frame has no
-    /// instruction, and so keeps none of its arguments alive.
-    #[cold]
-    pub(super) fn prepare_and_start(&mut self, height: usize) -> Result<Exit> {
-        let (this, args): (_, Vec<Handle>) = self.enter(|cx| {
-            let frame = cx.stack.top();
-            (cx.root(frame.get(0)), frame.arguments().iter().map(|&arg| cx.root(arg)).collect())
-        });
+    /// Compiles and links the top frame's function.
+    pub(super) fn prepare_top(&mut self) -> Result<()> {
         if self.enter(|cx| code_on_top(cx).function().deferred.is_some()) {
             self.compile_deferred()?;
         }
@@ -30,16 +24,8 @@ impl Runtime {
             self.reserve(length * LINKED_BYTES)?;
             self.run_compiler(|rt| rt.enter(|cx| interp::link(cx, code_on_top(cx))))?;
         }
-        self.with_room(|cx| {
-            let words = usize::from(code_on_top(cx).registers()).max(args.len() + 1);
-            if cx.stack.fits(cx.stack.top(), words) { Ok(()) } else { cx.grow_stack(words) }
-        })?;
-        Ok(self.enter(|cx| {
-            let args: Vec<_> = args.iter().map(|&arg| cx.value(arg)).collect();
-            let this = cx.value(this);
-            cx.handles.truncate(height);
-            interp::start(cx, cx.stack.top(), this, args.into_iter())
-        }))
+
+        Ok(())
     }
 
     fn compile_deferred(&mut self) -> Result<()> {

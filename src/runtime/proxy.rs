@@ -330,12 +330,9 @@ impl Runtime {
     pub(super) fn check_trap_answer(&mut self, answer: Handle) -> Result<()> {
         let (is_read, target, request) = self.enter(|cx| {
             let frame = cx.stack.top();
-            cx.stack.pc.set(std::ptr::null());
-            (
-                frame.link().has(Link::GET_TRAP),
-                cx.root(frame.subject()),
-                cx.root(frame.new_target()),
-            )
+            let (target, request) = frame.trap_request().expect("the top frame is a trap");
+            cx.stack.abandon_top();
+            (frame.link().has(Link::GET_TRAP), cx.root(target), cx.root(request))
         });
         let name = if is_read { "get" } else { "set" };
         let trap = Trap { name, target, handler: Handle::UNDEFINED, function: None };

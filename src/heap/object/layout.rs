@@ -99,7 +99,8 @@ pub struct Header<'gc> {
 
 #[repr(C)]
 struct Allocation<'gc, const WORDS: usize> {
-    header: Header<'gc>,
+    /// It is written in place. One that is built apart and copied in stalls the processor.
+    header: UnsafeCell<MaybeUninit<Header<'gc>>>,
     words: UnsafeCell<MaybeUninit<[u64; WORDS]>>,
 }
 
@@ -137,15 +138,17 @@ impl<'gc> Header<'gc> {
 }
 
 impl<'gc, const WORDS: usize> Allocation<'gc, WORDS> {
+    /// Its address and its words.
+    ///
+    /// # Safety
+    /// The caller writes the header before anything can panic.
     #[inline(always)]
-    fn make(cx: Ctx<'gc>, mut header: Header<'gc>) -> Object<'gc> {
-        header.words = WORDS as u8;
+    unsafe fn make(cx: Ctx<'gc>) -> (*mut Header<'gc>, u8) {
+        let header = UnsafeCell::new(MaybeUninit::uninit());
         let words = UnsafeCell::new(MaybeUninit::uninit());
-        let allocation = Gc::new(cx.mutation(), Self { header, words });
-        Gc::as_ptr(allocation).expose_provenance();
-        let object = Object(unsafe { Gc::cast(allocation) });
-        cx.charge_for(object.into(), GC_HEADER + size_of::<Self>());
-        object
+        let address = Gc::as_ptr(Gc::new(cx.mutation(), Self { header, words }));
+        address.expose_provenance();
+        (address.cast_mut().cast(), WORDS as u8)
     }
 }
 
@@ -161,8 +164,9 @@ impl<const WORDS: usize> Drop for Allocation<'_, WORDS> {
     #[inline]
     fn drop(&mut self) {
         credit(GC_HEADER + size_of::<Self>());
-        if self.header.has(Flags::OWNS_SLOTS | Flags::OWNS_ELEMENTS) {
-            unsafe { self.header.free_buffers(self.words.get().cast()) };
+        let header = unsafe { self.header.get_mut().assume_init_ref() };
+        if header.has(Flags::OWNS_SLOTS | Flags::OWNS_ELEMENTS) {
+            unsafe { header.free_buffers(self.words.get().cast()) };
         }
     }
 }
@@ -224,29 +228,32 @@ impl<'gc> Object<'gc> {
         internal_count: usize,
         spare: usize,
     ) -> Self {
-        let header = Header {
-            shape: Cell::new(shape),
-            class,
-            words: 0,
-            internal_count: internal_count as u8,
-            capacity: Cell::new(0),
-            flags: Cell::new(flags),
-            element: Cell::new(None),
-            slots: Cell::new(std::ptr::null_mut()),
-        };
         let fixed = class.raw_words() + internal_count;
         macro_rules! smallest_of {
             ($($words:literal)*) => {
                 match fixed + spare {
-                    $(..=$words => Allocation::<$words>::make(cx, header),)*
+                    $(..=$words => unsafe { Allocation::<$words>::make(cx) },)*
                     _ => panic!("an object's words are bounded before it is made"),
                 }
             };
         }
         #[allow(clippy::match_overlapping_arm)]
-        let object = smallest_of!(1 2 3 4 5 7 9 11 15 19 23 32);
-        object.0.capacity.set(object.0.words - fixed as u8);
-        object.0.slots.set(object.word(fixed).cast());
+        let (address, words) = smallest_of!(1 2 3 4 5 7 9 11 15 19 23 32);
+        let slots = address.wrapping_add(1).cast::<Slot>().wrapping_byte_add(fixed * 8);
+        let object = unsafe {
+            address.write(Header {
+                shape: Cell::new(shape),
+                class,
+                words,
+                internal_count: internal_count as u8,
+                capacity: Cell::new(words.wrapping_sub(fixed as u8)),
+                flags: Cell::new(flags),
+                element: Cell::new(None),
+                slots: Cell::new(slots),
+            });
+            Object(Gc::from_ptr(address))
+        };
+        cx.charge_for(object.into(), GC_HEADER + size_of::<Header>() + usize::from(words) * 8);
         object
     }
 

@@ -5,7 +5,7 @@ use super::graph::{Graph, Link, PRIMITIVE, ROOT, Sort};
 use super::naming::{Namer, Source};
 use super::wording::excerpt;
 use crate::bytecode::Unit;
-use crate::heap::{Ctx, Edge, Frame, Kind, PropertyKey, Value, Visitor};
+use crate::heap::{Ctx, Edge, FrameView, Kind, PropertyKey, Value, Visitor};
 use foldhash::HashMap;
 use std::fmt::Write;
 use std::sync::Arc;
@@ -68,7 +68,7 @@ pub struct Originals<'gc> {
     /// The target of each edge to a primitive, if the budget lists any.
     pub primitives: HashMap<u32, Value<'gc>>,
     /// The frames that have nodes, each with its node.
-    pub frames: Vec<(u32, Frame<'gc>)>,
+    pub frames: Vec<(u32, FrameView<'gc>)>,
 }
 
 /// `units` are scripts whose global variables may have outlived their code.
@@ -106,7 +106,7 @@ pub fn capture_with_originals<'gc>(
     }
     for &(frame, place) in frames {
         walk.source = Source::Frame(frame.code(), place.index());
-        frame.edges(place, &mut walk);
+        frame.edges(&mut walk);
         let group = walk.namer.code_group(Sort::Frame, frame.code());
         walk.end_node(group, 0);
     }
@@ -133,9 +133,9 @@ pub fn capture_with_originals<'gc>(
         for (size, value) in graph.sizes.iter_mut().zip(&values).skip(first_value) {
             *size += rest.absorb(|rest| _ = value.inspect(rest));
         }
-        for (index, &(frame, place)) in frames.iter().chain(unlisted).enumerate() {
+        for (index, &(frame, _)) in frames.iter().chain(unlisted).enumerate() {
             let node = (first_frame as usize + index).min(first_value - 1);
-            graph.sizes[node] += rest.absorb(|rest| frame.edges(place, rest));
+            graph.sizes[node] += rest.absorb(|rest| frame.edges(rest));
         }
         graph.sizes[ROOT as usize] += rest.absorb(|rest| cx.edges_off_stack(rest));
     }

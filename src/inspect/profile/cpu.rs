@@ -92,7 +92,7 @@ fn callee(cx: Ctx<'_>) -> Option<Code<'_>> {
     else {
         return None;
     };
-    frame.live_register(position, callee)?.as_object()?.code()
+    frame.live_register(callee)?.as_object()?.code()
 }
 
 impl CpuProfile {

@@ -1,7 +1,7 @@
 //! Calls, `new`, direct `eval` and `return`.
 
 use crate::bytecode::Reg;
-use crate::heap::{Class, Link, MAX_ARGUMENTS, Role};
+use crate::heap::{Class, Link, Role};
 use crate::runtime::driver::Flow;
 use crate::runtime::{Call, Handle, Result, Runtime};
 
@@ -35,19 +35,6 @@ impl Runtime {
         }
         let result = self.call(callee, this, args)?;
         Ok(self.give(dst, result))
-    }
-
-    /// Calls a closure as a handler would: it takes no native stack, and its caller keeps nothing
-    /// alive that it will not read again.
-    fn push_frame(&mut self, dst: Reg, call: Call) -> Result<Flow> {
-        debug_assert!(call.args.len() <= MAX_ARGUMENTS);
-        self.spend(1)?;
-        self.with_room(|cx| {
-            let args = call.args.iter().map(|&arg| cx.value(arg));
-            let (this, new_target) = (cx.value(call.this), cx.value(call.new_target));
-            cx.push_frame(dst, cx.object(call.callee), this, new_target, args)
-        })?;
-        Ok(Flow::Enter)
     }
 
     pub(super) fn execute_return(&mut self, value: Handle) -> Result<Flow> {

@@ -368,13 +368,12 @@ impl Runtime {
     pub(super) fn instruction(&self) -> Instr {
         self.enter(|cx| {
             let code = cx.stack.top().code();
-            code.function().code[code.index_of(cx.stack.pc.get()) as usize]
+            code.function().code[cx.stack.top().index() as usize]
         })
     }
 
     fn jump_if(&mut self, is_taken: bool, target: Label) -> Result<Flow> {
-        let is_backwards =
-            self.enter(|cx| target <= cx.stack.top().code().index_of(cx.stack.pc.get()));
+        let is_backwards = self.enter(|cx| target <= cx.stack.top().index());
         self.spend((is_taken && is_backwards).into())?;
         Ok(if is_taken { Flow::Jump(target) } else { Flow::Next })
     }
@@ -415,7 +414,7 @@ impl Runtime {
     fn is_strict(&self) -> bool {
         self.enter(|cx| {
             let code = cx.stack.top().code();
-            code.is_strict_at(code.index_of(cx.stack.pc.get()))
+            code.is_strict_at(cx.stack.top().index())
         })
     }
 }

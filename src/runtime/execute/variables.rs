@@ -66,7 +66,7 @@ impl Runtime {
     }
 
     pub(super) fn close_upvalues(&self, from: Reg) -> Flow {
-        self.enter(|cx| cx.close_upvalues(cx.stack.top(), from));
+        self.enter(|cx| cx.stack.top().close_upvalues(cx, from));
         Flow::Next
     }
 
@@ -88,7 +88,7 @@ impl Runtime {
             let captures = sources.iter().map(|&source| match source {
                 Capture::Register(register) => frame.get(register),
                 Capture::Outer(index) => capture(cx, index),
-                Capture::Upvalue(register) => cx.open_upvalue(frame, register).into(),
+                Capture::Upvalue(register) => frame.open_upvalue(cx, register).into(),
             });
             cx.root(Object::closure(cx, code.program().code(cx, function), captures))
         })
@@ -99,10 +99,7 @@ impl Runtime {
     }
 
     pub(super) fn running_new_target(&self) -> Handle {
-        self.enter(|cx| {
-            let frame = cx.stack.top();
-            cx.root(frame.link().has(Link::CONSTRUCT).then(|| frame.new_target()))
-        })
+        self.enter(|cx| cx.root(cx.stack.top().new_target()))
     }
 
     pub(super) fn coerce_this(&mut self, this: Handle) -> Result<Handle> {

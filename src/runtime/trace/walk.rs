@@ -3,7 +3,7 @@
 use super::Manner;
 use crate::bytecode::Instr;
 use crate::heap::{
-    Class, Code, Coroutine, CoroutineData, Ctx, Frame, FramePosition, Key, Link, Object, Value,
+    Class, Code, Coroutine, CoroutineData, Ctx, FramePosition, FrameView, Key, Link, Object, Value,
 };
 use crate::runtime::promise::sole_follower;
 
@@ -43,12 +43,15 @@ pub fn entries<'gc>(cx: Ctx<'gc>) -> impl Iterator<Item = Entry<'gc>> {
     })
 }
 
-fn instruction(frame: Frame<'_>, index: u32) -> Instr {
+fn instruction(frame: FrameView<'_>, index: u32) -> Instr {
     frame.code().function().code[index as usize]
 }
 
 /// A frame's own `this` may be dead, so only the way in which it was called can tell a method.
-fn manner_of<'gc>(frame: Frame<'gc>, caller: Option<(Frame<'gc>, FramePosition)>) -> Manner {
+fn manner_of<'gc>(
+    frame: FrameView<'gc>,
+    caller: Option<(FrameView<'gc>, FramePosition)>,
+) -> Manner {
     if frame.link().has(Link::CONSTRUCT) {
         return Manner::Constructor;
     }
@@ -62,7 +65,7 @@ fn manner_of<'gc>(frame: Frame<'gc>, caller: Option<(Frame<'gc>, FramePosition)>
 }
 
 /// A builtin has no frame. Its caller still stands before the call, whose operands are live.
-fn builtin_in(frame: Frame<'_>, place: FramePosition) -> Option<Builtin<'_>> {
+fn builtin_in(frame: FrameView<'_>, place: FramePosition) -> Option<Builtin<'_>> {
     let FramePosition::Before(index) = place else { return None };
     let (callee, receiver) = match instruction(frame, index) {
         Instr::Call { callee, .. } => (callee, Some(Value::UNDEFINED)),
