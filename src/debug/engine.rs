@@ -5,7 +5,7 @@ use super::scripts::{self, Scripts};
 use super::{Debugger, Pause, PauseOnExceptions, Reason, Resume, ScriptId, frames};
 use crate::bytecode::{FunctionKind, StepKind};
 use crate::heap::{CoroutineData, Ctx, Status};
-use crate::runtime::{Abort, Allowance, DebugEvent, Handle, Result, Runtime, Stop};
+use crate::runtime::{Abort, Allowance, DebugEvent, Handle, Moment, Result, Runtime, Stop};
 use crate::{Context, Stream, Value};
 
 const STEPS_PER_POLL: u64 = 256;
@@ -166,6 +166,7 @@ fn pause(rt: &mut Runtime, reason: Reason) -> Result<()> {
     engine.mode = Mode::Running;
     let (pause, mut resume) = (Pause { reason, step: engine.steps }, Resume::Continue);
     call_debugger(rt, |debugger, vm| resume = debugger.paused(vm, &pause))?;
+    rt.tell_sampler(Moment::Waited);
     let height = rt.enter(stack_height);
     let mode = match resume {
         // The debugger may have asked for a later pause.

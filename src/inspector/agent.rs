@@ -259,6 +259,18 @@ impl Handler<'_> {
             "Debugger.continueToLocation" => self.continue_to(request),
 
             "Profiler.setSamplingInterval" => self.set_sampling_interval(request),
+            "Profiler.start" => self.start_cpu_profile(),
+            "Profiler.stop" => self.stop_cpu_profile(),
+            "Profiler.disable" => {
+                _ = self.stop_cpu_profile();
+                done()
+            }
+            "HeapProfiler.startSampling" => self.start_heap_profile(request),
+            "HeapProfiler.stopSampling" => self.stop_heap_profile(),
+            "HeapProfiler.disable" => {
+                _ = self.stop_heap_profile();
+                done()
+            }
             "HeapProfiler.collectGarbage" => self.collect_garbage(),
             "HeapProfiler.takeHeapSnapshot" => self.take_heap_snapshot(request),
 

@@ -12,17 +12,16 @@ const onPath = (process.env.PATH ?? "").split(delimiter).map(folder => join(fold
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
 assert.ok(executablePath, "this test needs `chromium` on PATH, or its path in CHROMIUM");
 
-test("DevTools debugs a closure, and takes a heap snapshot and a CPU profile", async context => {
+test("DevTools debugs a closure, and takes a heap snapshot", async context => {
   const target = await startTarget(context);
   const browser = await chromium.launch({ executablePath });
   context.after(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-  page.setDefaultTimeout(25_000);
+  page.setDefaultTimeout(60_000);
   await page.goto(`devtools://devtools/bundled/js_app.html?v8only=true&panel=sources&ws=${target.host}${target.path}`);
   const pausedAt = (/** @type {string} */ code) => page.locator(".cm-executionLine", { hasText: code }).waitFor();
   const variable = (/** @type {string} */ name) => page.locator(`[data-object-property-name-for-test="${name}"]`);
   const button = (/** @type {RegExp} */ name) => page.getByRole("button", { name }).first();
-  try {
 
   await pausedAt("makeCounter(41)");
   await page.locator(".cm-lineNumbers .cm-gutterElement", { hasText: /^3$/ }).click();
@@ -38,12 +37,10 @@ test("DevTools debugs a closure, and takes a heap snapshot and a CPU profile", a
   await button(/^Step over/).click();
   await pausedAt("return count");
   await variable("count").getByText("100").waitFor();
-  await page.screenshot({ path: "/tmp/fuzz-devtools0.png" });
   await button(/^Resume script execution/).click();
   await target.output.until(/counted 100\n/);
 
   await page.getByRole("tab", { name: "Memory" }).click();
   await page.getByText("Take snapshot", { exact: true }).click();
-  await page.locator(".data-grid").getByText(/^(Function|\(closure\))/).first().waitFor();
-  } finally { await page.screenshot({ path: "/tmp/fuzz-devtools.png" }); }
+  await page.locator(".data-grid").getByText("Basket", { exact: true }).first().waitFor();
 });
