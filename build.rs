@@ -1,4 +1,4 @@
-//! Chooses the loop's dispatch and how the program is linked, and lists the emoji that patterns can name.
+//! Chooses the loop's dispatch, and lists the emoji that patterns can name.
 
 use std::{env, fs, io, path::PathBuf};
 
@@ -8,24 +8,11 @@ fn main() -> io::Result<()> {
     if !setting("CARGO_CFG_SANITIZE").is_empty() {
         println!("cargo::rustc-cfg=sanitized");
     }
-    spare_relocations();
     write_emoji()
 }
 
 fn setting(name: &str) -> String {
     env::var(name).unwrap_or_default()
-}
-
-/// Locale data holds tens of thousands of pointers, which a position-independent program relocates
-/// at every start. This applies to the `upvale` program alone, and never to a host.
-fn spare_relocations() {
-    let is_dynamic = !setting("CARGO_CFG_TARGET_FEATURE").contains("crt-static");
-    if setting("TARGET").ends_with("-linux-gnu")
-        && is_dynamic
-        && setting("CARGO_FEATURE_INTL") == "1"
-    {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
 }
 
 fn output(name: &str) -> PathBuf {

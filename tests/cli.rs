@@ -79,6 +79,8 @@ fn wrong_usage_is_explained() {
     assert_fails(&["--max-memory", "lots", "-"], b"", 2, &["16M"]);
     assert_fails(&["--timeout", "5", "-"], b"", 2, &["300ms"]);
     assert_fails(&["--no-such-flag"], b"", 2, &["--no-such-flag"]);
+    #[cfg(feature = "jit")]
+    assert_fails(&["--jit=eager", "--fast-paths=off", "-"], b"", 2, &["needs --fast-paths on"]);
 }
 
 #[test]

@@ -152,7 +152,11 @@ impl FuelCase {
 }
 
 fn new_vm() -> Vm {
-    Vm::builder().seed(0).shell_globals().console(|_, _| Ok(())).build()
+    let builder = Vm::builder().seed(0).shell_globals().console(|_, _| Ok(()));
+    // Prices are measured against the interpreter's loop.
+    #[cfg(feature = "jit")]
+    let builder = builder.jit(crate::Jit::Off);
+    builder.build()
 }
 
 impl fmt::Display for FuelCase {

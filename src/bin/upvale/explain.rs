@@ -23,7 +23,7 @@ pub struct ExplainOptions {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    vm: VmOptions,
+    pub vm: VmOptions,
 }
 
 pub fn explain(options: &ExplainOptions) -> Result<(), Failure> {

@@ -37,7 +37,7 @@ pub struct HeapOptions {
     #[arg(long, default_value = "text")]
     format: Format,
     #[command(flatten)]
-    run: RunOptions,
+    pub run: RunOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -31,6 +31,10 @@ impl JitOptions {
         }
     }
 
+    pub fn is_eager(self) -> bool {
+        self.jit == Jit::Eager
+    }
+
     fn report(self, event: &JitEvent) {
         let mut errors = std::io::stderr();
         if self.jit_log {

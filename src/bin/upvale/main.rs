@@ -31,6 +31,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let cli = Cli::read();
+    #[cfg(feature = "jit")]
+    if let Err(failure) = cli.check() {
+        return failure.report().into();
+    }
     let outcome = match &cli.command {
         Some(Command::Explain(options)) => explain::explain(options),
         Some(Command::Heap(options)) => heap::heap(options),

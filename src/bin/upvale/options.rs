@@ -147,6 +147,21 @@ impl Cli {
             None => Cli::parse_from(words),
         }
     }
+
+    /// Refuses values that rule each other out, which clap cannot express.
+    #[cfg(feature = "jit")]
+    pub fn check(&self) -> Result<(), crate::failure::Failure> {
+        let vm = match &self.command {
+            Some(Command::Explain(options)) => &options.vm,
+            Some(Command::Heap(options)) => &options.run.vm,
+            Some(Command::Stress(options)) => &options.run.vm,
+            None => &self.run.vm,
+        };
+        if vm.jit.is_eager() && !vm.fast_paths {
+            return Err(crate::failure::Failure::Usage("--jit eager needs --fast-paths on".into()));
+        }
+        Ok(())
+    }
 }
 
 impl RunOptions {

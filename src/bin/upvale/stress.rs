@@ -68,7 +68,7 @@ pub struct StressOptions {
     #[arg(long, requires = "replay")]
     target: Option<Target>,
     #[command(flatten)]
-    run: RunOptions,
+    pub run: RunOptions,
 }
 
 pub fn stress(options: &StressOptions) -> Result<(), Failure> {
