@@ -31,6 +31,11 @@ impl JitOptions {
         }
     }
 
+    /// The word that `--jit` was given, unless it is the default.
+    pub fn unusual_mode(self) -> Option<&'static str> {
+        MODES.iter().find(|(_, mode)| *mode == self.jit && *mode != Jit::default()).map(|it| it.0)
+    }
+
     pub fn is_eager(self) -> bool {
         self.jit == Jit::Eager
     }

@@ -162,6 +162,9 @@ fn arguments(options: &RunOptions) -> String {
     let usual = VmOptions::default();
     flag("--defer", (vm.defer != usual.defer).then(|| deferral_name(vm.defer).to_owned()));
     flag("--max-memory", (vm.max_memory != usual.max_memory).then(|| vm.max_memory.to_string()));
+    flag("--fast-paths", (!vm.fast_paths).then(|| "off".to_owned()));
+    #[cfg(feature = "jit")]
+    flag("--jit", vm.jit.unusual_mode().map(str::to_owned));
     flag("--fuel", vm.fuel.map(|fuel| fuel.to_string()));
     flag("--timeout", vm.timeout.map(|time| format!("{time:?}")));
     flag(
@@ -171,6 +174,7 @@ fn arguments(options: &RunOptions) -> String {
     flag("--source-name", options.source_name.as_ref().map(text));
     options.include.iter().for_each(|path| flag("--include", Some(text(path))));
     options.allow_import.iter().for_each(|path| flag("--allow-import", Some(text(path))));
+    options.env.iter().for_each(|variable| flag("--env", Some(variable.clone())));
     flag("-e", options.eval.clone());
     flag("-p", options.print.clone());
     words.extend(options.words.iter().map(|word| word.to_string_lossy().into_owned()));
