@@ -33,7 +33,7 @@ struct Options {
     #[arg(long = "peer", value_name = "NAME=COMMAND", value_parser = Engine::parse)]
     peers: Vec<Engine>,
     /// The sets to run
-    #[arg(long = "set", default_values = ["octane", "features", "closures", "libraries", "packages", "lox"])]
+    #[arg(long = "set", default_values = ["octane", "features", "closures", "libraries", "packages", "start-up", "lox"])]
     sets: Vec<Set>,
     /// Take the best time of this many runs
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]

@@ -21,6 +21,8 @@ pub enum Set {
     Features,
     /// Small programs that are dense in calls and closures
     Closures,
+    /// A program that does nearly nothing, apart so that it sways no mean
+    StartUp,
     /// URLs and decoding, for a peer that has the web's globals
     Web,
     /// A few hundred everyday phrases, each by itself, to find cliffs
@@ -80,7 +82,7 @@ impl Set {
         match self {
             Set::Octane => octane(&[OCTANE_CORE, OCTANE_REST].concat()),
             Set::OctaneCore => octane(OCTANE_CORE),
-            Set::Features | Set::Closures | Set::Web => {
+            Set::Features | Set::Closures | Set::StartUp | Set::Web => {
                 Ok(self.sources()?.iter().flat_map(|(name, text)| sizes(name, text)).collect())
             }
             Set::Idioms => {
