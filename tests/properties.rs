@@ -11,6 +11,8 @@ use upvale::testing::{Alive, Capture, Case, Configuration, Language, Mismatch, P
 use upvale::testing::{WarmCase, bytes_from_seed, shrink};
 
 const QUICK_CASES: u64 = 256;
+/// Each of these runs thousands of turns, in several configurations.
+const QUICK_WARM_CASES: u64 = 32;
 const SAMPLE: u64 = 300;
 
 fn setting(name: &str) -> Option<u64> {
@@ -18,9 +20,9 @@ fn setting(name: &str) -> Option<u64> {
 }
 
 /// Tries the bytes of many seeds on every core. It panics with the report of a failure, shrunk.
-fn holds_for_all(failure: impl Fn(&[u8]) -> Option<String> + Sync) {
+fn holds_for_all(cases: u64, failure: impl Fn(&[u8]) -> Option<String> + Sync) {
     let first = setting("SEED").unwrap_or(0);
-    let seeds = first..first + setting("CASES").unwrap_or(QUICK_CASES);
+    let seeds = first..first + setting("CASES").unwrap_or(cases);
     let try_seed = |seed| Some((seed, failure(&bytes_from_seed(seed))?));
     if let Some((seed, first_report)) = seeds.into_par_iter().find_map_any(try_seed) {
         eprintln!("SEED={seed} CASES=1 fails. Shrinking it.");
@@ -41,7 +43,7 @@ fn report<C: Display + RefUnwindSafe>(
 }
 
 fn programs_match_the_model(language: Language) {
-    holds_for_all(|bytes| {
+    holds_for_all(QUICK_CASES, |bytes| {
         let under = |policy| Case { policy, ..Case::from_bytes(bytes, language) };
         Policy::ALL.into_iter().find_map(|policy| report(under(policy), Case::check))
     });
@@ -49,7 +51,7 @@ fn programs_match_the_model(language: Language) {
 
 #[test]
 fn stepping_through_a_program_changes_nothing() {
-    holds_for_all(|bytes| {
+    holds_for_all(QUICK_CASES, |bytes| {
         let language = if bytes.len() % 4 == 0 { Language::Lox } else { Language::JavaScript };
         report(Case::from_bytes(bytes, language), Case::check_stepping)
     });
@@ -57,14 +59,14 @@ fn stepping_through_a_program_changes_nothing() {
 
 #[test]
 fn programs_go_on_from_images() {
-    holds_for_all(|bytes| {
+    holds_for_all(QUICK_CASES, |bytes| {
         report(Case::from_bytes(bytes, Language::JavaScript), Case::check_images)
     });
 }
 
 #[test]
 fn warm_programs_agree_in_every_configuration() {
-    holds_for_all(|bytes| report(WarmCase::from_bytes(bytes), WarmCase::check));
+    holds_for_all(QUICK_WARM_CASES, |bytes| report(WarmCase::from_bytes(bytes), WarmCase::check));
 }
 
 #[test]

@@ -78,11 +78,11 @@ fn a_timeout_reaches_into_one_long_text() -> Result<()> {
     for (text, work) in [
         ("'x = 1;'.repeat(1e6)", "Function(text)"),
         ("'[\\\\p{L}--\\\\p{Lu}]'.repeat(1e3)", "RegExp(text, 'iv')"),
-        ("`\"${'\\\\n'.repeat(4e6)}\"`", "JSON.parse(text)"),
+        ("`\"${'\\\\n'.repeat(2e7)}\"`", "JSON.parse(text)"),
     ] {
         let mut vm = Vm::new();
         let run: Function = vm.eval(&format!("const text = {text}; text.at(0); () => {work}"))?;
-        vm.set_timeout(Duration::from_millis(20));
+        vm.set_timeout(Duration::from_millis(2));
         let start = Instant::now();
         assert_eq!(vm.call::<()>(&run, ()).unwrap_err().limit(), Some(Limit::Timeout), "{work}");
         // Generous, for a busy machine. The benchmark has the real figures.

@@ -52,7 +52,8 @@ fn long_chains_take_linear_work() {
         ("export * from NEXT; export let xOWN; import { x } from NEXT", "export const x = 7"),
         ("export { x } from NEXT; export * as next from NEXT", "import '0'; export const x = 7"),
     ] {
-        let mut vm = chain(link, LENGTH, last).fuel(100 * LENGTH as u64).build();
+        // Loading and compiling a module costs about 100. Quadratic work would cost thousands.
+        let mut vm = chain(link, LENGTH, last).fuel(200 * LENGTH as u64).build();
         let exports: Value = vm.import("0").unwrap();
         assert_eq!(vm.get::<i32>(&exports, "x").unwrap(), 7);
     }
