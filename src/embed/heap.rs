@@ -71,18 +71,22 @@ impl Context {
     /// # Ok::<(), upvale::Error>(())
     /// ```
     pub fn assert_collected(&mut self, value: Value) -> Result<()> {
-        let slot = self.enter(|rt| {
+        let record = self.enter(|rt| {
             let target = value.handle(rt)?;
             let slot = rt.enter(|cx| {
                 let target = Some(cx.value(target)).filter(|it| it.can_be_held_weakly())?;
                 Some(cx.root(WeakSlot::new(cx, target, crate::heap::Value::UNDEFINED)))
             });
             let slot = slot.ok_or_else(|| Error::conversion("expected an object or a symbol"))?;
-            Ok(Value::new(rt, slot))
+            // A handle to the slot itself would stand for its target.
+            Ok(Value::new(rt, rt.new_record(&[slot])))
         })?;
         drop(value);
         self.run_jobs()?;
-        self.enter(|rt| failure(assertions::survivor(rt, slot.handle(rt)?)))
+        self.enter(|rt| {
+            let [slot] = rt.internals(record.handle(rt)?);
+            failure(assertions::survivor(rt, slot))
+        })
     }
 
     /// Calls `work` many times, with the jobs run after each. If the program's data grows with the

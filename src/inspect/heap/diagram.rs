@@ -44,7 +44,9 @@ pub fn draw(graph: &Graph) -> Diagram {
     for (node, from) in graph.nodes().filter_map(|node| Some((node, box_of(node)?))) {
         graph
             .edges(node)
-            .filter(|&(_, link)| !is_plumbing(graph, link))
+            .filter(|&(_, link)| {
+                !is_plumbing(graph, link) && graph.sort(link.target) != Sort::Builtin
+            })
             .for_each(|(_, link)| add(from, link));
     }
 
