@@ -241,6 +241,7 @@ fn the_package_or_else_the_contents_decide_what_a_program_is() {
         ("{}", "var exports = module.exports", "commonjs"),
         ("{}", "function later() { return __dirname }", "commonjs"),
         ("{}", "require.main; typeof module", "commonjs"),
+        ("{}", "typeof require('./package.json')", "commonjs"),
         ("{}", "if (!module.id) return", "commonjs"),
         ("{}", "if (typeof module === 'object') module.exports = require('x')", "script"),
         ("{}", "function require() {} require(); (module => module)()", "script"),

@@ -1,4 +1,5 @@
 // A cache in front of a slow store.
+// Uses the web's globals.
 import { LRUCache } from "lru-cache";
 import { below, words, record, printDigest } from "../support/job.cjs";
 

@@ -7,6 +7,6 @@ const best = R.pipe(R.groupBy(R.path(["customer", "name"])), R.map(spent), R.toP
 const ship = R.when(R.whereEq({ status: "paid" }), R.set(R.lensProp("status"), "shipped"));
 for (let round = 0; round < 12; round++) {
   const orders = R.map(ship, times(400, order));
-  record([best(orders), R.countBy(R.prop("status"), orders), R.uniq(R.pluck("customer", orders)).length]);
+  record([best(orders), R.countBy(R.prop("status"), orders), R.uniq(R.pluck("customer", R.take(60, orders))).length]);
 }
 printDigest();

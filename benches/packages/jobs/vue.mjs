@@ -1,4 +1,5 @@
 // Reactive state, and components rendered on the server.
+// Uses the web's globals.
 import { computed, createSSRApp, h, inject, nextTick, reactive, watch } from "vue";
 import { renderToString } from "vue/server-renderer";
 import { below, times, order, record, printDigest } from "../support/job.cjs";

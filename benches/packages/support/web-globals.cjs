@@ -14,3 +14,11 @@ globalThis.MessageChannel ??= class {
   port1 = {};
   port2 = {};
 };
+// lru-cache gives a signal to each fetch, and no job aborts one.
+globalThis.AbortController ??= class {
+  signal = { aborted: false, addEventListener() {}, removeEventListener() {} };
+};
+// Vue warns that no bundler has set its flags.
+console.warn ??= () => {};
+// lru-cache clears timers that it has not set.
+globalThis.clearTimeout ??= () => {};

@@ -112,7 +112,7 @@ fn first_test(text: &[u8], atoms: &Atoms) -> Option<usize> {
         names.iter().filter_map(|name| operand.strip_prefix(name.as_bytes())).any(|rest| {
             !rest
                 .first()
-                .is_some_and(|&next| next.is_ascii_alphanumeric() || b"_$.".contains(&next))
+                .is_some_and(|&next| next.is_ascii_alphanumeric() || b"_$.([".contains(&next))
         })
     })
 }
