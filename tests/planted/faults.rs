@@ -30,7 +30,7 @@ pub const FAULTS: &[Fault] = &[
     fault("liveness/operands-kept-across-calls", "heap/code.rs", "«liveness().live_across(self.function(), index, visit)»",
         "liveness().live_before(self.function(), index, visit)"),
 
-    fault("upvalue/open-after-unwinding", "runtime/driver.rs", "«cx.close_upvalues(frame, 0)»", "()"),
+    fault("upvalue/open-after-unwinding", "runtime/driver.rs", "«frame.close_upvalues(cx, 0)»", "()"),
     fault("upvalue/open-after-catching", "compile/emitter/scopes.rs", "«self.frame.upvalue_scopes > checkpoint.upvalue_scopes»", "false"),
     fault("upvalue/not-shared", "heap/variable.rs", "«known.location.get() == location»", "false"),
     fault("upvalue/left-behind-by-the-stack", "heap/stack.rs", "«self.move_upvalues(old_base, base)»", "()"),
