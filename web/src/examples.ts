@@ -1,21 +1,43 @@
 import adderJs from "./examples/adder.js" with { type: "text" };
 import adderLox from "./examples/adder.lox" with { type: "text" };
+import closingJs from "./examples/closing.js" with { type: "text" };
+import closingLox from "./examples/closing.lox" with { type: "text" };
 import counterJs from "./examples/counter.js" with { type: "text" };
 import counterLox from "./examples/counter.lox" with { type: "text" };
+import counterTs from "./examples/counter.typed" with { type: "text" };
 import leakJs from "./examples/leak.js" with { type: "text" };
 import leakLox from "./examples/leak.lox" with { type: "text" };
 import sharedJs from "./examples/shared.js" with { type: "text" };
 import sharedLox from "./examples/shared.lox" with { type: "text" };
 import varAndLetJs from "./examples/var-and-let.js" with { type: "text" };
-import type { Language } from "./protocol.ts";
+import type { Language, Policy } from "./protocol.ts";
 
 export interface Example {
   title: string;
   /** Names between backticks are shown as code. */
   lesson: string;
-  /** For each language, the source and some lines to try in the REPL. */
-  programs: Partial<Record<Language, { source: string; tries: string[] }>>;
+  /** The policy that it is about, if it is about one. */
+  policy?: Policy;
+  /** TypeScript runs the JavaScript, unless it has a program of its own. */
+  programs: Partial<Record<Language, Program>>;
 }
+
+/** A source, and some lines to try in the REPL. */
+export interface Program {
+  source: string;
+  tries: string[];
+}
+
+export function programOf({ programs }: Example, language: Language): Program | undefined {
+  return programs[language] ?? (language === "typescript" ? programs.javascript : undefined);
+}
+
+/** It is offered once a link has been opened, which then replaces none of the user's own programs. */
+export const LINKED: Example = {
+  title: "From a link",
+  lesson: "This program came with the link that you opened.",
+  programs: { javascript: { source: "", tries: [] }, lox: { source: "", tries: [] } },
+};
 
 export const EXAMPLES: Example[] = [
   {
@@ -27,6 +49,10 @@ export const EXAMPLES: Example[] = [
       javascript: {
         source: counterJs,
         tries: ["counter()", "let other = makeCounter()", "counter = null"],
+      },
+      typescript: {
+        source: counterTs,
+        tries: ["counter?.()", "let other: Counter = makeCounter()", "counter = null"],
       },
       lox: {
         source: counterLox,
@@ -58,6 +84,17 @@ export const EXAMPLES: Example[] = [
     },
   },
   {
+    title: "An upvalue closes",
+    lesson:
+      "Press Step until `outer` returns. While it runs, the upvalue is open, and points at " +
+      "`secret` in its frame. When the frame goes, the upvalue closes and holds the value itself.",
+    policy: "upvalue",
+    programs: {
+      javascript: { source: closingJs, tries: ["reveal()"] },
+      lox: { source: closingLox, tries: ["reveal()"] },
+    },
+  },
+  {
     title: "var against let",
     lesson:
       "`var` makes one `i` for the whole loop, so its three closures all see 4. " +
@@ -83,4 +120,5 @@ export const EXAMPLES: Example[] = [
       lox: { source: "", tries: ["fun twice(n) { return n + n; }", "twice(21)"] },
     },
   },
+  LINKED,
 ];

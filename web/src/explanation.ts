@@ -16,33 +16,41 @@ function holdings({ parent, is_lifted, captures, captures_environment }: Explain
     : `Its closure holds ${held}.`;
 }
 
-function card(explained: ExplainedFunction, reasons: string[]): HTMLElement {
+function card(explained: ExplainedFunction, reasons: string[], entry: string | null): HTMLElement {
+  // The lines of an entry are not the editor's.
+  const at = (line: number): Record<string, number> =>
+    entry === null ? { "data-line": line } : {};
   const { name, place, variables, bytecode, parent } = explained;
   const rows = variables.map(({ name, place, storage }, index) =>
     html(
       "tr",
-      { "data-line": place.line },
+      at(place.line),
       html("th", { scope: "row" }, name),
       html("td", {}, html("span", { class: `tag ${storage}` }, storage)),
       html("td", {}, reasons[index] ?? ""),
     ),
   );
-  const line = html("small", {}, `line ${String(place.line)}`);
+  const line = html("small", {}, entry === null ? `line ${String(place.line)}` : "in the REPL");
   const listing = [html("summary", {}, "Bytecode"), html("pre", {}, bytecode)];
   return html(
     "article",
     {},
-    html("h3", { "data-line": place.line }, name, line),
+    html("h3", at(place.line), name, line),
     html("p", {}, holdings(explained)),
     html("table", {}, ...rows),
     html("details", parent === null ? {} : { open: "" }, ...listing),
   );
 }
 
-export function explanationCards({ explanation: { functions }, reasons }: Explained): Node[] {
+export function explanationCards({
+  explanation: { functions },
+  reasons,
+  entry,
+}: Explained): Node[] {
   const cards = functions
     .slice(0, MAX_FUNCTIONS)
-    .map((it, index) => card(it, reasons[index] ?? []));
+    .map((it, index) => card(it, reasons[index] ?? [], entry));
+  if (entry !== null) cards.unshift(html("h2", { class: "entry" }, entry));
   if (functions.length > MAX_FUNCTIONS) {
     cards.push(html("p", {}, `Only the first ${String(MAX_FUNCTIONS)} functions are shown.`));
   }

@@ -1,50 +1,11 @@
 // Loads the VM, and gives each control of the page its job.
 
-import { byId, html } from "./dom.ts";
-import { EXAMPLES } from "./examples.ts";
+import { byId } from "./dom.ts";
+import { Library } from "./library.ts";
 import { listenToPrompt } from "./output.ts";
 import { Playground } from "./playground.ts";
-import type { Language } from "./protocol.ts";
 
 const element = (id: string) => byId(id, HTMLElement);
-
-function offerExamples(playground: Playground): void {
-  const examples = byId("example", HTMLSelectElement);
-  const languages = byId("language", HTMLSelectElement);
-  examples.append(...EXAMPLES.map(({ title }) => new Option(title)));
-  // What was typed into each example, so that looking at another loses nothing.
-  const drafts = new Map<object, string>();
-  let shown: object | undefined;
-
-  const open = () => {
-    const language = languages.value as Language;
-    EXAMPLES.forEach(({ programs }, index) => {
-      examples.item(index)?.toggleAttribute("disabled", !(language in programs));
-    });
-    if (examples.selectedOptions[0]?.disabled) examples.selectedIndex = 0;
-    const example = EXAMPLES[examples.selectedIndex];
-    const program = example?.programs[language];
-    if (!example || !program) return;
-    const parts = example.lesson
-      .split("`")
-      .map((text, at) => (at % 2 ? html("code", {}, text) : text));
-    element("lesson").replaceChildren(...parts);
-    const buttons = program.tries.map(entry => {
-      const button = html("button", {}, entry);
-      button.onclick = () => {
-        playground.enter(entry);
-      };
-      return button;
-    });
-    element("tries").replaceChildren("Try", ...buttons);
-    if (shown) drafts.set(shown, playground.editor.source);
-    shown = program;
-    playground.load(drafts.get(program) ?? program.source, language);
-    playground.run();
-  };
-  examples.onchange = languages.onchange = open;
-  open();
-}
 
 function listenToTabs(): void {
   const tabs = document.querySelectorAll<HTMLElement>("[role=tab]");
@@ -59,11 +20,19 @@ function listenToTabs(): void {
 }
 
 function start(playground: Playground): void {
-  for (const action of ["run", "stop", "collect"] as const) {
+  for (const action of ["run", "stop", "collect", "back"] as const) {
     element(action).onclick = () => {
       playground[action]();
     };
   }
+  for (const move of ["into", "over"] as const) {
+    element(move).onclick = () => {
+      playground.step(move);
+    };
+  }
+  element("to-line").onclick = () => {
+    playground.step({ to_line: playground.editor.cursorLine });
+  };
   document.onkeydown = event => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
@@ -77,7 +46,7 @@ function start(playground: Playground): void {
     playground.enter(entry);
   });
   listenToTabs();
-  offerExamples(playground);
+  new Library(playground).start();
 }
 
 try {

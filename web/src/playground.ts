@@ -6,13 +6,30 @@ import { Editor } from "./editor.ts";
 import { explanationCards } from "./explanation.ts";
 import { Output } from "./output.ts";
 import { PolicySwitch } from "./policies.ts";
-import type { Failure, Heap, Language, Picture, Report, State } from "./protocol.ts";
+import type {
+  Action,
+  Failure,
+  Heap,
+  Journey,
+  Language,
+  Move,
+  Picture,
+  Report,
+  Site,
+  State,
+} from "./protocol.ts";
+import { FILES } from "./protocol.ts";
 import { Runner } from "./runner.ts";
+import { Trail } from "./trail.ts";
 import { count, size } from "./wording.ts";
 
 const MAX_MEMORY = 128 << 20;
-const FILES: Record<Language, string> = { javascript: "main.js", lox: "main.lox" };
-const STATES: Record<State, string> = { idle: "", running: "Running", waiting: "Timers pending" };
+const STATES: Record<State, string> = {
+  idle: "",
+  running: "Running",
+  waiting: "Timers pending",
+  paused: "Paused",
+};
 
 const element = (id: string) => byId(id, HTMLElement);
 
@@ -30,17 +47,24 @@ function tidy({ figures }: Picture, language: Language): void {
 
 export class Playground {
   readonly editor = new Editor(element("editor"));
+  readonly policies = new PolicySwitch(element("policies"), element("policy-summary"), () => {
+    this.onPolicyChange();
+    this.#repeat();
+  });
+  onPolicyChange: () => void = () => undefined;
   readonly #output = new Output(element("output"));
   readonly #diagram = new Diagram(element("diagram"));
-  readonly #policies = new PolicySwitch(element("policies"), element("policy-summary"), () => {
-    this.run();
-  });
   readonly #runner: Runner;
   #language: Language = "javascript";
-  /** The source of the last run. */
-  #source = "";
-  /** Whether the VM has run that source and nothing else, so that policies can be compared. */
-  #isComparable = false;
+  #state: State = "idle";
+  /** The source of the last run, unless that VM has been lost. */
+  #source: string | undefined;
+  /** What has been done in the VM since the program ran. */
+  #actions: Action[] = [];
+  /** Set if the program has been stepped. */
+  #trail: Trail | undefined;
+  /** Where the running program last said it stood. */
+  #site: Site | undefined;
   #lastFailure = "";
 
   constructor(module: WebAssembly.Module) {
@@ -51,75 +75,149 @@ export class Playground {
 
   load(source: string, language: Language): void {
     this.#language = language;
-    this.#policies.forget();
+    this.policies.forget();
     this.editor.load(source, language);
   }
 
   run(): void {
+    this.#begin(undefined, []);
+  }
+
+  step(move: Move): void {
+    if (this.#state === "running" && this.#trail) return;
     const { source } = this.editor;
-    if (source !== this.#source) this.#policies.forget();
-    this.#output.clear();
-    this.editor.clearError();
-    this.#restart();
-    [this.#source, this.#isComparable] = [source, true];
-    element("explanation").replaceChildren(html("p", {}, "The program does not compile."));
-    this.#runner.send({ explain: source });
-    this.#runner.send({ run: source });
-    this.#setState("running");
+    if (this.#trail?.source === source && !this.#trail.hasEnded) {
+      this.#travel(this.#trail.onward(move));
+    } else {
+      const trail = new Trail(source);
+      this.#begin({ trail, journey: trail.onward(move) }, []);
+    }
+  }
+
+  back(): void {
+    if (this.#trail && this.#state !== "running") this.#travel(this.#trail.back());
   }
 
   enter(entry: string): void {
-    this.#output.add("entry", entry);
-    [this.#isComparable, this.#lastFailure] = [false, ""];
-    this.#runner.send({ enter: entry });
-    this.#setState("running");
+    this.policies.forget();
+    this.#act({ enter: entry });
   }
 
   collect(): void {
-    this.#runner.send("collect");
+    this.#act("collect");
   }
 
   stop(): void {
-    this.#startAfresh("Stopped.");
+    const site = this.#state === "running" ? this.#site : undefined;
+    const line = site?.file === FILES[this.#language] ? site.line : null;
+    let where = site ? ` in ${site.file}` : "";
+    if (line !== null) where = ` at line ${String(line)}`;
+    if (this.#state === "waiting") where = " while waiting for a timer";
+    this.#startAfresh(`Stopped${where}.`);
+    this.editor.markCurrent(line);
+  }
+
+  /** Does all of it again under another policy, unless the program has been edited since. */
+  #repeat(): void {
+    if (this.editor.source !== this.#source) this.run();
+    else
+      this.#begin(
+        this.#trail && { trail: this.#trail, journey: this.#trail.again() },
+        this.#actions,
+      );
+  }
+
+  /** Runs the editor's program in a new VM, to its end or to a pause, and then does `actions`. */
+  #begin(stepping: { trail: Trail; journey: Journey } | undefined, actions: Action[]): void {
+    const { source } = this.editor;
+    if (source !== this.#source || (actions !== this.#actions && this.#actions.length > 0))
+      this.policies.forget();
+    this.#output.clear();
+    this.editor.beginRun();
+    this.#restart();
+    [this.#source, this.#actions, this.#trail] = [source, actions, stepping?.trail];
+    element("explanation").replaceChildren(html("p", {}, "The program does not compile."));
+    this.#runner.send(
+      { explain: source },
+      stepping ? { step: stepping.journey } : { run: source },
+      ...actions,
+    );
+    this.#setState("running");
+  }
+
+  #travel(journey: Journey): void {
+    [this.#actions, this.#lastFailure] = [[], ""];
+    this.#output.clear();
+    this.#runner.send({ step: journey });
+    this.#setState("running");
+  }
+
+  #act(action: Action): void {
+    if (this.#trail && !this.#trail.hasEnded) {
+      this.#travel(this.#trail.act(action));
+      return;
+    }
+    this.#actions.push(action);
+    this.#lastFailure = "";
+    this.#runner.send(action);
+    if (action !== "collect") this.#setState("running");
   }
 
   #restart(): void {
-    const { policy } = this.#policies;
+    const { policy } = this.policies;
     this.#runner.restart({ language: this.#language, policy, max_memory: MAX_MEMORY });
     this.#diagram.forget();
-    [this.#isComparable, this.#lastFailure] = [false, ""];
+    for (const id of ["retained", "garbage", "whole"])
+      element(id).textContent = id === "retained" ? "…" : "";
+    [this.#site, this.#lastFailure] = [undefined, ""];
   }
 
   #startAfresh(why: string): void {
     this.#restart();
+    [this.#source, this.#actions, this.#trail] = [undefined, [], undefined];
     this.#runner.send("draw");
     this.#output.add("note", `${why} The REPL goes on in a new, empty VM.`);
     this.#setState("idle");
   }
 
   #setState(state: State): void {
-    document.body.dataset.state = state;
+    this.#state = document.body.dataset.state = state;
+    if (state !== "running") this.#site = undefined;
     element("state").textContent = STATES[state];
     byId("stop", HTMLButtonElement).disabled = state === "idle";
+    byId("back", HTMLButtonElement).disabled = !this.#trail?.canGoBack;
   }
 
   #hear(report: Report): void {
     if (report.type === "lines") {
       this.#output.addLines(report.skipped, report.lines);
-    } else if (report.type === "value") {
-      this.#output.add("value", report.text);
+    } else if (report.type === "value" || report.type === "entry") {
+      this.#output.add(report.type, report.text);
     } else if (report.type === "failure") {
       this.#showFailure(report);
     } else if (report.type === "heap") {
       this.#showHeap(report);
     } else if (report.type === "explanation") {
-      element("explanation").replaceChildren(...explanationCards(report));
+      if (report.entry === null) element("explanation").replaceChildren();
+      element("explanation").append(...explanationCards(report));
     } else if (report.type === "state") {
       this.#setState(report.state);
+    } else if (report.type === "progress") {
+      this.#site = report.site;
+    } else if (report.type === "paused") {
+      this.#trail?.arrive(report.step);
+      this.editor.markCurrent(report.line);
+    } else if (report.type === "ended") {
+      this.#trail?.arrive(null);
+      this.editor.markCurrent(null);
+      this.#output.add("note", "The program has ended.");
     } else if (report.type === "collected") {
-      this.#diagram.sweep();
+      if (this.#trail?.hasEnded !== false) this.#diagram.sweep();
       const freed = `Freed ${count(report.objects, "object")}, ${size(report.bytes)}.`;
-      this.#output.add("note", report.objects > 0 ? freed : "There was no garbage to free.");
+      this.#output.add(
+        "note",
+        report.objects > 0 ? freed : "Nothing in the diagram was unreachable.",
+      );
     } else if (report.type === "crash") {
       this.#output.add("error", html("strong", {}, `The VM crashed: ${report.message}`));
       this.#startAfresh("Its variables are lost.");
@@ -142,10 +240,10 @@ export class Playground {
     });
   }
 
-  #showHeap({ picture, bytes, objects }: Heap): void {
-    tidy(picture, this.#language);
-    void this.#diagram.show(picture, FILES[this.#language]);
-    if (this.#isComparable) this.#policies.record(picture.bytes);
+  #showHeap({ picture, before, bytes, objects }: Heap): void {
+    for (const each of before ? [picture, before] : [picture]) tidy(each, this.#language);
+    void this.#diagram.show(picture, before, FILES[this.#language]);
+    if (this.#source !== undefined && !this.#trail) this.policies.record(picture.bytes);
     const garbage = picture.figures.filter(figure => figure.is_garbage);
     const waiting = garbage.reduce((sum, figure) => sum + figure.bytes, 0);
     const unshown = picture.left_out > 0 ? `, ${count(picture.left_out, "object")} not drawn` : "";

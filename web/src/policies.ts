@@ -14,21 +14,29 @@ const SUMMARIES: Record<Policy, string> = {
 export class PolicySwitch {
   policy: Policy = "auto";
   readonly #amounts = new Map<Policy, HTMLElement>();
+  readonly #group: HTMLElement;
+  readonly #summary: HTMLElement;
 
   constructor(group: HTMLElement, summary: HTMLElement, onChange: () => void) {
-    summary.textContent = SUMMARIES[this.policy];
+    [this.#group, this.#summary] = [group, summary];
     for (const policy of POLICIES) {
       const input = html("input", { type: "radio", name: "policy", value: policy });
-      input.checked = policy === this.policy;
       input.onchange = () => {
-        this.policy = policy;
-        summary.textContent = SUMMARIES[policy];
+        this.choose(policy);
         onChange();
       };
-      const amount = html("small", { title: "What the program retained when it ended" });
+      const amount = html("small", { title: "What the program and the REPL have retained" });
       this.#amounts.set(policy, amount);
       group.append(html("label", {}, input, policy, amount));
     }
+    this.choose(this.policy);
+  }
+
+  choose(policy: Policy): void {
+    this.policy = policy;
+    this.#summary.textContent = SUMMARIES[policy];
+    for (const input of this.#group.querySelectorAll("input"))
+      input.checked = input.value === policy;
   }
 
   record(bytes: number): void {

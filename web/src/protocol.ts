@@ -1,9 +1,17 @@
 // What the page asks, and what it is told. `vm/src/protocol.rs` has the same types.
 
 export const POLICIES = ["auto", "boxed", "upvalue", "linked"] as const;
+export const LANGUAGES = ["javascript", "typescript", "lox"] as const;
 
 export type Policy = (typeof POLICIES)[number];
-export type Language = "javascript" | "lox";
+export type Language = (typeof LANGUAGES)[number];
+
+/** The name that the editor's program runs under. */
+export const FILES: Record<Language, string> = {
+  javascript: "main.js",
+  typescript: "main.ts",
+  lox: "main.lox",
+};
 
 export interface Settings {
   language: Language;
@@ -14,18 +22,33 @@ export interface Settings {
 export type Request =
   | { start: Settings }
   | { run: string }
-  | { enter: string }
   | { explain: string }
+  | { step: Journey }
+  | Action
   | "turn"
-  | "draw"
-  | "collect";
+  | "draw";
+
+export type Action = { enter: string } | "collect";
+export type Move = "into" | "over" | { to_line: number };
+
+/** The way to a pause: to the statement that is number `from` in the run, and then onward. */
+export interface Journey {
+  source: string;
+  from: number;
+  onward: Move | null;
+  /** What has been done at earlier pauses, in order. */
+  deeds: { step: number; action: Action }[];
+}
 
 export type Event =
   | Line
   | Failure
   | Heap
   | Explained
-  | { type: "value"; text: string }
+  | { type: "value" | "entry"; text: string }
+  | { type: "progress"; site: Site }
+  | { type: "paused"; step: number; line: number | null }
+  | { type: "ended" }
   | { type: "idle"; wait: number | null }
   | { type: "collected"; bytes: number; objects: number }
   | { type: "panic"; message: string };
@@ -38,7 +61,7 @@ export type Report =
   | { type: "crash"; message: string };
 
 /** A program that is `waiting` has timers left. */
-export type State = "idle" | "running" | "waiting";
+export type State = "idle" | "running" | "waiting" | "paused";
 
 export interface Line {
   type: "line";
@@ -63,6 +86,8 @@ export interface Site {
 export interface Heap {
   type: "heap";
   picture: Picture;
+  /** What to compare it with, if that is not the last picture. */
+  before: Picture | null;
   bytes: number;
   objects: number;
 }
@@ -83,11 +108,13 @@ export interface Figure {
   rows: Row[];
   has_more: boolean;
   is_garbage: boolean;
+  is_open: boolean;
 }
 
 export interface Row {
   name: string;
   content: { text: string } | { figure: number };
+  register: number | null;
 }
 
 export interface Explained {
@@ -95,6 +122,8 @@ export interface Explained {
   explanation: { functions: ExplainedFunction[] };
   /** By function, and then by variable. */
   reasons: string[][];
+  /** The line of the REPL that is explained, if it is not the program. */
+  entry: string | null;
 }
 
 export interface Mention {

@@ -29,7 +29,7 @@ export class Runner {
     this.send({ start: settings });
   }
 
-  send(request: Request): void {
-    this.#worker?.postMessage(request);
+  send(...requests: Request[]): void {
+    this.#worker?.postMessage(requests);
   }
 }

@@ -17,6 +17,7 @@ let wait: number | null = null;
 let panic: string | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 let drawnAt = 0;
+let isPaused = false;
 
 function onEvent(event: Event): void {
   if (event.type === "line") lines.add(event);
@@ -24,6 +25,7 @@ function onEvent(event: Event): void {
   else if (event.type === "panic") panic = event.message;
   else {
     lines.flush();
+    if (event.type === "paused") isPaused = true;
     if (event.type === "value") event.text = clip(event.text);
     if (event.type === "failure") event.message = clip(event.message);
     post(event);
@@ -37,8 +39,8 @@ function turn(machine: Machine): number | null {
   return wait;
 }
 
-/** Runs the jobs and the timers that are due, and comes back for the later ones. */
-function advance(machine: Machine, mustDraw: boolean): void {
+/** Runs the jobs and the timers that are due. Gives the time until the next timer. */
+function burst(machine: Machine, mustDraw: boolean): number | null {
   const end = performance.now() + BURST_MS;
   let next = turn(machine);
   while (next === 0 && performance.now() < end) next = turn(machine);
@@ -47,10 +49,15 @@ function advance(machine: Machine, mustDraw: boolean): void {
     machine("draw");
     drawnAt = performance.now();
   }
+  return next;
+}
+
+/** Tells the page whether timers are left, and comes back for them. */
+function rest(machine: Machine, next: number | null): void {
   post({ type: "state", state: next === null ? "idle" : "waiting" });
   if (next === null) return;
   timer = setTimeout(guard, Math.ceil(next), () => {
-    advance(machine, false);
+    rest(machine, burst(machine, false));
   });
 }
 
@@ -68,16 +75,24 @@ function guard(work: () => void): void {
   }
 }
 
-function serve(machine: Machine, request: Request): void {
-  const runsScript = typeof request === "object" && ("run" in request || "enter" in request);
-  if (runsScript) post({ type: "state", state: "running" });
-  machine(request);
-  if (runsScript) {
-    clearTimeout(timer);
-    advance(machine, true);
-  } else if (request === "collect") {
-    machine("draw");
+/** Does the requests in order, and only then says what state they have left. */
+function serve(machine: Machine, requests: Request[]): void {
+  let next: number | null | undefined;
+  for (const request of requests) {
+    const has = (key: string) => typeof request === "object" && key in request;
+    if (has("run") || has("enter") || has("step")) {
+      clearTimeout(timer);
+      isPaused = false;
+      post({ type: "state", state: "running" });
+    }
+    machine(request);
+    if (has("step")) next = null;
+    else if (has("run") || has("enter")) next = burst(machine, true);
+    else if (request === "collect") machine("draw");
   }
+  if (next === undefined) return;
+  if (isPaused) post({ type: "state", state: "paused" });
+  else rest(machine, next);
 }
 
 // The first message is the compiled module. Requests wait, in order, until it is instantiated.
@@ -85,10 +100,10 @@ addEventListener(
   "message",
   ({ data: module }: MessageEvent<WebAssembly.Module>) => {
     const ready = instantiate(module, onEvent);
-    addEventListener("message", ({ data: request }: MessageEvent<Request>) => {
+    addEventListener("message", ({ data: requests }: MessageEvent<Request[]>) => {
       ready
         .then(machine => {
-          serve(machine, request);
+          serve(machine, requests);
         })
         .catch(crash);
     });

@@ -1,66 +1,10 @@
-// The built page, in headless Chromium. CHROMIUM names a browser other than the one on PATH.
+// Running programs, and their limits.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { after, afterEach, beforeEach, test } from "node:test";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
-import { serve } from "../scripts/server.mjs";
-
-const onPath = process.env.PATH.split(delimiter).map(folder => join(folder, "chromium"));
-const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-assert.ok(executablePath, "these tests need `chromium` on PATH, or its path in CHROMIUM");
-
-const server = await serve(0);
-const browser = await chromium.launch({ executablePath });
-let page, problems;
-
-beforeEach(async () => {
-  [page, problems] = [await browser.newPage(), []];
-  page.on("pageerror", error => problems.push(error));
-  page.on(
-    "request",
-    request => request.url().startsWith(server.url) || problems.push(request.url()),
-  );
-  await page.goto(server.url);
-  await idle();
-});
-
-afterEach(async () => {
-  await page.close();
-  assert.deepEqual(problems, []);
-});
-
-after(async () => {
-  await browser.close();
-  server.close();
-});
-
-/** Waits for the program to end, and gives its transcript. */
-async function idle() {
-  await page.waitForSelector("body[data-state=idle]");
-  return page.locator("#output > div").allTextContents();
-}
-
-async function start(source) {
-  await page.getByLabel("Source").press("ControlOrMeta+a");
-  await page.keyboard.insertText(source);
-  await page.click("#run");
-}
-
-const run = source => start(source).then(idle);
-const open = label => page.selectOption("#example", { label }).then(idle);
-const usePolicy = name => page.check(`[value=${name}]`).then(idle);
-const useLox = () => page.selectOption("#language", "lox").then(idle);
-const contents = kind => page.locator(`.figure.${kind} .content`).allTextContents();
-
-/** Gives the last line of the transcript. */
-async function enter(entry) {
-  await page.fill("#prompt", entry);
-  await page.press("#prompt", "Enter");
-  return (await idle()).at(-1);
-}
+import { contents, enter, idle, open, page, run, start, useLox, usePolicy } from "./browser.mjs";
 
 test("the WebAssembly file is under 1.5 MB compressed", () => {
   const { length } = gzipSync(readFileSync(new URL("../dist/upvale.wasm", import.meta.url)));

@@ -11,6 +11,8 @@ const PADDING = 9;
 const HEADING = 36;
 const ROW = 21;
 const MAX_LETTERS = 22;
+/** The widest card is then about 250 pixels. */
+const MAX_LETTERS_NARROW = 15;
 
 export interface Card {
   element: SVGGElement;
@@ -25,9 +27,9 @@ export const INLET = HEADING / 2;
 
 const letters = new Intl.Segmenter();
 
-function shorten(text: string): string {
+function shorten(text: string, most: number): string {
   const all = Array.from(letters.segment(text), ({ segment }) => segment);
-  return all.length > MAX_LETTERS ? `${all.slice(0, MAX_LETTERS - 1).join("")}…` : text;
+  return all.length > most ? `${all.slice(0, most - 1).join("")}…` : text;
 }
 
 /** Letters from the East Asian blocks on are about twice as wide. */
@@ -40,20 +42,29 @@ function title({ kind, name }: Figure): string {
   return name || "(anonymous)";
 }
 
-const rowName = ({ name }: Row) => (name === "(value)" ? "value" : name);
+function rowName({ name, register }: Row): string {
+  const plain = name === "(value)" ? "value" : name === "(temporary)" ? "" : name;
+  return register === null ? plain : `r${String(register)} ${plain}`.trimEnd();
+}
+
+function kindName({ kind, is_open }: Figure): string {
+  if (kind === "upvalue") return is_open ? "open upvalue" : "closed upvalue";
+  return kind === "other" ? "value" : kind;
+}
 
 function contentText({ content }: Row): string {
-  return "text" in content ? shorten(content.text.replace(/^\.\.\.$/, "…")) : "";
+  return "text" in content ? content.text.replace(/^\.\.\.$/, "…") : "";
 }
 
 /** `changed` names the rows to draw the eye to. */
-export function card(figure: Figure, changed: (row: Row) => boolean): Card {
-  const { kind, count, bytes, rows, has_more, is_garbage } = figure;
-  const name = shorten(title(figure));
+export function card(figure: Figure, changed: (row: Row) => boolean, isNarrow: boolean): Card {
+  const { kind, count, bytes, rows, has_more, is_garbage, is_open } = figure;
+  const fit = (text: string) => shorten(text, isNarrow ? MAX_LETTERS_NARROW : MAX_LETTERS);
+  const name = fit(title(figure));
   const times = count > 1 ? ` ×${count.toLocaleString("en")}` : "";
-  const label = (kind === "other" ? "value" : kind) + times;
-  const amount = kind === "roots" ? "" : size(bytes);
-  const lines = rows.map(row => ({ row, name: shorten(rowName(row)), text: contentText(row) }));
+  const label = kindName(figure) + times;
+  const amount = kind === "roots" || bytes === 0 ? "" : size(bytes);
+  const lines = rows.map(row => ({ row, name: fit(rowName(row)), text: fit(contentText(row)) }));
   const width =
     2 * PADDING +
     Math.max(
@@ -68,7 +79,10 @@ export function card(figure: Figure, changed: (row: Row) => boolean): Card {
 
   const element = svg(
     "g",
-    { class: `figure ${kind}${is_garbage ? " garbage" : ""}`, "data-id": figure.id },
+    {
+      class: `figure ${kind}${is_garbage ? " garbage" : ""}${is_open ? " open" : ""}`,
+      "data-id": figure.id,
+    },
     svg("title", {}, `${label} ${title(figure)}${is_garbage ? ", unreachable" : ""}`),
   );
   const frame = { width, height, rx: 7 };

@@ -1,4 +1,4 @@
-// Places cards in ranks from left to right, and routes each arrow from its row to its target.
+// Places cards in ranks from left to right, or in one column, and routes each arrow from its row to its target.
 
 import { Graph, layout } from "@dagrejs/dagre";
 import { type Card, INLET } from "./card.ts";
@@ -14,6 +14,8 @@ export interface Arrow {
   start: Point;
   end: Point;
   path: string;
+  /** Whether it comes in from the right. */
+  isLeftward?: boolean;
 }
 
 export interface Layout {
@@ -112,4 +114,48 @@ export function arrange(
     width,
     height,
   };
+}
+
+/** For a narrow pane: one card below another, with the arrows in lanes on the right. */
+export function stack(cards: Map<number, Card>): Layout {
+  const [gap, lane, mostLanes] = [14, 7, 5];
+  const corners = new Map<number, Point>();
+  let height = gap;
+  // Depth first, so that a card lies close below the one that holds it.
+  const place = (id: number) => {
+    const card = cards.get(id);
+    if (!card || corners.has(id)) return;
+    corners.set(id, { x: 8, y: height });
+    height += card.height + gap;
+    for (const { target } of card.ports) place(target);
+  };
+  for (const id of cards.keys()) place(id);
+
+  const widest = Math.max(...Array.from(cards.values(), ({ width }) => width));
+  const edge = (id: number, y: number) => {
+    const corner = corners.get(id) ?? { x: 0, y: 0 };
+    return { x: corner.x + (cards.get(id)?.width ?? 0), y: corner.y + y };
+  };
+  const ends = [...cards].flatMap(([from, { ports }]) =>
+    ports.map(({ y, target: to }) => ({ from, to, start: edge(from, y), end: edge(to, INLET) })),
+  );
+  const length = ({ start, end }: { start: Point; end: Point }) => Math.abs(end.y - start.y);
+  // Each arrow takes the first lane in which it meets none of the shorter ones.
+  const taken: { top: number; bottom: number; index: number }[] = [];
+  const arrows = ends
+    .sort((a, b) => length(a) - length(b))
+    .map(arrow => {
+      const { start, end } = arrow;
+      const [top, bottom] = [Math.min(start.y, end.y), Math.max(start.y, end.y)];
+      const met = taken.filter(other => other.top <= bottom && top <= other.bottom);
+      let index = 0;
+      while (met.some(other => other.index === index)) index++;
+      taken.push({ top, bottom, index });
+      const x = widest + 26 + (index % mostLanes) * lane;
+      const bend = 5 * Math.sign(end.y - start.y);
+      const down = `L${at({ x: x - 5, y: start.y })}Q${at({ x, y: start.y })} ${at({ x, y: start.y + bend })}`;
+      const back = `L${at({ x, y: end.y - bend })}Q${at({ x, y: end.y })} ${at({ x: x - 5, y: end.y })}`;
+      return { ...arrow, path: `M${at(start)}${down}${back}L${at(end)}`, isLeftward: true };
+    });
+  return { corners, arrows, width: widest + 26 + mostLanes * lane, height };
 }

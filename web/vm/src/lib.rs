@@ -4,3 +4,4 @@ mod allocator;
 mod host;
 mod protocol;
 mod session;
+mod stepping;

@@ -1,6 +1,7 @@
 //! What the page asks, and what it is told. `web/src/protocol.ts` has the same types.
 
 use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
 use upvale::explain::Explanation;
 use upvale::memory::Picture;
 use upvale::{Error, Frame, Limit};
@@ -18,6 +19,39 @@ pub enum Request {
     Draw,
     Collect,
     Explain(String),
+    /// Runs a program to a pause, in a new VM.
+    Step(Journey),
+}
+
+/// The way to a pause: to the statement that is number `from` in the run, and then onward.
+#[derive(Deserialize)]
+pub struct Journey {
+    pub source: String,
+    pub from: u64,
+    pub onward: Option<Move>,
+    /// What has been done at earlier pauses, in order.
+    pub deeds: VecDeque<Deed>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Move {
+    Into,
+    Over,
+    ToLine(u32),
+}
+
+#[derive(Deserialize)]
+pub struct Deed {
+    pub step: u64,
+    pub action: Action,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Enter(String),
+    Collect,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -28,11 +62,23 @@ pub struct Settings {
     pub max_memory: usize,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
     JavaScript,
+    TypeScript,
     Lox,
+}
+
+impl Language {
+    /// The name that the editor's program runs under.
+    pub fn file(self) -> &'static str {
+        match self {
+            Language::JavaScript => "main.js",
+            Language::TypeScript => "main.ts",
+            Language::Lox => "main.lox",
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -51,6 +97,21 @@ pub enum Event<'a> {
         text: &'a str,
         is_error: bool,
     },
+    /// A line of the REPL is about to run.
+    Entry {
+        text: &'a str,
+    },
+    /// Where the running program stands.
+    Progress {
+        site: Site,
+    },
+    /// It has no line if it is not in the editor's program.
+    Paused {
+        step: u64,
+        line: Option<u32>,
+    },
+    /// The program has ended on the way to a pause.
+    Ended,
     Value {
         text: &'a str,
     },
@@ -61,6 +122,8 @@ pub enum Event<'a> {
     },
     Heap {
         picture: &'a Picture,
+        /// What to compare it with, if that is not the last picture that was sent.
+        before: Option<&'a Picture>,
         bytes: usize,
         objects: usize,
     },
@@ -71,6 +134,8 @@ pub enum Event<'a> {
     Explanation {
         explanation: &'a Explanation,
         reasons: Vec<Vec<String>>,
+        /// The line of the REPL that is explained, if it is not the program.
+        entry: Option<&'a str>,
     },
     Panic {
         message: &'a str,
@@ -87,7 +152,7 @@ pub struct Failure {
 
 /// A stretch of one line, in the UTF-16 units that the editor counts.
 #[derive(Serialize)]
-struct Site {
+pub struct Site {
     file: String,
     line: u32,
     from: usize,
@@ -110,7 +175,12 @@ impl Failure {
                 }
                 _ => {}
             }
-            notes = thrown.frames.iter().flat_map(Frame::stack_lines).map(|line| format!("at {line}")).collect();
+            notes = thrown
+                .frames
+                .iter()
+                .flat_map(Frame::stack_lines)
+                .map(|line| format!("at {line}"))
+                .collect();
             notes.dedup();
             site = thrown.site.as_ref();
         }
@@ -119,7 +189,7 @@ impl Failure {
 }
 
 impl Site {
-    fn new(frame: &Frame) -> Self {
+    pub fn new(frame: &Frame) -> Self {
         let (text, covered) = frame.source_line();
         let [from, to] = [covered.start, covered.end].map(|end| text[..end].encode_utf16().count());
         Site { file: frame.file().to_owned(), line: frame.line(), from, to }
