@@ -87,12 +87,15 @@ export function arrange(
       const start = { x: source.x + width, y: source.y + y };
       const end = { x: target.x, y: target.y + INLET };
       if (end.x < start.x) {
+        // It passes over every card on its way back.
+        const passed = [...cards.keys()].map(cornerOf).filter(({ x }) => x < start.x && x >= end.x);
+        const top = Math.min(source.y, target.y, ...passed.map(({ y }) => y));
         return {
           from,
           to,
           start,
           end,
-          path: loop(start, end, Math.min(source.y, target.y) - CLEARANCE),
+          path: loop(start, end, top - CLEARANCE),
         };
       }
       // An arrow runs level through each rank that it passes, in the lane that was left for it.
