@@ -16,15 +16,18 @@ const hostGlobals = [
   "heapSnapshot",
 ];
 
+const readonly = (names) => Object.fromEntries(names.map((name) => [name, "readonly"]));
+
 export default [
+  { ignores: ["benches/embedding/bundles", "**/target"] },
   js.configs.recommended,
   {
-    languageOptions: { globals: Object.fromEntries(hostGlobals.map((name) => [name, "readonly"])) },
+    languageOptions: { globals: readonly(hostGlobals) },
     rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] },
   },
   {
-    files: ["benches/packages/**"],
-    languageOptions: { globals: { TextDecoder: "readonly", TextEncoder: "readonly" } },
+    files: ["benches/packages/**", "benches/programs/web/**"],
+    languageOptions: { globals: readonly(["TextDecoder", "TextEncoder", "URL", "URLSearchParams"]) },
   },
   { files: ["**/*.js"], languageOptions: { sourceType: "script" } },
 ];

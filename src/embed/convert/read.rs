@@ -89,7 +89,9 @@ impl<'a, 'b> Reader<'a, 'b> {
 
     #[cold]
     fn mismatch(&self, expected: &dyn de::Expected) -> Error {
-        de::Error::invalid_type(Unexpected::Other(&self.copy.rt.describe(self.value)), expected)
+        let kind = if self.value.is_string() { "string " } else { "" };
+        let found = format!("{kind}{}", self.copy.rt.describe(self.value));
+        de::Error::invalid_type(Unexpected::Other(&found), expected)
     }
 
     #[inline(always)]
