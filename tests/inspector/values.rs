@@ -101,3 +101,25 @@ fn a_heap_snapshot_has_what_a_paused_frame_holds() {
     let snapshot: Json = text.parse().unwrap();
     assert!(snapshot["strings"].as_array().unwrap().contains(&json!("Basket")));
 }
+
+#[test]
+fn profiles_name_functions_by_the_scripts_that_the_client_knows() {
+    let source = "function fill() { for (let i = 0; i < 50000; i++) globalThis.last = [i]; } debugger; fill(); debugger;";
+    let (_target, mut client, pause) = paused_in(source);
+    client.call("Profiler.start", json!({}));
+    client.call("HeapProfiler.startSampling", json!({}));
+    client.go("Debugger.resume");
+    let frame = &pause["callFrames"][0];
+    let expected = json!({
+        "functionName": "fill",
+        "scriptId": frame["location"]["scriptId"],
+        "url": frame["url"],
+        "lineNumber": 1,
+        "columnNumber": 0,
+    });
+    let nodes = client.call("Profiler.stop", json!({}))["profile"]["nodes"].take();
+    assert!(nodes.as_array().unwrap().iter().any(|node| node["callFrame"] == expected), "{nodes}");
+    let sampled = client.call("HeapProfiler.stopSampling", json!({}))["profile"].to_string();
+    assert!(sampled.contains(r#""fill""#) && sampled.contains("file://"), "{sampled}");
+    assert!(client.try_call("Profiler.stop", json!({}))["error"].is_object());
+}
