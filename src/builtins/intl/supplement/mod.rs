@@ -1,6 +1,8 @@
 //! Conventions of the Unicode CLDR that ICU4X's compiled data leaves out, for widely used locales.
 //!
 //! Any other locale gets what can be derived from ICU4X's data, or else the root's conventions.
+//!
+//! The patterns are CLDR's, © Unicode, Inc., under the Unicode License v3.
 
 mod dates;
 mod numbers;
