@@ -45,7 +45,10 @@ pub fn draw(graph: &Graph) -> Diagram {
         graph
             .edges(node)
             .filter(|&(_, link)| {
-                !is_plumbing(graph, link) && graph.sort(link.target) != Sort::Builtin
+                let sort = graph.sort(link.target);
+                // The global object has several names for itself.
+                let is_alias = link.target == node && sort == Sort::Scope;
+                !is_plumbing(graph, link) && sort != Sort::Builtin && !is_alias
             })
             .for_each(|(_, link)| add(from, link));
     }
