@@ -19,7 +19,9 @@ fn both_files_put_the_planted_function_first() {
     let folder = tempfile::tempdir().unwrap();
     let [cpu, heap] = ["a.cpuprofile", "a.heapprofile"].map(|name| folder.path().join(name));
     let flags = format!("--cpu-prof {} --heap-prof {} -", cpu.display(), heap.display());
-    assert_has(&output(&format!("heap {flags}"), PLANTED, 0), &["allocated at <stdin>:4"]);
+    // Native code would finish the plain loop within a sample or two.
+    let planted = PLANTED.replace("5000; i++) sum += i * i", "25e4; i++) sum = (sum + i) % 999983");
+    assert_has(&output(&format!("heap {flags}"), &planted, 0), &["allocated at <stdin>:4"]);
     let read = |path| serde_json::from_slice::<Value>(&std::fs::read(path).unwrap()).unwrap();
 
     let cpu = read(cpu);
@@ -50,7 +52,11 @@ fn a_file_that_cannot_be_written_is_found_before_the_run() {
 #[test]
 fn profiling_changes_neither_fuel_nor_collections() {
     let run = |is_profiled: bool| {
-        let mut vm = Vm::builder().pause_target(None).build();
+        let builder = Vm::builder().pause_target(None);
+        // Native code counts as memory, and arrives from another thread at no fixed time.
+        #[cfg(feature = "jit")]
+        let builder = builder.jit(upvale::Jit::Off);
+        let mut vm = builder.build();
         if is_profiled {
             vm.start_cpu_profile(None);
             vm.start_heap_profile(256);
