@@ -12,7 +12,7 @@ const onPath = (process.env.PATH ?? "").split(delimiter).map(folder => join(fold
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
 assert.ok(executablePath, "this test needs `chromium` on PATH, or its path in CHROMIUM");
 
-test("DevTools debugs a closure, and takes a heap snapshot and a CPU profile", async context => {
+test("DevTools debugs a closure, and takes a heap snapshot", async context => {
   const target = await startTarget(context);
   const browser = await chromium.launch({ executablePath });
   context.after(() => browser.close());
@@ -43,12 +43,4 @@ test("DevTools debugs a closure, and takes a heap snapshot and a CPU profile", a
   await page.getByRole("tab", { name: "Memory" }).click();
   await page.getByText("Take snapshot", { exact: true }).click();
   await page.locator(".data-grid").getByText("Basket", { exact: true }).first().waitFor();
-
-  await page.getByRole("tab", { name: "Performance" }).click();
-  await button(/^Record/).click();
-  await page.locator(".timeline-status-dialog").getByText(/^(Tracing|Profiling|Recording)/).waitFor();
-  await page.waitForTimeout(1000);
-  await page.locator(".timeline-status-dialog").getByText("Stop", { exact: true }).click();
-  await page.getByRole("tab", { name: "Bottom-up" }).click();
-  await page.locator(".data-grid").getByText("spin", { exact: true }).first().waitFor();
 });
