@@ -2,6 +2,7 @@
 
 use super::negotiation::{Resolved, keyword_option};
 use super::options::{Choice, Options, Record};
+use super::root_order::difference;
 use super::service::{self, Service};
 use crate::heap::{Field, Native, Payload, function, getter, method};
 use crate::locale::{find, load};
@@ -14,7 +15,6 @@ use icu_collator::{CollatorBorrowed, CollatorPreferences};
 use icu_locale::DataLocale;
 use icu_locale::extensions::unicode::{Value, key};
 use std::cmp::Ordering;
-use std::sync::LazyLock;
 
 /// The orders that some locale has besides its usual one.
 pub const COLLATIONS: [&str; 10] =
@@ -53,6 +53,8 @@ pub struct Collator {
     collator: CollatorBorrowed<'static>,
     /// Whether letters are in the root's order, with no digit or sign treated specially.
     has_root_letters: bool,
+    /// Whether it orders all text as [`compare_as_root`] does.
+    pub is_root: bool,
 }
 
 impl Payload for Collator {
@@ -104,7 +106,10 @@ impl Service for Collator {
         let has_root_letters = source.is_some_and(|source| source.is_unknown())
             && (order, is_numeric.unwrap_or(false), ignores_punctuation.unwrap_or(false))
                 == (None, false, false);
-        Ok(Collator { locale, usage, collation, sensitivity, collator, has_root_letters })
+        let is_root = has_root_letters
+            && sensitivity == Sensitivity::Variant
+            && collator.resolved_options().case_first == CollationCaseFirst::False;
+        Ok(Collator { locale, usage, collation, sensitivity, collator, has_root_letters, is_root })
     }
 
     fn describe<'a>(&self, record: Record<'a>) -> Record<'a> {
@@ -141,12 +146,6 @@ fn levels(sensitivity: Sensitivity, ignores_punctuation: Option<bool>) -> Collat
 }
 
 impl Collator {
-    /// Whether it orders all text as [`compare_as_root`] does.
-    pub fn is_root(&self) -> bool {
-        let usual_case = self.collator.resolved_options().case_first == CollationCaseFirst::False;
-        self.has_root_letters && self.sensitivity == Sensitivity::Variant && usual_case
-    }
-
     /// Both strings are flat.
     pub fn compare(&self, rt: &mut Runtime, a: Handle, b: Handle) -> Result<Handle> {
         let length = rt.string_length(a) + rt.string_length(b);
@@ -154,8 +153,11 @@ impl Collator {
         rt.reserve(length * BYTES_PER_UNIT)?;
         let order = rt.enter(|cx| {
             let (a, b) = (cx.units(a), cx.units(b));
-            let by_letter = self.has_root_letters.then(|| first_letter_decides(a, b)).flatten();
-            by_letter.unwrap_or_else(|| compare_units(&self.collator, a, b))
+            match self.has_root_letters.then(|| difference(a, b)).flatten() {
+                Some(found) if found.in_letters.is_ne() => found.in_letters,
+                Some(found) if self.is_root => found.in_variants,
+                _ => compare_units(&self.collator, a, b),
+            }
         });
         Ok(Handle::int(order as i32))
     }
@@ -165,9 +167,11 @@ pub fn fuel_to_compare(units: usize) -> usize {
     units / 8
 }
 
+#[inline]
 pub fn compare_as_root(a: Units<'_>, b: Units<'_>) -> Ordering {
     static ROOT: CollatorBorrowed<'static> = CollatorBorrowed::new_root(CollatorOptions::default());
-    first_letter_decides(a, b).unwrap_or_else(|| compare_units(&ROOT, a, b))
+    let by_table = difference(a, b).map(|found| found.in_letters.then(found.in_variants));
+    by_table.unwrap_or_else(|| compare_units(&ROOT, a, b))
 }
 
 fn compare_units(collator: &CollatorBorrowed<'_>, a: Units<'_>, b: Units<'_>) -> Ordering {
@@ -178,35 +182,3 @@ fn compare_units(collator: &CollatorBorrowed<'_>, a: Units<'_>, b: Units<'_>) ->
         (Units::Wide(a), Units::Wide(b)) => collator.compare_utf16(a, b),
     }
 }
-
-/// The root's order of two Latin texts, if their letters differ by more than accents and case.
-#[inline]
-fn first_letter_decides(a: Units<'_>, b: Units<'_>) -> Option<Ordering> {
-    let ranks = &*LATIN_RANKS;
-    let rank = |unit: u16| ranks.get(usize::from(unit)).copied().filter(|&rank| rank != 0);
-    let mut index = 0;
-    loop {
-        let order = match (a.get(index), b.get(index)) {
-            (Some(a), Some(b)) => rank(a)?.cmp(&rank(b)?),
-            (Some(a), None) => rank(a).map(|_| Ordering::Greater)?,
-            (None, b) => rank(b?).map(|_| Ordering::Less)?,
-        };
-        if order.is_ne() {
-            return Some(order);
-        }
-        index += 1;
-    }
-}
-
-/// For each character that the root sorts as one of printable ASCII, the place of that. Else zero.
-static LATIN_RANKS: LazyLock<[u8; 0x180]> = LazyLock::new(|| {
-    let root = CollatorBorrowed::new_root(levels(Sensitivity::Base, None));
-    let order = |a: &u16, b: &u16| root.compare_utf16(&[*a], &[*b]);
-    let mut ascii: Vec<u16> = (0x20..0x7f).collect();
-    ascii.sort_by(order);
-    ascii.dedup_by(|a, b| order(a, b).is_eq());
-    std::array::from_fn(|unit| {
-        let place = ascii.binary_search_by(|known| order(known, &(unit as u16)));
-        place.map_or(0, |place| place as u8 + 1)
-    })
-});

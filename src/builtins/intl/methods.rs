@@ -114,7 +114,7 @@ fn compare(rt: &mut Runtime, call: Call) -> Result<Handle> {
     // The VM's own collator is made once and costs no fuel, since the leaf may or may not need it.
     let usual = service_for::<_, 1>(rt, locales, options, |rt, locales, options| {
         let collator = Collator::new(rt, locales, options)?;
-        rt.enter(|cx| cx.collates_as_root.set(collator.is_root()));
+        rt.enter(|cx| cx.collates_as_root.set(collator.is_root));
         Ok(collator)
     });
     usual?.compare(rt, a, b)

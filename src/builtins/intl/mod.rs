@@ -22,6 +22,7 @@ mod numbering;
 mod parts;
 mod plural_rules;
 mod relative_time;
+mod root_order;
 mod segmenter;
 mod supplement;
 mod supported_values;
