@@ -130,6 +130,7 @@ impl Builder {
             parent: self.scope.replace(id),
             function: self.function,
             bindings: Vec::new(),
+            name_bits: 0,
             slots: Vec::new(),
             environment_depth: 0,
             object: None,
@@ -210,6 +211,7 @@ impl Builder {
         self.timeline.bindings.push(History::EMPTY);
         self.plan.names.insert((scope, name), id);
         self.plan[scope].bindings.push(id);
+        self.plan[scope].name_bits |= super::plan::name_bit(name);
         if matches!(kind, BindingKind::With | BindingKind::EvalVariables) {
             self.plan[scope].object = Some(id);
         }

@@ -199,6 +199,8 @@ pub struct Scope {
     /// `None` for a scope around direct `eval`, which belongs to other code.
     pub function: Option<FunctionId>,
     pub bindings: Vec<BindingId>,
+    /// The [`name_bit`] of each, which spares most lookups a search of this scope.
+    pub(super) name_bits: u64,
     /// The variables in its environment, by slot. It has none if this is empty.
     pub slots: Vec<BindingId>,
     /// How many scopes have an environment, among this one and those around it.
@@ -211,6 +213,10 @@ pub struct Scope {
     pub is_settled: bool,
     /// Its function declarations, in the order in which to make them.
     pub hoisted: Vec<Hoisted>,
+}
+
+pub(super) fn name_bit(name: Atom) -> u64 {
+    1 << (name.index() % 64)
 }
 
 /// A function declaration, whose closure is made before `statement` of its scope.
@@ -247,7 +253,8 @@ pub struct Function {
 impl Plan {
     /// The variable with this name that `scope` itself declares.
     pub fn declared_in(&self, scope: ScopeId, name: Atom) -> Option<BindingId> {
-        self.names.get(&(scope, name)).copied()
+        (self[scope].name_bits & name_bit(name) != 0)
+            .then(|| self.names.get(&(scope, name)).copied())?
     }
 
     /// `scope` and the scopes around it, from the inside out.

@@ -25,7 +25,7 @@ impl Source {
         map_url(self.bytes())
     }
 
-    fn source_map(&self) -> Option<&SourceMap> {
+    pub fn source_map(&self) -> Option<&SourceMap> {
         self.map.get_or_init(|| SourceMap::of(self, self.reader.as_ref()).map(Box::new)).as_deref()
     }
 

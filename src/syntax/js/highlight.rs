@@ -23,7 +23,7 @@ pub fn highlight(text: &str) -> Vec<Token> {
 /// Shows `visit` every token but the comments. It ends early if the budget runs out.
 pub fn each_token(text: &str, mut visit: impl FnMut(Token)) {
     let (source, mut atoms) = (Source::new("", text), Atoms::new());
-    let lexer = Lexer::new(&source, &mut atoms, false);
+    let lexer = Lexer::new(&source, &mut atoms, source.bytes().len(), false);
     let mut reader = Reader { text, lexer, previous: Lexed::Semicolon, braces: Vec::new() };
     let mut offset = 0;
     while budget::step().is_ok() {

@@ -85,7 +85,7 @@ impl<'a> Lowering<'a, '_, '_> {
         self.read_into(place, result);
         self.jump_if_decided(operator, result, end);
         let naming = match target.kind {
-            ExprKind::Identifier(name) if !target.is_parenthesized => Naming::Static(name.name),
+            ExprKind::Identifier(name) if !target.is_parenthesized() => Naming::Static(name.name),
             _ => Naming::NONE,
         };
         self.compute_named(value, naming, result);

@@ -8,7 +8,22 @@ pub struct Expr<'a> {
     pub kind: ExprKind<'a>,
     /// Excludes parentheses around the whole expression.
     pub span: Span,
-    pub is_parenthesized: bool,
+    pub grouping: Grouping,
+}
+
+/// It fills a word. A flag would leave odd padding, and copying that stalls the processor at each
+/// level of the parser that an expression is returned through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)]
+pub enum Grouping {
+    Bare,
+    Parenthesized,
+}
+
+impl Expr<'_> {
+    pub fn is_parenthesized(&self) -> bool {
+        self.grouping == Grouping::Parenthesized
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -187,12 +202,14 @@ pub enum UnaryOperator {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum UpdateOperator {
     Increment,
     Decrement,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum BinaryOperator {
     Add,
     Subtract,
@@ -219,6 +236,7 @@ pub enum BinaryOperator {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum LogicalOperator {
     And,
     Or,

@@ -26,16 +26,20 @@ pub struct Lexer<'s> {
     allows_html_comments: bool,
     /// Collects text that has escapes or is not ASCII.
     buffer: Vec<u16>,
-    /// Short words that were met lately, as their bytes in one number. A short source has none.
-    recent_words: Vec<(u64, Atom)>,
+    /// Short words that were met lately. A short source has none.
+    recent_words: Vec<(word::Packed, Atom)>,
 }
 
 impl<'s> Lexer<'s> {
-    pub fn new(source: &'s Source, atoms: &'s mut Atoms, allows_html_comments: bool) -> Self {
+    /// It is going to scan about `length` bytes.
+    pub fn new(
+        source: &'s Source,
+        atoms: &'s mut Atoms,
+        length: usize,
+        allows_html_comments: bool,
+    ) -> Self {
         let bytes = source.bytes();
         let buffer = Vec::new();
-        let count = if bytes.len() < 8 * word::RECENT_WORDS { 0 } else { word::RECENT_WORDS };
-        let recent_words = vec![(0, Atom::EMPTY); count];
         Lexer {
             source,
             atoms,
@@ -44,24 +48,25 @@ impl<'s> Lexer<'s> {
             offset: 0,
             allows_html_comments,
             buffer,
-            recent_words,
+            recent_words: word::recent_words(length),
         }
     }
 
     /// The first token at or after byte `from`.
     pub fn scan(&mut self, from: u32) -> Lexeme {
+        let mut lexeme = Lexeme::INVALID;
+        self.scan_into(from, &mut lexeme);
+        lexeme
+    }
+
+    /// The same, in place. Copying a lexeme that has just been written would stall the processor.
+    #[inline(never)]
+    pub fn scan_into(&mut self, from: u32, lexeme: &mut Lexeme) {
         self.offset = from as usize;
-        let mut lexeme = Lexeme {
-            token: Token::Invalid,
-            span: Span { start: from, end: from },
-            number: 0.0,
-            follows_newline: false,
-            is_legacy_octal: false,
-        };
-        if let Err(error) = self.fill(&mut lexeme) {
+        *lexeme = Lexeme { span: Span { start: from, end: from }, ..Lexeme::INVALID };
+        if let Err(error) = self.fill(lexeme) {
             self.error = Some(error);
         }
-        lexeme
     }
 
     #[inline(always)]

@@ -3,7 +3,9 @@
 use crate::syntax::js::ast::{BinaryOperator, LogicalOperator, UpdateOperator};
 use crate::syntax::{Atom, Span};
 
+/// Its tag and its operators are each as wide as an atom, so that it is written as it is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Token {
     /// An identifier or a keyword.
     Word(Atom),
@@ -83,4 +85,14 @@ pub struct Lexeme {
     pub follows_newline: bool,
     /// A number such as `010`, or a string with an escape such as `\1`. Strict code has neither.
     pub is_legacy_octal: bool,
+}
+
+impl Lexeme {
+    pub const INVALID: Lexeme = Lexeme {
+        token: Token::Invalid,
+        span: Span { start: 0, end: 0 },
+        number: 0.0,
+        follows_newline: false,
+        is_legacy_octal: false,
+    };
 }

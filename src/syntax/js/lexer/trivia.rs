@@ -23,12 +23,14 @@ impl Lexer<'_> {
         let is_first = self.offset == 0;
         let mut saw_newline = false;
         loop {
+            // One space is as common as none, so a branch on it would often be mispredicted.
+            self.offset += usize::from(self.byte(0) == b' ');
             match self.bytes[self.offset..] {
                 [b' ' | b'\t' | 0x0B | 0x0C, ..] => self.offset += 1,
                 [b'\n' | b'\r', ..] => {
                     saw_newline = true;
                     self.offset += 1;
-                    self.skip_while(|byte| byte == b' ');
+                    self.skip_indentation();
                 }
                 [b'/', b'/', ..] => self.skip_line(),
                 [b'/', b'*', ..] => saw_newline |= self.skip_block_comment()?,
@@ -47,6 +49,18 @@ impl Lexer<'_> {
                     _ => return Ok(saw_newline),
                 },
                 _ => return Ok(saw_newline),
+            }
+        }
+    }
+
+    /// Skips runs of spaces, eight at a time.
+    #[inline(always)]
+    fn skip_indentation(&mut self) {
+        while let Some(&window) = self.bytes[self.offset..].first_chunk::<8>() {
+            let others = u64::from_le_bytes(window) ^ u64::from_ne_bytes([b' '; 8]);
+            self.offset += others.trailing_zeros() as usize / 8;
+            if others != 0 {
+                break;
             }
         }
     }

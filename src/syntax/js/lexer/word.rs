@@ -6,7 +6,14 @@ use crate::syntax::js::Parsed;
 use icu_properties::CodePointSetData;
 use icu_properties::props::{IdContinue, IdStart};
 
-pub const RECENT_WORDS: usize = 256;
+/// The bytes of a word that is short enough to be remembered, in one number.
+pub type Packed = u128;
+
+/// A table for the words met lately, with a place for every so many bytes of the source.
+pub fn recent_words(source_bytes: usize) -> Vec<(Packed, Atom)> {
+    let places = (source_bytes / 32).next_power_of_two().min(2048);
+    vec![(0, Atom::EMPTY); if places < 64 { 0 } else { places }]
+}
 
 const IS_ASCII_PART: [bool; 256] = {
     let mut table = [false; 256];
@@ -32,30 +39,52 @@ pub fn is_word_part(code_point: u32) -> bool {
     }
 }
 
+/// How many of these eight bytes, from the lowest, can be part of an ASCII word. Testing all at once
+/// leaves no branch for the processor to mispredict at the word's end.
+#[inline(always)]
+fn leading_parts(bytes: u64) -> usize {
+    let each = |byte: u8| u64::from_ne_bytes([byte; 8]);
+    // The top bit of each byte tells whether it is in the range.
+    let within = |low_bits: u64, first: u8, last: u8| {
+        (low_bits + each(0x80 - first)) & !(low_bits + each(0x7f - last))
+    };
+    let low_bits = bytes & each(0x7f);
+    let parts = within(low_bits | each(0x20), b'a', b'z')
+        | within(low_bits, b'0', b'9')
+        | within(low_bits, b'$', b'$')
+        | within(low_bits, b'_', b'_');
+    ((!parts | bytes) & each(0x80)).trailing_zeros() as usize / 8
+}
+
 impl Lexer<'_> {
     /// Scans a word, which here begins with no digit. Its name includes the text from `start`.
     #[inline(always)]
     pub(super) fn word(&mut self, start: usize) -> Parsed<Token> {
         let first = self.offset;
-        self.skip_while(|byte| IS_ASCII_PART[usize::from(byte)]);
-        match self.byte(0) {
-            b'\\' | 0x80.. => self.unusual_word(start, first),
-            _ => Ok(Token::Word(self.intern_word(start))),
+        let window = self.bytes[first..].first_chunk().map_or(0, |&it| Packed::from_le_bytes(it));
+        let [low, high] = [window as u64, (window >> 64) as u64].map(leading_parts);
+        let length = if low == 8 { low + high } else { low };
+        self.offset += length;
+        let is_packed = (1..size_of::<Packed>()).contains(&length);
+        if !is_packed {
+            self.skip_while(|byte| IS_ASCII_PART[usize::from(byte)]);
         }
+        Ok(Token::Word(match self.byte(0) {
+            b'\\' | 0x80.. => return self.unusual_word(start, first),
+            // No word has a zero byte, so the number tells its length too.
+            _ if is_packed && start == first => {
+                self.intern_word(start, window << (Packed::BITS as usize - 8 * length))
+            }
+            _ => self.intern_ascii(start),
+        }))
     }
 
     /// Most words are short and recur, and are then found with no hashing or comparing of text.
     #[inline(always)]
-    fn intern_word(&mut self, start: usize) -> Atom {
-        let length = self.offset - start;
-        let window = self.bytes[start..].first_chunk::<8>();
-        let Some(&window) = window.filter(|_| (1..=8).contains(&length)) else {
-            return self.intern_ascii(start);
-        };
-        // No word has a zero byte, so the number tells its length too.
-        let packed = u64::from_le_bytes(window) << (64 - 8 * length);
-        let mixed = (packed ^ packed >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let place = (mixed >> (u64::BITS - RECENT_WORDS.ilog2())) as usize;
+    fn intern_word(&mut self, start: usize, packed: Packed) -> Atom {
+        let folded = packed as u64 ^ (packed >> 64) as u64;
+        let mixed = (folded ^ folded >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let place = (mixed >> 48) as usize & self.recent_words.len().wrapping_sub(1);
         match self.recent_words.get(place) {
             Some(&(known, atom)) if known == packed => atom,
             Some(_) => {
@@ -111,5 +140,20 @@ impl Lexer<'_> {
         }
         let name = self.intern_buffer();
         Ok(if has_escape { Token::EscapedWord(name) } else { Token::Word(name) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn eight_bytes_are_judged_as_each_would_be() {
+        for (byte, place) in (0..=255).flat_map(|byte| (0..8).map(move |place| (byte, place))) {
+            let mut bytes = *b"aZ$_09zA";
+            bytes[place] = byte;
+            let expected = if IS_ASCII_PART[usize::from(byte)] { 8 } else { place };
+            assert_eq!(leading_parts(u64::from_le_bytes(bytes)), expected, "{bytes:?}");
+        }
     }
 }

@@ -25,7 +25,7 @@ pub struct Cover<'a> {
 }
 
 pub fn may_be_pattern(expr: &Expr<'_>) -> bool {
-    !expr.is_parenthesized && matches!(expr.kind, ExprKind::Array(_) | ExprKind::Object(_))
+    !expr.is_parenthesized() && matches!(expr.kind, ExprKind::Array(_) | ExprKind::Object(_))
 }
 
 pub const REST_IS_LAST: &str = "a rest element must come last, with no default and no comma";
@@ -94,14 +94,14 @@ impl<'a> Parser<'a, '_> {
 
     fn simple_target(&self, expr: &Expr<'a>) -> Pattern<'a> {
         match expr.kind {
-            ExprKind::Identifier(name) if !expr.is_parenthesized => Pattern::Identifier(name),
+            ExprKind::Identifier(name) if !expr.is_parenthesized() => Pattern::Identifier(name),
             _ => Pattern::Expr(self.alloc(*expr)),
         }
     }
 
     fn convert_target(&mut self, expr: &Expr<'a>) -> Parsed<Pattern<'a>> {
         match expr.kind {
-            ExprKind::Array(_) | ExprKind::Object(_) if expr.is_parenthesized => {
+            ExprKind::Array(_) | ExprKind::Object(_) if expr.is_parenthesized() => {
                 fail(expr.span, "a pattern cannot be in parentheses")
             }
             ExprKind::Array(items) => self.nested(|parser| parser.convert_array(items, expr.span)),
@@ -114,7 +114,7 @@ impl<'a> Parser<'a, '_> {
 
     fn convert_element(&mut self, expr: &Expr<'a>) -> Parsed<Element<'a>> {
         match expr.kind {
-            ExprKind::Assign { target, value } if !expr.is_parenthesized => {
+            ExprKind::Assign { target, value } if !expr.is_parenthesized() => {
                 if let Pattern::Expr(inner) = target {
                     self.check_simple_target(inner)?;
                 }

@@ -3,7 +3,9 @@
 use super::cover::may_be_pattern;
 use super::{List, Parser};
 use crate::syntax::Atom;
-use crate::syntax::js::ast::{BinaryOperator, Expr, ExprKind, LogicalOperator, UnaryOperator};
+use crate::syntax::js::ast::{
+    BinaryOperator, Expr, ExprKind, Grouping, LogicalOperator, UnaryOperator,
+};
 use crate::syntax::js::lexer::Token;
 use crate::syntax::js::{Parsed, fail};
 
@@ -178,19 +180,21 @@ impl<'a> Parser<'a, '_> {
         let start = self.start();
         let mut left = match self.current.token {
             Token::PrivateName(_) => self.private_in(floor, mode)?,
+            // Most operands start with a name, which is no operator.
+            Token::Word(name) if name > Atom::AWAIT => self.postfix()?,
             _ => self.unary()?,
         };
         loop {
             let Some(infix) = self.infix(mode).filter(|infix| infix.precedence() > floor) else {
                 if self.is_typescript && Infix::IN.precedence() > floor && self.type_operator()? {
-                    left.is_parenthesized = true;
+                    left.grouping = Grouping::Parenthesized;
                     continue;
                 }
                 return Ok(left);
             };
             let is_power = matches!(infix, Infix::Binary(BinaryOperator::Power));
             if is_power
-                && !left.is_parenthesized
+                && !left.is_parenthesized()
                 && matches!(left.kind, ExprKind::Unary { .. } | ExprKind::Await(_))
             {
                 return fail(left.span, "a unary operator before `**` needs parentheses");
@@ -302,7 +306,7 @@ impl<'a> Parser<'a, '_> {
 fn check_coalesce_operand(operand: &Expr<'_>) -> Parsed<()> {
     match operand.kind {
         ExprKind::Logical { operator: LogicalOperator::And | LogicalOperator::Or, .. }
-            if !operand.is_parenthesized =>
+            if !operand.is_parenthesized() =>
         {
             fail(operand.span, "`&&` and `||` need parentheses next to `??`")
         }

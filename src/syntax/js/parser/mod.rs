@@ -19,7 +19,7 @@ mod program;
 mod statement;
 mod typescript;
 
-use super::ast::{Expr, ExprKind, NodeId};
+use super::ast::{Expr, ExprKind, Grouping, NodeId};
 use super::declared::Declared;
 use super::lexer::{Lexeme, Lexer, Token};
 use super::private_names::UnresolvedUses;
@@ -32,6 +32,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use smallvec::SmallVec;
 
+const USUAL_FUNCTION_BYTES: usize = 2048;
 const NO_JSX: &str = "JSX is not supported; compile it to function calls first";
 
 /// Collects nodes on their way into the arena.
@@ -102,7 +103,9 @@ impl<'a, 's> Parser<'a, 's> {
     ) -> Self {
         let is_module = options.goal == Goal::Module;
         let is_typescript = source.dialect != Dialect::Plain;
-        let mut lexer = Lexer::new(source, atoms, !is_module && !is_typescript);
+        // What starts later is one deferred function.
+        let length = if options.start == 0 { source.bytes().len() } else { USUAL_FUNCTION_BYTES };
+        let mut lexer = Lexer::new(source, atoms, length, !is_module && !is_typescript);
         Parser {
             arena,
             current: lexer.scan(options.start),
@@ -150,7 +153,10 @@ impl<'a, 's> Parser<'a, 's> {
     fn advance(&mut self) -> Span {
         let span = self.current.span;
         self.previous_end = span.end;
-        self.current = self.lookahead.take().unwrap_or_else(|| self.lexer.scan(span.end));
+        match self.lookahead.take() {
+            Some(next) => self.current = next,
+            None => self.lexer.scan_into(span.end, &mut self.current),
+        }
         if budget::allocate(TOKEN_BYTES).is_err() {
             self.current.token = Token::Invalid;
         }
@@ -333,6 +339,6 @@ impl<'a, 's> Parser<'a, 's> {
 
     #[inline(always)]
     fn expr_from(&self, start: u32, kind: ExprKind<'a>) -> Expr<'a> {
-        Expr { kind, span: self.span_from(start), is_parenthesized: false }
+        Expr { kind, span: self.span_from(start), grouping: Grouping::Bare }
     }
 }

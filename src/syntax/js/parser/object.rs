@@ -4,7 +4,9 @@ use super::Parser;
 use super::expression::In;
 use super::function::Header;
 use crate::syntax::Atom;
-use crate::syntax::js::ast::{Expr, ExprKind, FunctionKind, Pattern, Property, PropertyKey};
+use crate::syntax::js::ast::{
+    Expr, ExprKind, FunctionKind, Grouping, Pattern, Property, PropertyKey,
+};
 use crate::syntax::js::lexer::Token;
 use crate::syntax::js::{Parsed, fail};
 use num_bigint::BigUint;
@@ -19,7 +21,7 @@ impl<'a> Parser<'a, '_> {
             Token::Comma => Ok(Expr {
                 kind: ExprKind::Hole,
                 span: parser.current.span,
-                is_parenthesized: false,
+                grouping: Grouping::Bare,
             }),
             _ => parser.spread_or_item(),
         })?;

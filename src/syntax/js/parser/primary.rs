@@ -1,7 +1,7 @@
 //! Operands: names, literals, parentheses, and the heads of arrows that look like them.
 
 use super::{List, Parser};
-use crate::syntax::js::ast::{BinaryOperator, Expr, ExprKind};
+use crate::syntax::js::ast::{BinaryOperator, Expr, ExprKind, Grouping};
 use crate::syntax::js::lexer::Token;
 use crate::syntax::js::{Parsed, fail};
 use crate::syntax::{Atom, Span};
@@ -87,7 +87,7 @@ impl<'a> Parser<'a, '_> {
                 [only] => only,
                 _ => parser.expr_from(start, ExprKind::Sequence(parser.slice(&items))),
             };
-            Ok(Expr { is_parenthesized: true, ..inner })
+            Ok(Expr { grouping: Grouping::Parenthesized, ..inner })
         })
     }
 

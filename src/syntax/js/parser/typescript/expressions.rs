@@ -4,7 +4,7 @@ use super::super::NO_JSX;
 use super::Parser;
 use crate::syntax::Atom;
 use crate::syntax::js::ast::BinaryOperator::{Add, Less, Subtract};
-use crate::syntax::js::ast::{Expr, ExprKind};
+use crate::syntax::js::ast::{Expr, ExprKind, Grouping};
 use crate::syntax::js::lexer::Token;
 use crate::syntax::js::{Parsed, fail};
 
@@ -74,7 +74,7 @@ impl<'a> Parser<'a, '_> {
                 _ => self.expected("`=>` after these parameters"),
             };
         }
-        Ok(Expr { is_parenthesized: true, ..*self.unary_operand()? })
+        Ok(Expr { grouping: Grouping::Parenthesized, ..*self.unary_operand()? })
     }
 
     /// Whether this is `<T>`.

@@ -1,12 +1,12 @@
 //! Makes nodes that stand for no text of their own. Each takes the span of what it comes from.
 
 use super::Parser;
-use crate::syntax::js::ast::{Expr, ExprKind, Pattern, Stmt, StmtKind};
+use crate::syntax::js::ast::{Expr, ExprKind, Grouping, Pattern, Stmt, StmtKind};
 use crate::syntax::{Atom, Span};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn synthetic(&self, kind: ExprKind<'a>, span: Span) -> &'a Expr<'a> {
-        self.alloc(Expr { kind, span, is_parenthesized: false })
+        self.alloc(Expr { kind, span, grouping: Grouping::Bare })
     }
 
     pub(super) fn synthetic_variable(&mut self, name: Atom, span: Span) -> &'a Expr<'a> {
