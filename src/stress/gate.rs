@@ -87,7 +87,12 @@ impl Subject<'_> {
     /// Runs as far as the survey did, or as far as `fuel`.
     fn run(&mut self, probe: Probe, fuel: Option<u64>) -> (Run, Vm) {
         let fuel = fuel.or(self.is_stopped().then_some(self.surveyed.fuel));
-        Run::in_vm((self.builder)().timeout(None).fuel(fuel), self.program, Some(probe))
+        let builder = (self.builder)().timeout(None).fuel(fuel);
+        // Native code is made at moments of its own, and would pass for code that is first run.
+        #[cfg(feature = "jit")]
+        let builder =
+            if probe.still_steps.is_empty() { builder } else { builder.jit(crate::Jit::Off) };
+        Run::in_vm(builder, self.program, Some(probe))
     }
 }
 
@@ -212,7 +217,9 @@ impl Gate {
             let outer = change.retainer.as_ref().and_then(|it| it.through.as_ref());
             outer.into_iter().chain([&change.holder]).any(|it| survey.is_named_after(end, &it.name))
         });
-        let is_growing = gain > budget as isize && (window.is_main || !is_used);
+        // Code that runs for the first time may set things up, and a leak is work that repeats.
+        let set_up = if self.budget.is_none() { growth.code_bytes.max(0) } else { 0 };
+        let is_growing = gain > budget as isize + set_up && (window.is_main || !is_used);
         if is_growing {
             verdict.convict(growth, window.words.to_owned(), midway, last);
         }

@@ -49,6 +49,24 @@ fn code_that_is_compiled_on_first_use_is_no_leak() {
 }
 
 #[test]
+fn what_code_sets_up_on_its_first_run_is_no_leak() {
+    let program = |kept_rows: usize| {
+        let kind = |n| {
+            let methods: String = (0..20).map(|m| format!("m{m}() {{ return {m}; }}")).collect();
+            format!(
+                "function test{n}() {{ for (let i = 0; i < 200; i++);
+                    kinds.push(class {{ {methods} }}, new Array({kept_rows}).fill(0)); }}\n"
+            )
+        };
+        let calls: String = (0..60).map(|n| format!("test{n}();")).collect();
+        format!("const kinds = []; {}{calls}", (0..60).map(kind).collect::<String>())
+    };
+    assert_has(&gate("--defer all -", &program(0), 0), &["stays bounded"]);
+    assert_has(&gate("--defer all --max-growth 16K -", &program(0), 1), &["`kinds`"]);
+    assert_has(&gate("--defer all -", &program(5000), 1), &["`kinds`"]);
+}
+
+#[test]
 fn compiled_functions_that_pile_up_are_a_leak() {
     let source =
         "const all = []; for (let i = 0; i < 200; i++) all.push(new Function('return ' + i));";
