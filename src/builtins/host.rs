@@ -27,15 +27,11 @@ pub static SHELL_GLOBALS: [Native; 4] = [
 pub static TEST_HOOKS: [Native; 2] =
     [function("evalScript", 1, eval_script), function("detachArrayBuffer", 1, detach)];
 
-const LEAST_PRICED_OBJECTS: usize = 4096;
-const OBJECTS_PER_FUEL: usize = 4;
+const COLLECTION_FUEL: usize = 1024;
 
 pub(super) fn gc(rt: &mut Runtime, _: Call) -> Result<Handle> {
-    rt.try_collect()?;
-    // What is left does not depend on earlier collections. Rounding hides the shapes that caches
-    // and native code have made.
-    let live = rt.heap.cycle_work().max(LEAST_PRICED_OBJECTS).next_power_of_two();
-    rt.spend(live / OBJECTS_PER_FUEL)?;
+    rt.spend(COLLECTION_FUEL)?;
+    rt.collect_or_stop(crate::runtime::Stop::Fuel)?;
     rt.check_clock().map(|()| Handle::UNDEFINED)
 }
 

@@ -1,6 +1,6 @@
 //! Work that a script can scale is paid for.
 
-use upvale::{Function, Schedule, Vm};
+use upvale::{Function, Limit, Schedule, Vm};
 
 /// The fuel for one more run of `body`, with `NAMES` standing for 4,000 variables.
 fn price(setup: &str, body: &str) -> u64 {
@@ -52,7 +52,6 @@ fn large_frames_and_closures_cost_by_their_size() {
 #[test]
 fn slow_builtins_cost_by_their_work() {
     for (setup, body, least) in [
-        ("const kept = Array.from({ length: 2e4 }, () => ({}))", "gc()", 2000),
         ("", "(1.2345e-300).toExponential(100)", 50),
         ("", "(1.7e308).toPrecision(100)", 50),
         ("", "Function('')", 16),
@@ -61,4 +60,35 @@ fn slow_builtins_cost_by_their_work() {
     ] {
         assert!(price(setup, body) >= least, "{body}");
     }
+}
+
+/// How `endless` is stopped, and after how many collections, beside 20,000 objects and `room` bytes.
+fn collections_until_stopped(room: usize, endless: &str) -> (Option<Limit>, u64) {
+    let mut vm = Vm::builder().shell_globals().build();
+    vm.eval::<()>("var x, kept = Array.from({ length: 2e4 }, () => ({}))").unwrap();
+    let endless: Function = vm.eval(endless).unwrap();
+    vm.collect().unwrap();
+    let before = vm.stats();
+    vm.set_max_memory(before.bytes + room);
+    vm.set_fuel(100_000);
+    let limit = vm.call::<()>(&endless, ()).unwrap_err().limit();
+    (limit, vm.stats().collections - before.collections)
+}
+
+#[test]
+fn fuel_bounds_the_collections_that_a_script_forces() {
+    for (room, endless, expected) in [
+        (8 << 20, "() => { for (;;) gc() }", Limit::Fuel),
+        (8 << 20, "() => { for (;;) x = [x = 1] }", Limit::Fuel),
+        (8 << 10, "() => { for (;;) x = [x = 1] }", Limit::Memory),
+    ] {
+        let (limit, collections) = collections_until_stopped(room, endless);
+        assert_eq!(limit, Some(expected), "{endless}");
+        assert!(collections < 80, "{collections} in {endless}");
+    }
+}
+
+#[test]
+fn a_collection_has_one_price_on_any_heap() {
+    assert_eq!(price("", "gc()"), price("const kept = Array.from(Array(2e4), () => ({}))", "gc()"));
 }

@@ -278,13 +278,15 @@ impl<'gc> PropertyKey<'gc> {
     #[inline]
     pub fn is_numeric(self, cx: Ctx<'gc>) -> bool {
         let Some(string) = self.as_string() else { return self.as_index().is_some() };
-        let first = string.units(cx).get(0).and_then(|unit| u8::try_from(unit).ok());
-        if !matches!(first, Some(b'0'..=b'9' | b'-' | b'I' | b'N')) || string.len() > 32 {
+        let crate::text::Units::Latin1(bytes @ [b'0'..=b'9' | b'-' | b'I' | b'N', ..]) =
+            string.units(cx)
+        else {
             return false;
-        }
-        let text = string.units(cx).to_string();
-        text == "-0"
-            || text.parse().is_ok_and(|number| with_number_text(number, |again| again == text))
+        };
+        let prints_so = |text: &str| {
+            text.parse().is_ok_and(|number| with_number_text(number, |again| again == text))
+        };
+        bytes == b"-0" || (bytes.len() <= 32 && str::from_utf8(bytes).is_ok_and(prints_so))
     }
 }
 

@@ -10,6 +10,12 @@ use std::time::Duration;
 /// The most room that is lent after a memory stop, to run the code that lets go of the data.
 const GRACE_BYTES: usize = 128 << 10;
 
+/// Collections cost no fuel, since they depend on the schedule and the tier. So that fuel bounds time
+/// all the same, the full ones that a call forces may trace this many objects for each unit that it
+/// was given, besides the first few.
+const FORCED_WORK_PER_FUEL: u64 = 12;
+const FREE_COLLECTIONS: u64 = 8;
+
 /// The times that the collector has kept a script waiting.
 #[derive(Default)]
 pub struct Pauses {
@@ -49,11 +55,27 @@ impl Runtime {
         self.timed(|rt| rt.heap.collect(None));
     }
 
-    /// A full collection on a script's behalf.
+    /// A full collection on a script's behalf, for want of memory.
     pub fn try_collect(&mut self) -> Result<()> {
+        self.collect_or_stop(Stop::Memory)
+    }
+
+    /// A full collection, unless this call has had its share of them.
+    pub fn collect_or_stop(&mut self, why: Stop) -> Result<()> {
+        self.count_forced_collection(why)?;
         self.prepare_to_collect();
         self.recent = Default::default();
         self.collect_in_time(Heap::collect)
+    }
+
+    pub(super) fn count_forced_collection(&mut self, why: Stop) -> Result<()> {
+        let (work, limits) = (self.heap.cycle_work() as u64, &mut self.limits);
+        let share = (limits.granted as u64).saturating_mul(FORCED_WORK_PER_FUEL);
+        limits.forced_collections += 1;
+        if limits.forced_collections > FREE_COLLECTIONS {
+            limits.forced_work += work;
+        }
+        if limits.is_in_call && limits.forced_work > share { Err(self.stop(why)) } else { Ok(()) }
     }
 
     /// Lets a full collection see all that the host has let go of, even if a cycle is under way.

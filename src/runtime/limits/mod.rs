@@ -47,6 +47,9 @@ pub struct Limits {
     is_in_call: bool,
     /// The fuel that the present or last call began with.
     granted: i64,
+    /// The full collections that it has forced, and the objects that the later ones had to trace.
+    forced_collections: u64,
+    forced_work: u64,
     max_memory: usize,
     /// Whether the meter's limit is above `max_memory`, after a memory stop.
     has_grace: bool,
@@ -80,6 +83,7 @@ impl Runtime {
             return false;
         }
         limits.deadline = limits.timeout.and_then(|time| Instant::now().checked_add(time));
+        (limits.forced_collections, limits.forced_work) = (0, 0);
         let unlimited = Meter::UNLIMITED_FUEL;
         limits.granted = limits.fuel.map_or(unlimited, |fuel| fuel.min(unlimited as u64) as i64);
         #[cfg(feature = "jit")]
@@ -177,6 +181,9 @@ impl Runtime {
             self.until_stopped(|rt| rt.enter(|cx| cx.grow_interned()))?;
         }
         if self.heap.is_due() {
+            if self.enter(|cx| cx.meter.is_past_limit()) {
+                self.count_forced_collection(Stop::Memory)?;
+            }
             self.collect_in_time(Heap::work)?;
             if self.enter(|cx| cx.meter.is_past_limit()) {
                 return Err(self.stop(Stop::Memory));

@@ -8,7 +8,7 @@ mod write;
 
 use super::Mismatch;
 use crate::stress::Setting;
-use crate::{Builder, Context, Limit, Policy, Schedule};
+use crate::{Builder, Limit, Policy, Schedule};
 use arbitrary::{Arbitrary, Unstructured};
 use std::fmt;
 use std::sync::mpsc;
@@ -131,8 +131,6 @@ impl WarmCase {
         let mut vm = (configuration.apply)(builder)
             .console(move |_, line| sender.send(line.to_owned()).map_err(std::io::Error::other))
             .build();
-        // The price of the usual `gc` follows the size of the heap, in which configurations differ.
-        vm.define("gc", |vm: &mut Context| vm.collect())?;
         vm.run("warm.js", &self.source)?;
         let mut lines = Vec::new();
         for phase in 0..self.phases {
