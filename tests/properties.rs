@@ -42,10 +42,10 @@ fn report<C: Display + RefUnwindSafe>(
     }
 }
 
-fn programs_match_the_model(language: Language) {
+fn holds_under_every_policy(language: Language, check: fn(&Case) -> Result<(), Mismatch>) {
     holds_for_all(QUICK_CASES, |bytes| {
         let under = |policy| Case { policy, ..Case::from_bytes(bytes, language) };
-        Policy::ALL.into_iter().find_map(|policy| report(under(policy), Case::check))
+        Policy::ALL.into_iter().find_map(|policy| report(under(policy), check))
     });
 }
 
@@ -59,9 +59,7 @@ fn stepping_through_a_program_changes_nothing() {
 
 #[test]
 fn programs_go_on_from_images() {
-    holds_for_all(QUICK_CASES, |bytes| {
-        report(Case::from_bytes(bytes, Language::JavaScript), Case::check_images)
-    });
+    holds_under_every_policy(Language::JavaScript, Case::check_images);
 }
 
 #[test]
@@ -80,12 +78,12 @@ fn most_turns_of_warm_programs_throw_nothing() {
 
 #[test]
 fn javascript_matches_the_model() {
-    programs_match_the_model(Language::JavaScript);
+    holds_under_every_policy(Language::JavaScript, Case::check);
 }
 
 #[test]
 fn lox_matches_the_model() {
-    programs_match_the_model(Language::Lox);
+    holds_under_every_policy(Language::Lox, Case::check);
 }
 
 /// The percentage of a sample of programs whose two predictions, by reference and by value, `pass`.

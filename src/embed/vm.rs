@@ -64,6 +64,14 @@ impl Vm {
     pub(super) fn owning(runtime: Box<Runtime>) -> Self {
         Vm(ManuallyDrop::new(runtime))
     }
+
+    /// Drops it, and gives the bytes that its parts have credited.
+    #[cfg(feature = "testing")]
+    pub(crate) fn into_credits(self) -> usize {
+        let credits = CreditScope::open();
+        unsafe { ManuallyDrop::drop(&mut ManuallyDrop::new(self).0) };
+        credits.credited()
+    }
 }
 
 impl Context {

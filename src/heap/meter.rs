@@ -27,6 +27,12 @@ impl CreditScope {
     pub fn open() -> Self {
         CreditScope(FREED.replace(0))
     }
+
+    /// What has been freed within it, and taken in by no meter.
+    #[cfg(feature = "testing")]
+    pub fn credited(&self) -> usize {
+        FREED.get()
+    }
 }
 
 impl Drop for CreditScope {

@@ -70,6 +70,14 @@ pub enum Mismatch {
         /// The count after it.
         after: usize,
     },
+    /// Dropping the VM did not give back exactly the bytes that it had counted.
+    #[error("{counted} bytes were counted, and {credited} given back")]
+    Miscounted {
+        /// Before it was dropped.
+        counted: usize,
+        /// By dropping it.
+        credited: usize,
+    },
     /// The closure policy or the schedule changed what a program does.
     #[error("it {found}, but by default it {usual}")]
     Unrepeatable {
@@ -125,7 +133,8 @@ impl Case {
     }
 
     /// Checks that the output is the model's, that the items alive after each job are those that
-    /// the model can reach, and that the heap returns to its size once the roots are dropped.
+    /// the model can reach, that the heap returns to its size once the roots are dropped, and that
+    /// every byte counted is given back.
     pub fn check(&self) -> Result<(), Mismatch> {
         self.check_in(|_| {})
     }
@@ -196,17 +205,12 @@ impl Case {
         };
         // A module stays loaded, so each run of one rightly adds to the heap. Stepping is too slow to repeat.
         if self.program.is_module || is_debugged {
-            return run().map(drop);
+            run()?;
+        } else {
+            check_for_growth(run)?;
         }
-        // The first run makes the builtins and globals that it uses, which rightly stay. Tables may
-        // then take a few runs to reach their size, but a leak grows every time.
-        let (mut before, mut after) = (run()?, run()?);
-        for _ in 0..RUNS_TO_SETTLE {
-            if growth(before, after).is_some() {
-                (before, after) = (after, run()?);
-            }
-        }
-        growth(before, after).map_or(Ok(()), Err)
+        let (counted, credited) = (vm.stats().bytes, vm.into_credits());
+        if counted == credited { Ok(()) } else { Err(Mismatch::Miscounted { counted, credited }) }
     }
 
     fn start(&self, vm: &mut Vm, source: &str) -> crate::Result<()> {
@@ -278,6 +282,18 @@ fn record(lines: impl Iterator<Item = String>) -> Record {
     let (reports, output): (Vec<_>, _) = lines.partition(|line| line.starts_with("alive"));
     let ids = |report: &String| report.split(' ').filter_map(|id| id.parse().ok()).collect();
     Record { output, alive: reports.iter().map(ids).collect() }
+}
+
+/// The first run makes the builtins and globals that it uses, which rightly stay. Tables may then take
+/// a few runs to reach their size, but a leak grows every time.
+fn check_for_growth(mut run: impl FnMut() -> Result<Stats, Mismatch>) -> Result<(), Mismatch> {
+    let (mut before, mut after) = (run()?, run()?);
+    for _ in 0..RUNS_TO_SETTLE {
+        if growth(before, after).is_some() {
+            (before, after) = (after, run()?);
+        }
+    }
+    growth(before, after).map_or(Ok(()), Err)
 }
 
 fn growth(before: Stats, after: Stats) -> Option<Mismatch> {
