@@ -35,6 +35,9 @@ pub(super) fn accesses(function: &Function, mut instr: Instr, mut visit: impl Fn
 /// Shows `visit` each label that `instr` may jump to.
 #[inline]
 fn jump_targets(function: &Function, mut instr: Instr, mut visit: impl FnMut(Label)) {
+    if !instr.may_jump() {
+        return;
+    }
     instr.operands(|operand| match operand {
         Operand::Label(target) => visit(*target),
         Operand::JumpTable(table) => {
@@ -45,6 +48,7 @@ fn jump_targets(function: &Function, mut instr: Instr, mut visit: impl FnMut(Lab
 }
 
 /// Shows `visit` each instruction that can follow the one at `index` when nothing is thrown.
+#[inline]
 pub fn successors(function: &Function, index: Label, mut visit: impl FnMut(Label)) {
     let instr = function.code[index as usize];
     if instr.falls_through() {

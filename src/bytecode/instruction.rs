@@ -50,6 +50,18 @@ macro_rules! operand {
     };
 }
 
+macro_rules! is_jump {
+    (Label) => {
+        true
+    };
+    (JumpTableId) => {
+        true
+    };
+    ($other:ident) => {
+        false
+    };
+}
+
 macro_rules! instructions {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $kind:ident),* $(,)? })*) => {
         #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,6 +73,14 @@ macro_rules! instructions {
             pub fn name(&self) -> &'static str {
                 match self {
                     $(Instr::$name { .. } => stringify!($name),)*
+                }
+            }
+
+            /// Whether it has a label or a table of them. Most have not, and this is one test.
+            #[inline]
+            pub fn may_jump(&self) -> bool {
+                match self {
+                    $(Instr::$name { .. } => const { false $(| is_jump!($kind))* },)*
                 }
             }
 

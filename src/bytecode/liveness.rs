@@ -1,8 +1,8 @@
 //! Which registers may still be read, at each instruction.
 //!
-//! Registers are solved in groups of 64, one bit each, over the function's blocks. A group's answer
-//! is stored only where it changes along the code, so a question costs one binary search for each
-//! group, and a function with many locals pays little for the code that does not touch them.
+//! Registers are solved in groups of 64, one bit each, over the function's blocks. Most functions have
+//! one group, whose answer is stored for every instruction. With more, each is stored only where it
+//! changes, so that a function with many locals pays little for the code that does not touch them.
 
 use super::flow::{Access, Block, Flow, accesses, successors};
 use super::{Function, Handler, Label, Reg};
@@ -49,6 +49,14 @@ impl<T: Copy + Default + PartialEq> Runs<T> {
         self.0[..covering].last().map_or_else(T::default, |run| run.1)
     }
 
+    /// The value of each of the first `length` instructions.
+    fn spread(&self, length: usize) -> Box<[T]> {
+        let mut values = Vec::with_capacity(length);
+        self.0.iter().rev().for_each(|&(end, value)| values.resize(end as usize, value));
+        values.resize(length, T::default());
+        values.into()
+    }
+
     fn allocated_bytes(&self) -> usize {
         self.0.capacity() * size_of::<(Label, T)>()
     }
@@ -57,8 +65,9 @@ impl<T: Copy + Default + PartialEq> Runs<T> {
 /// The live registers of one function. Each method must be given that same function.
 #[derive(Debug)]
 pub struct Liveness {
-    /// For each group, what is live before each instruction.
-    groups: SmallVec<[Runs<Bits>; 1]>,
+    /// What is live before each instruction, if there is only one group, or else for each group.
+    only: Box<[Bits]>,
+    groups: Box<[Runs<Bits>]>,
     /// The index of the handler that covers each instruction.
     handlers: Runs<Option<u32>>,
 }
@@ -68,13 +77,29 @@ impl Liveness {
         let mut solver = Solver { function, flow, sets: vec![Sets::default(); flow.blocks.len()] };
         // An exhausted budget throws the whole result away.
         let effects = effects(function, &shown_to_debugger(function).unwrap_or_default());
-        let groups =
-            budget::paced(&effects).enumerate().map(|(group, list)| solver.solve(group, list));
+        let mut groups: SmallVec<[_; 1]> = budget::paced(&effects)
+            .enumerate()
+            .map(|(group, list)| solver.solve(group, list))
+            .collect();
+        let only = if groups.len() == 1 {
+            groups.remove(0).spread(function.code.len())
+        } else {
+            [].into()
+        };
+        groups.iter_mut().for_each(|runs| runs.0.shrink_to_fit());
         let mut handlers = Runs::default();
         for block in flow.blocks.iter().rev() {
             handlers.set_before(block.code.end, block.handler);
         }
-        Liveness { groups: groups.collect(), handlers }
+        Liveness { only, groups: groups.into_boxed_slice(), handlers }
+    }
+
+    #[inline]
+    fn bits(&self, group: usize, index: Label) -> Bits {
+        match self.only.get(index as usize) {
+            Some(&bits) if group == 0 => bits,
+            _ => self.groups.get(group).map_or(0, |runs| runs.at(index)),
+        }
     }
 
     /// Visits, in rising order, the registers that instruction `index` or a later one may read
@@ -82,8 +107,8 @@ impl Liveness {
     #[inline]
     pub fn live_before(&self, function: &Function, index: u32, mut visit: impl FnMut(Reg)) {
         debug_assert!((index as usize) < function.code.len());
-        for (group, live) in self.groups.iter().enumerate() {
-            visit_bits(group, live.at(index), &mut visit);
+        for group in 0..self.groups.len().max(1) {
+            visit_bits(group, self.bits(group, index), &mut visit);
         }
     }
 
@@ -96,7 +121,7 @@ impl Liveness {
                 results.push(reg);
             }
         });
-        for group in 0..self.groups.len() {
+        for group in 0..self.groups.len().max(1) {
             let written = results.iter().fold(0, |bits, &reg| bits | bit_in(group, reg));
             visit_bits(group, self.live_after(function, index, group, written), &mut visit);
         }
@@ -106,7 +131,7 @@ impl Liveness {
     #[inline]
     pub fn is_live_before(&self, index: u32, reg: Reg) -> bool {
         let group = group_of(reg);
-        self.groups.get(group).is_some_and(|live| live.at(index) & bit_in(group, reg) != 0)
+        self.bits(group, index) & bit_in(group, reg) != 0
     }
 
     /// Whether `reg` may be read once instruction `index` has finished or has thrown.
@@ -121,19 +146,20 @@ impl Liveness {
     }
 
     pub fn allocated_bytes(&self) -> usize {
-        let spilled = if self.groups.spilled() { size_of_val(&*self.groups) } else { 0 };
         let runs: usize = self.groups.iter().map(Runs::allocated_bytes).sum();
-        spilled + runs + self.handlers.allocated_bytes()
+        size_of_val(&*self.only)
+            + size_of_val(&*self.groups)
+            + runs
+            + self.handlers.allocated_bytes()
     }
 
     /// What the successors of `index` need beyond `written`, and what its handler needs.
     fn live_after(&self, function: &Function, index: u32, group: usize, written: Bits) -> Bits {
-        let live = &self.groups[group];
         let mut on_success = 0;
-        successors(function, index, |next| on_success |= live.at(next));
-        let on_throw = self
-            .handler_at(function, index)
-            .map_or(0, |handler| live.at(handler.target) & !bit_in(group, handler.exception));
+        successors(function, index, |next| on_success |= self.bits(group, next));
+        let on_throw = self.handler_at(function, index).map_or(0, |handler| {
+            self.bits(group, handler.target) & !bit_in(group, handler.exception)
+        });
         on_success & !written | on_throw
     }
 }
@@ -260,7 +286,6 @@ impl Solver<'_> {
                 runs.set_before(effect.index + 1, live);
             }
         }
-        runs.0.shrink_to_fit();
         runs
     }
 }

@@ -61,7 +61,7 @@ fn emit_records<'gc>(cx: Ctx<'gc>, code: Code<'gc>) -> Option<Linker<'gc>> {
             .iter()
             .flatten()
             .any(|source| matches!(source, Capture::Upvalue(_))),
-        records: Vec::with_capacity(function.code.len() * 4),
+        records: Vec::with_capacity(function.code.len() * 5),
         starts: Vec::with_capacity(function.code.len()),
         depth_checks: check_points(function),
         jumps: Vec::new(),
@@ -72,9 +72,11 @@ fn emit_records<'gc>(cx: Ctx<'gc>, code: Code<'gc>) -> Option<Linker<'gc>> {
         Language::JavaScript => Linker::instruction,
         Language::Lox => Linker::lox_instruction,
     };
+    let mut checks = 0;
     for (index, &instr) in (0..).zip(&function.code) {
         crate::budget::step().ok()?;
-        if linker.is_checked(index) {
+        if linker.depth_checks.get(checks) == Some(&index) {
+            checks += 1;
             linker.emit(DepthCheck);
         }
         linker.starts.push(linker.records.len() as u32);
@@ -159,7 +161,9 @@ impl<'gc> Linker<'gc> {
         let mut indices = vec![0; self.records.len() / 2 + 1];
         for (index, &start) in self.starts.iter().enumerate() {
             indices[start as usize / 2] = index as u32;
-            indices[self.entrance(index as u32) as usize / 2] = index as u32;
+        }
+        for &index in &self.depth_checks {
+            indices[self.entrance(index) as usize / 2] = index;
         }
         self.held.iter().for_each(|&value| self.cx.barrier(value));
         let words =
@@ -172,21 +176,20 @@ impl<'gc> Linker<'gc> {
         Linked { records, starts, indices: indices.into(), liveness, held: self.held, charge }
     }
 
-    #[inline]
-    fn is_checked(&self, index: Label) -> bool {
-        self.depth_checks.binary_search(&index).is_ok()
-    }
-
     /// The word at which a jump enters this instruction.
     fn entrance(&self, index: Label) -> u32 {
-        let check = if self.is_checked(index) { words::<DepthCheck>() } else { 0 };
+        let is_checked = self.depth_checks.binary_search(&index).is_ok();
+        let check = if is_checked { words::<DepthCheck>() } else { 0 };
         self.starts[index as usize] - check as u32
     }
 
     fn pair_neighbours(&mut self, language: Language) {
         let pair = if language == Language::Lox { lox_pair } else { javascript_pair };
         let words = self.records.as_mut_ptr();
-        for index in (1..self.starts.len() as u32).filter(|&index| !self.is_checked(index)) {
+        let mut checks = self.depth_checks.iter().peekable();
+        for index in
+            (1..self.starts.len() as u32).filter(|index| checks.next_if_eq(&index).is_none())
+        {
             let [first, second] = [index - 1, index]
                 .map(|it| words.wrapping_add(self.starts[it as usize] as usize).cast());
             unsafe { pair(*first, *second).inspect(|&both| *first = both) };
