@@ -11,18 +11,19 @@ use gc_arena::{Arena, Finalization, Gc, Rootable};
 use std::time::Duration;
 
 /// The least that may be allocated between two cycles. It is small enough to stay in a cache.
-const MIN_GROWTH: usize = 256 << 10;
+const MIN_GROWTH: usize = 512 << 10;
 /// The same in a VM that has shown, by this many cycles, that it makes much garbage. Each cycle
 /// traces the builtins and the code again, which then costs more than the cache saves.
-const BUSY_MIN_GROWTH: usize = 1 << 20;
+const BUSY_MIN_GROWTH: usize = 2 << 20;
 const BUSY_CYCLES: u64 = 8;
 /// How much may be allocated between cycles for each object that one has to trace, and for each
 /// entry of a long list. Code and buffers cost little to trace, and so earn little.
 const GROWTH_PER_OBJECT: usize = 96;
 const GROWTH_PER_ENTRY: usize = 8;
-/// A small heap is cheap to trace from the cache, so up to this much of its growth is halved.
+/// A small heap is cheap to trace from the cache, so until the VM is busy, up to this much of its growth
+/// is halved.
 const SMALL_HEAP_BYTES: usize = 4 << 20;
-/// A large one misses the cache at every object, so its growth past this is raised by half.
+/// A large one misses the cache at every object, so its growth past this is doubled.
 const LARGE_HEAP_BYTES: usize = 24 << 20;
 /// Marking this many entries of a list is as much work as tracing an object.
 const ENTRIES_PER_WORK: usize = 4;
@@ -333,9 +334,11 @@ impl Heap {
             } else {
                 earned.saturating_sub(LARGE_HEAP_BYTES)
             };
-            let next = live + earned - (earned / 2).min(SMALL_HEAP_BYTES) + dear / 2;
-            let least = if self.paced_cycles < BUSY_CYCLES { MIN_GROWTH } else { BUSY_MIN_GROWTH };
-            let next = next.max(cx.meter.bytes() + least);
+            let (cheap, least) = match self.paced_cycles < BUSY_CYCLES {
+                true => ((earned / 2).min(SMALL_HEAP_BYTES), MIN_GROWTH),
+                false => (0, BUSY_MIN_GROWTH),
+            };
+            let next = (live + earned - cheap + dear).max(cx.meter.bytes() + least);
             cx.meter.set_threshold(next.min(cx.meter.limit.get()));
         });
     }

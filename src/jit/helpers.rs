@@ -222,11 +222,13 @@ pub extern "C" fn mark<'gc>(cx: Ctx<'gc>, stored: Value<'gc>, _: usize, _: usize
 type Allocator =
     for<'gc> unsafe extern "C" fn(Ctx<'gc>, *const Value<'gc>, usize, u64, u64) -> Value<'gc>;
 
-/// The helper that makes an object from its fields, and its last two arguments.
-pub fn allocator(template: Template) -> (Allocator, [u64; 2]) {
+/// The helper that makes an object from `count` fields, and its last two arguments. Each small count
+/// has its own, in which the size of the allocation and the copying are worked out beforehand.
+pub fn allocator(template: Template, count: usize) -> (Allocator, [u64; 2]) {
+    const ANY: usize = usize::MAX;
     macro_rules! allocator {
-        (|$cx:ident, $fields:ident, $first:pat_param, $second:pat_param| $body:expr) => {{
-            unsafe extern "C" fn allocate<'gc>(
+        (|$cx:ident, $fields:ident, $first:pat_param, $second:pat_param| $body:expr, $($count:literal)*) => {{
+            unsafe extern "C" fn allocate<'gc, const COUNT: usize>(
                 $cx: Ctx<'gc>,
                 start: *const Value<'gc>,
                 count: usize,
@@ -234,49 +236,56 @@ pub fn allocator(template: Template) -> (Allocator, [u64; 2]) {
                 $second: u64,
             ) -> Value<'gc> {
                 unsafe {
-                    let $fields = slice::from_raw_parts(start, count);
+                    let $fields = slice::from_raw_parts(start, if COUNT == ANY { count } else { COUNT });
                     $body.into()
                 }
             }
-            allocate
+            match count {
+                $($count => allocate::<$count> as Allocator,)*
+                _ => allocate::<ANY>,
+            }
         }};
     }
+    #[inline(always)]
+    unsafe fn object<'gc>(
+        cx: Ctx<'gc>,
+        shape: u64,
+        fields: &[Value<'gc>],
+        spare: u64,
+    ) -> Object<'gc> {
+        let (shape, fields) =
+            (unsafe { Value::from_bits(shape).node_unchecked() }, fields.iter().copied());
+        Object::with_values(cx, Class::Plain, shape, [].into_iter(), fields, spare as usize)
+    }
     match template {
-        Template::Object { shape, room } => (
-            allocator!(|cx, fields, shape, room| {
-                let (shape, spare) = (
-                    Value::from_bits(shape).node_unchecked(),
-                    (room as usize).saturating_sub(fields.len()),
-                );
-                Object::with_values(
-                    cx,
-                    Class::Plain,
-                    shape,
-                    [].into_iter(),
-                    fields.iter().copied(),
-                    spare,
-                )
-            }),
-            [shape, room.into()],
+        Template::Object { shape, room } if usize::from(room) <= count => (
+            allocator!(|cx, fields, shape, _| object(cx, shape, fields, 0), 1 2 3 4 5 6 7 8),
+            [shape, 0],
         ),
-        Template::Array => {
-            (allocator!(|cx, fields, _, _| Object::array(cx, fields.iter().copied())), [0; 2])
-        }
-        Template::Cell => (allocator!(|cx, fields, _, _| VarCell::new(cx, fields[0])), [0; 2]),
+        Template::Object { shape, room } => (
+            allocator!(|cx, fields, shape, spare| object(cx, shape, fields, spare), 0 1 2 3),
+            [shape, u64::from(room) - count as u64],
+        ),
+        Template::Array => (
+            allocator!(|cx, fields, _, _| Object::array(cx, fields.iter().copied()), 0 1 2 3 4),
+            [0; 2],
+        ),
+        Template::Cell => (allocator!(|cx, fields, _, _| VarCell::new(cx, fields[0]), 1), [0; 2]),
         Template::Closure { code } => (
-            allocator!(|cx, fields, code, _| Object::closure(
-                cx,
-                Value::from_bits(code).node_unchecked(),
-                fields.iter().copied()
-            )),
+            allocator!(|cx, fields, code, _| {
+                Object::closure(cx, Value::from_bits(code).node_unchecked(), fields.iter().copied())
+            }, 0 1 2 3 4 5),
             [code, 0],
         ),
         Template::Arguments { is_sloppy } => (
-            allocator!(|cx, fields, is_sloppy, _| {
-                let callee = fields[0].object_unchecked();
-                ArgumentsModel::new(cx, callee.code_unchecked().function(), is_sloppy != 0)
-                    .instantiate(cx, callee, &fields[1..])
-            }),
+            allocator!(
+                |cx, fields, is_sloppy, _| {
+                    let callee = fields[0].object_unchecked();
+                    ArgumentsModel::new(cx, callee.code_unchecked().function(), is_sloppy != 0)
+                        .instantiate(cx, callee, &fields[1..])
+                },
+                2
+            ),
             [is_sloppy.into(), 0],
         ),
     }
@@ -285,7 +294,7 @@ pub fn allocator(template: Template) -> (Allocator, [u64; 2]) {
 /// # Safety
 /// What the template names is alive.
 pub unsafe fn allocate<'gc>(cx: Ctx<'gc>, template: Template, fields: &[Value<'gc>]) -> Value<'gc> {
-    let (allocate, [first, second]) = allocator(template);
+    let (allocate, [first, second]) = allocator(template, fields.len());
     unsafe { allocate(cx, fields.as_ptr(), fields.len(), first, second) }
 }
 

@@ -124,7 +124,7 @@ impl<'gc> Object<'gc> {
     }
 
     /// A plain array. Reserve first if it may be large.
-    #[inline]
+    #[inline(always)]
     pub fn array(cx: Ctx<'gc>, values: impl ExactSizeIterator<Item = Value<'gc>>) -> Self {
         let spare = if values.len() == 0 { 4 } else { 0 };
         Self::with_elements(cx, Class::Array, cx.array_shape(), &[], values, spare)

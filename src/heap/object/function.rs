@@ -19,7 +19,7 @@ impl<'gc> Object<'gc> {
         mut captures: impl ExactSizeIterator<Item = Value<'gc>>,
     ) -> Self {
         let count = captures.len();
-        assert!(count == usize::from(code.capture_count));
+        assert!(count == usize::from(code.capture_count) && code.class.is_closure());
         let kind = (code.class, code.flags | Flags::LAZY);
         let slots = count.min(INLINE_CAPTURES + 1);
         unsafe {

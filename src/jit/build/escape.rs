@@ -86,7 +86,7 @@ impl Builder<'_, '_> {
         let Some((template, fields)) = self.as_virtual(id) else { return self.resolve(id) };
         let (fields, types) = (fields.to_vec(), self.types(id));
         let (values, count) = (self.array_of(&fields), self.word(fields.len()));
-        let (function, details) = helpers::allocator(template);
+        let (function, details) = helpers::allocator(template, fields.len());
         let [first, second] = details.map(|detail| self.word(detail as usize));
         let real = self.helper(function as _, &[values, count, first, second], types);
         self.state.allocations.insert(id, Allocation::Made(real));
