@@ -13,6 +13,7 @@ const CYCLE_SECONDS: i64 = CYCLE_DAYS * 86_400;
 
 /// A second since 1970, moved by the fewest cycles that bring it into jiff's range, and their
 /// number. jiff's years end at 9999 and JavaScript's at 275760.
+#[inline]
 pub fn in_range(second: i64) -> (Timestamp, i64) {
     let cycles = second / CYCLE_SECONDS - (second / CYCLE_SECONDS).clamp(-16, 16);
     (Timestamp::from_second(second - cycles * CYCLE_SECONDS).unwrap_or_default(), cycles)

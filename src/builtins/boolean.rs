@@ -4,8 +4,12 @@ use super::object::OBJECT_PROTOTYPE;
 use crate::heap::{Class, Core, Field, Intrinsic, Value, constructor, link, method};
 use crate::runtime::{Call, Handle, Result, Runtime};
 
-pub static BOOLEAN: Intrinsic =
-    Intrinsic::function(constructor("Boolean", 1, boolean), &BOOLEAN_PROTOTYPE, &[]);
+pub static BOOLEAN: Intrinsic = Intrinsic::function(
+    constructor("Boolean", 1, boolean)
+        .leaf(|_, _, args| Some(Value::bool(args.first()?.is_truthy()))),
+    &BOOLEAN_PROTOTYPE,
+    &[],
+);
 
 pub static BOOLEAN_PROTOTYPE: Intrinsic = Intrinsic::object(
     Some(&OBJECT_PROTOTYPE),

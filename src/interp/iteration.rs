@@ -4,7 +4,7 @@ use super::dispatch::*;
 use super::invoke::Pending;
 use crate::bytecode::Reg;
 use crate::heap::*;
-use crate::operations::{KeyWalk, iter_close, iter_start, iter_step, resolve};
+use crate::operations::{KeyWalk, builtin_iterator, iter_close, iter_start, iter_step, resolve};
 
 pub struct IterStart {
     pub iterator: Reg,
@@ -17,6 +17,17 @@ impl<'gc> Op<'gc> for IterStart {
         let (iterator, next) = iter_start(at.cx, at.get(self.iterable))?;
         at.set(self.iterator, iterator);
         at.go_with::<Self>(self.next, next)
+    }
+}
+
+pub struct GetIterator {
+    pub dst: Reg,
+    pub iterable: Reg,
+}
+
+impl<'gc> Op<'gc> for GetIterator {
+    fn cold(&self, at: At<'gc>) -> Option<Go<'gc>> {
+        at.go_with::<Self>(self.dst, builtin_iterator(at.cx, at.get(self.iterable))?)
     }
 }
 

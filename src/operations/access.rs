@@ -23,14 +23,14 @@ pub enum Write<'gc> {
     Proxy,
 }
 
-/// The key for a string that is not long, a symbol or a number.
+/// The key for any primitive but a long string or a BigInt.
 #[inline]
 pub fn to_key<'gc>(cx: Ctx<'gc>, key: Value<'gc>) -> Option<PropertyKey<'gc>> {
     if let Some(index @ 0..) = key.as_int() {
         return Some(PropertyKey::index(index as u32));
     }
-    let from_number = || Some(PropertyKey::from_string(cx, Str::from_number(cx, key.as_number()?)));
-    PropertyKey::from_value(cx, key).or_else(from_number)
+    let from_scalar = || Some(PropertyKey::from_string(cx, Str::from_scalar(cx, key)?));
+    PropertyKey::from_value(cx, key).or_else(from_scalar)
 }
 
 /// The load that `entry` describes, which is for the shape of `start`.
@@ -70,7 +70,7 @@ pub fn overwrite_in_table<'gc>(
 #[inline]
 pub fn read_keyed<'gc>(cx: Ctx<'gc>, base: Value<'gc>, key: PropertyKey<'gc>) -> Option<Read<'gc>> {
     if let Some(string) = base.as_string() {
-        if let Some(index) = key.as_index() {
+        if let Some(index) = key.as_index().filter(|&index| (index as usize) < string.len()) {
             let unit = string.can_flatten(cx).then(|| string.units(cx).get(index as usize))??;
             return Some(Read::Value(Str::from_unit(cx, unit).into()));
         }

@@ -9,10 +9,15 @@ pub fn iter_start<'gc>(cx: Ctx<'gc>, iterable: Value<'gc>) -> Option<(Object<'gc
     if let Some(array) = iterable.as_instance(Class::Array).filter(|it| it.iterates_plainly(cx)) {
         return Some((array, Value::int(0)));
     }
+    let iterator = builtin_iterator(cx, iterable)?;
+    Some((iterator, resolve::data(cx, iterator, Key::NEXT)?.as_object()?.into()))
+}
+
+/// What `iterable[Symbol.iterator]()` gives, if that is a builtin with no side effect.
+pub fn builtin_iterator<'gc>(cx: Ctx<'gc>, iterable: Value<'gc>) -> Option<Object<'gc>> {
     let native = resolve::data(cx, iterable.as_object()?, Key::ITERATOR)?.as_object()?.native()?;
     let leaf = native.leaf.filter(|_| native.role == Role::MakesIterator)?;
-    let iterator = leaf(cx, iterable, &[])?.as_object()?;
-    Some((iterator, resolve::data(cx, iterator, Key::NEXT)?.as_object()?.into()))
+    leaf(cx, iterable, &[])?.as_object()
 }
 
 /// The next item, or the hole at the end. If `next` is an index, the caller moves it on.

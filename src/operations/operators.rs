@@ -66,6 +66,9 @@ pub fn unary<'gc, const OP: usize>(cx: Ctx<'gc>, a: Value<'gc>) -> Option<Value<
         UnaryOp::Decrement => Value::number(a.as_number()? - 1.0),
         UnaryOp::Negate => Value::number(-a.as_number()?),
         UnaryOp::BitNot => Value::int(!wrap_to_i32(a.as_number()?)),
+        UnaryOp::ToNumber if let Some(digits) = a.as_string().filter(|it| it.len() < 10) => {
+            Value::index(digits.units(cx).array_index()?.into())
+        }
         UnaryOp::ToNumber => Value::number(loose_number(a)?),
         UnaryOp::ToText if !a.is_number() => loose_string(cx, a)?.into(),
         UnaryOp::TypeOf => cx.key(Key::type_name(a.type_name())).into(),

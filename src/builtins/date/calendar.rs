@@ -29,19 +29,22 @@ pub fn clip(time: f64) -> f64 {
     if time.abs() <= MAX_TIME { time as i64 as f64 } else { f64::NAN }
 }
 
-/// The fields of a time that is not NaN.
+/// The fields of a time that is not NaN. It is inlined, so that a caller pays only for those it reads.
+#[inline(always)]
 fn split(time: f64) -> Fields<i32> {
-    let (instant, cycles) = in_range((time as i64).div_euclid(1000));
-    let civil = Offset::UTC.to_datetime(instant);
+    let days = (time as i64).div_euclid(WHOLE_DAY as i64);
+    let of_day = (time as i64).rem_euclid(WHOLE_DAY as i64) as i32;
+    let (midnight, cycles) = in_range(days * 86_400);
+    let date = Offset::UTC.to_datetime(midnight).date();
     [
-        i32::from(civil.year()) + 400 * cycles as i32,
-        (civil.month() - 1).into(),
-        civil.day().into(),
-        civil.hour().into(),
-        civil.minute().into(),
-        civil.second().into(),
-        (time as i64).rem_euclid(1000) as i32,
-        civil.weekday().to_sunday_zero_offset().into(),
+        i32::from(date.year()) + 400 * cycles as i32,
+        (date.month() - 1).into(),
+        date.day().into(),
+        of_day / 3_600_000,
+        of_day / 60_000 % 60,
+        of_day / 1000 % 60,
+        of_day % 1000,
+        (days + EPOCH[WEEKDAY] as i64).rem_euclid(7) as i32,
     ]
 }
 
@@ -90,6 +93,7 @@ impl Zone<'_> {
         name.unwrap_or_else(|| "Coordinated Universal Time".to_owned())
     }
 
+    #[inline(always)]
     pub fn fields(self, time: f64) -> Fields<i32> {
         split(time + self.offset_at(time))
     }

@@ -86,6 +86,8 @@ fn number_leaf<'gc>(cx: Ctx<'gc>, _: Value<'gc>, args: &[Value<'gc>]) -> Option<
     let &value = args.first()?;
     if value.is_number() {
         Some(value)
+    } else if let Some(flag) = value.as_bool() {
+        Some(Value::int(flag.into()))
     } else if let Some(big) = value.as_bigint() {
         Some(Value::number(big.value().to_f64()))
     } else {

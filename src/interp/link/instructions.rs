@@ -194,6 +194,9 @@ impl<'gc> Linker<'gc> {
             Instr::IterStep { dst, iterator, next, done, .. } => {
                 self.emit_jump(IterStep { done: 0, dst, iterator, next }, done)
             }
+            Instr::GetIterator { dst, iterable, is_async: false } => {
+                self.emit(GetIterator { dst, iterable })
+            }
             Instr::IterClose { iterator, next, .. } => self.emit(IterClose { iterator, next }),
             Instr::KeysStart { dst, object } => self.emit(KeysStart { dst, object }),
             Instr::KeysStep { dst, keys, done } => {

@@ -102,11 +102,13 @@ impl TraceFrame {
             return String::new();
         };
         let (name, start) = (name.to_string(), function.span.start);
+        if name.is_empty() || self.source.source_map().is_none() {
+            return name;
+        }
         let head = &self.source.bytes()[start as usize..];
         let mut found = memchr::memmem::find_iter(&head[..head.len().min(MAX_SCAN)], &name);
         let written = found.find(|&at| {
-            !name.is_empty()
-                && (at == 0 || !is_word_byte(head[at - 1]))
+            (at == 0 || !is_word_byte(head[at - 1]))
                 && !head.get(at + name.len()).is_some_and(|&next| is_word_byte(next))
         });
         let written =
