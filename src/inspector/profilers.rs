@@ -3,6 +3,7 @@
 use super::agent::Handler;
 use super::locations;
 use super::protocol::{Refusal, Reply, Request, done};
+use crate::profile::EXACT_MICROS;
 use foldhash::HashMap;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
@@ -47,8 +48,9 @@ impl Handler<'_> {
     }
 
     pub(super) fn set_sampling_interval(&mut self, request: &Request) -> Reply {
+        let steps = request.required::<u64>("interval")?.div_ceil(EXACT_MICROS).max(1);
         self.session.profilers.interval =
-            Some(Duration::from_micros(request.required("interval")?));
+            Some(Duration::from_micros(steps.saturating_mul(EXACT_MICROS)));
         done()
     }
 

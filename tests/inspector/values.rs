@@ -123,3 +123,17 @@ fn profiles_name_functions_by_the_scripts_that_the_client_knows() {
     assert!(sampled.contains(r#""fill""#) && sampled.contains("file://"), "{sampled}");
     assert!(client.try_call("Profiler.stop", json!({}))["error"].is_object());
 }
+
+#[test]
+fn the_times_of_a_profile_are_exact_in_milliseconds() {
+    let (_target, mut client, _) = paused_in("debugger; for (let i = 0; i < 2e5; i++); debugger;");
+    client.call("Profiler.setSamplingInterval", json!({ "interval": 100 }));
+    client.call("Profiler.start", json!({}));
+    client.go("Debugger.resume");
+    let profile = client.call("Profiler.stop", json!({}))["profile"].take();
+    let deltas = profile["timeDeltas"].as_array().unwrap();
+    assert!(deltas.len() > 1, "{profile}");
+    for time in deltas.iter().chain([&profile["startTime"]]) {
+        assert_eq!(time.as_u64().unwrap() % 125, 0, "{profile}");
+    }
+}

@@ -11,6 +11,10 @@ use std::time::Duration;
 
 /// With this many samples, each pair gives way to one, and the interval doubles.
 const MAX_SAMPLES: usize = 1 << 20;
+/// DevTools turns times into milliseconds and back, in floating point. If a call then seems to end
+/// after the next has begun, it takes that one for its callee, and its tables lose the caller.
+/// Multiples of this many microseconds, an eighth of a millisecond, come back exactly.
+pub const EXACT_MICROS: u64 = 125;
 
 /// Where the time went. Written as JSON, it is a `.cpuprofile` file.
 #[derive(Clone, Debug)]
@@ -35,9 +39,10 @@ pub struct CpuProfiler {
 impl CpuProfiler {
     pub fn new(now: Duration, interval: Duration) -> Self {
         let (nodes, samples, line_hits) = Default::default();
-        let profile = CpuProfile { nodes, samples, line_hits, start: now, end: now };
+        let start = Duration::from_micros(now.as_micros() as u64 / EXACT_MICROS * EXACT_MICROS);
+        let profile = CpuProfile { nodes, samples, line_hits, start, end: start };
         let interval = interval.max(Duration::from_micros(10));
-        CpuProfiler { tree: CallTree::new(), profile, interval, covered: now }
+        CpuProfiler { tree: CallTree::new(), profile, interval, covered: start }
     }
 
     pub fn observe(&mut self, cx: Ctx<'_>, moment: Moment, now: impl Fn() -> Duration) {

@@ -20,4 +20,6 @@ mod tree;
 
 pub use allocation::HeapProfile;
 pub use cpu::CpuProfile;
+#[cfg(feature = "inspector")]
+pub(crate) use cpu::EXACT_MICROS;
 pub use tree::CallFrame;
