@@ -3,9 +3,9 @@
 import { spawn } from "node:child_process";
 import process from "node:process";
 import { test } from "node:test";
-import { startTarget, watch } from "./target.mjs";
+import { WHOLE_TEST, startTarget, watch } from "./target.mjs";
 
-test("node inspect stops in a closure, changes its variable and steps", async context => {
+test("node inspect stops in a closure, changes its variable and steps", WHOLE_TEST, async context => {
   const target = await startTarget(context);
   const client = spawn(process.execPath, ["inspect", target.host]);
   context.after(() => client.kill());

@@ -5,6 +5,10 @@ import { once } from "node:events";
 import process from "node:process";
 import { URL, fileURLToPath } from "node:url";
 
+/** The longest that one wait may take. */
+export const PATIENCE_MS = 30_000;
+export const WHOLE_TEST = { timeout: 180_000 };
+
 const here = (/** @type {string} */ path) => fileURLToPath(new URL(path, import.meta.url));
 
 /**
@@ -17,10 +21,11 @@ export function watch(stream) {
   return {
     /** Waits for a match after the last one. @param {RegExp} pattern */
     async until(pattern) {
+      const signal = globalThis.AbortSignal.timeout(PATIENCE_MS);
       for (;;) {
         const match = pattern.exec(text.slice(seen));
         if (match) return (seen += match.index + match[0].length), match;
-        await once(stream, "data", { signal: globalThis.AbortSignal.timeout(30_000) }).catch(() => {
+        await once(stream, "data", { signal }).catch(() => {
           throw new Error(`${pattern} never came after:\n${text}`);
         });
       }
