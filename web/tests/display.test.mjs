@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { enter, idle, open, page, run, start, usePolicy } from "./browser.mjs";
+import { enter, idle, open, page, paste, run, start, usePolicy } from "./browser.mjs";
 
 const keys = selector => page.locator(selector).locator(".key").allTextContents();
 
@@ -57,7 +57,7 @@ test("on a phone every card and policy is whole, and its text can be read", asyn
       return (
         all(".figure, #policies label").every(it => isWhole(it, it.closest(".panel"))) &&
         document.querySelector("#diagram svg").getScreenCTM().a >= 0.85 &&
-        document.documentElement.scrollWidth === innerWidth
+        document.documentElement.scrollWidth === document.documentElement.clientWidth
       );
     });
   }
@@ -91,7 +91,7 @@ test("what hangs from a builtin is drawn and counted", async () => {
 
 test("pointing at a card tints its line after an edit too", async () => {
   await page.getByLabel("Source").press("ControlOrMeta+Home");
-  await page.keyboard.insertText("// one\n// two\n");
+  await paste("// one\n// two\n");
   await page.hover(".figure.cell");
   assert.match(await page.textContent(".pointed"), /let count = 0/);
 });

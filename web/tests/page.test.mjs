@@ -147,12 +147,13 @@ test("the deepest source that is accepted also compiles", async () => {
 });
 
 test("after a trap the page says so, and goes on in a new VM", async () => {
-  await page
-    .workers()
-    .at(-1)
-    .evaluate(() => {
-      TextEncoder.prototype.encode = () => new Uint8Array([0]);
-    });
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function () {
+      Worker.prototype.postMessage = postMessage;
+      this.postMessage(["a request that makes the VM panic"]);
+    };
+  });
   await enter("1");
   assert.match(await page.textContent(".error"), /^The VM crashed: /);
   assert.equal(await enter("typeof counter"), "'undefined'");
@@ -171,5 +172,5 @@ test("text that looks like HTML stays text", async () => {
 test("nothing spills over the side of a phone", async () => {
   await page.setViewportSize({ width: 360, height: 740 });
   await open("Two closures, one variable");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  assert.equal(await page.$eval("html", html => html.scrollWidth - html.clientWidth), 0);
 });

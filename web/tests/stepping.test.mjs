@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { contents, idle, open, page, run, useLox } from "./browser.mjs";
+import { contents, idle, open, page, paste, run, useLox } from "./browser.mjs";
 
 /** Gives the line that is marked once the program has paused. */
 async function paused() {
@@ -82,10 +82,22 @@ test("stepping follows timers and awaits, and chance repeats", async () => {
   assert.deepEqual(await transcript(), printed);
 });
 
+test("on a phone the stepping buttons stay in view beside the diagram", async () => {
+  await page.setViewportSize({ width: 320, height: 700 });
+  await open("An upvalue closes");
+  await runTo("return inner");
+  await page.locator(".figure.upvalue").scrollIntoViewIfNeeded();
+  const onTop = await page.$eval("#into", button => {
+    const { x, y, width, height } = button.getBoundingClientRect();
+    return [scrollY > 300, document.elementFromPoint(x + width / 2, y + height / 2)?.id];
+  });
+  assert.deepEqual(onTop, [true, "into"]);
+});
+
 test("Stop ends a step that never does", async () => {
   await run("function spin() { for (;;); }");
   await page.getByLabel("Source").press("ControlOrMeta+End");
-  await page.keyboard.insertText("\nspin();");
+  await paste("\nspin();");
   await press("into");
   await page.click("#over");
   await page.click("#stop");

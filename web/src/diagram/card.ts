@@ -42,8 +42,15 @@ function title({ kind, name }: Figure): string {
   return name || "(anonymous)";
 }
 
+/** Some of the VM's names for rows are longer than a card needs. */
+const SHORT_NAMES = new Map([
+  ["(value)", "value"],
+  ["(temporary)", ""],
+  ["(running function)", "(function)"],
+]);
+
 function rowName({ name, register }: Row): string {
-  const plain = name === "(value)" ? "value" : name === "(temporary)" ? "" : name;
+  const plain = SHORT_NAMES.get(name) ?? name;
   return register === null ? plain : `r${String(register)} ${plain}`.trimEnd();
 }
 
