@@ -58,8 +58,13 @@ pub fn flags() -> settings::Flags {
 }
 
 /// The bytes of a function, which can run at any address.
-pub fn assemble(function: ir::Function, isa: &dyn TargetIsa) -> Result<Vec<u8>, &'static str> {
-    let mut context = Context::for_function(function);
+pub fn assemble(
+    context: &mut Context,
+    function: ir::Function,
+    isa: &dyn TargetIsa,
+) -> Result<Vec<u8>, &'static str> {
+    context.clear();
+    context.func = function;
     let compiled = context.compile(isa, &mut ControlPlane::default());
     let compiled = compiled.map_err(|error| {
         debug_assert!(false, "{error:?}");
@@ -83,15 +88,23 @@ fn backend() -> Result<&'static Backend, &'static str> {
         let isa = cranelift_native::builder()?
             .finish(flags())
             .map_err(|_| "Cranelift refused the processor")?;
-        Ok(Backend { preserving: executable(&assemble(lower::preserving(&*isa), &*isa)?)?, isa })
+        let preserving = assemble(&mut Context::new(), lower::preserving(&*isa), &*isa)?;
+        Ok(Backend { preserving: executable(&preserving)?, isa })
     };
     BACKEND.get_or_init(make).as_ref().map_err(|reason| *reason)
 }
 
 pub fn compile(job: &Job) -> Result<MachineCode, &'static str> {
+    compile_in(&mut Context::new(), job)
+}
+
+fn compile_in(context: &mut Context, job: &Job) -> Result<MachineCode, &'static str> {
     let (start, Backend { isa, preserving }) = (Instant::now(), backend()?);
     let function = lower::lower(job, &**isa, preserving.as_ptr().expose_provenance());
-    Ok(MachineCode { pages: executable(&assemble(function, &**isa)?)?, time: start.elapsed() })
+    Ok(MachineCode {
+        pages: executable(&assemble(context, function, &**isa)?)?,
+        time: start.elapsed(),
+    })
 }
 
 /// Has the job done in the background, unless the reply is dropped first.
@@ -101,9 +114,15 @@ pub fn submit(job: Job, reply: &Arc<Reply>) {
     let start = || {
         let (queue, jobs): (Queue, _) = mpsc::channel();
         let work = move || {
-            for (job, reply) in jobs {
-                if let Some(reply) = reply.upgrade() {
-                    let result = catch_unwind(AssertUnwindSafe(|| compile(&job)));
+            // Cranelift's tables serve one burst of jobs, and are freed when the queue runs dry.
+            while let Ok(first) = jobs.recv() {
+                let mut context = Context::new();
+                for (job, reply) in std::iter::once(first).chain(jobs.try_iter()) {
+                    let Some(reply) = reply.upgrade() else { continue };
+                    let result = catch_unwind(AssertUnwindSafe(|| compile_in(&mut context, &job)));
+                    if result.is_err() {
+                        context = Context::new();
+                    }
                     reply.get_or_init(|| result.unwrap_or(Err("the compiler failed")));
                 }
             }

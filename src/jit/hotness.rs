@@ -257,6 +257,24 @@ impl Tier {
         callee
     }
 
+    /// What a hooked record does before its instruction. Gives its handler, or `None` for native code.
+    #[inline(never)]
+    fn observe(&self, sample: Sample<'_>) -> Option<RawHandler> {
+        let (cx, code, index) = (sample.cx, sample.frame.code(), sample.index);
+        let profile = self.profile_of(code).expect("a hooked record has a profile");
+        if profile.wants_sample(index) {
+            let callee = self.sample(&profile, sample);
+            profile.judge(index, self.clock.get());
+            profile.count_sample(code, index);
+            callee.into_iter().for_each(|callee| self.prepare_to_inline(cx, &profile, callee));
+        }
+        if profile.is_header(index) && self.is_eager() {
+            self.heat(cx, &profile, 1, index);
+        }
+        let is_native = profile.is_header(index) && self.compiled_at(code, index).is_some();
+        (!is_native).then(|| profile.plain_handler(index))
+    }
+
     /// Learns from a side exit, and says whether it was only for a poll.
     pub fn note_exit(&self, cx: Ctx<'_>, compiled: &Compiled, cause: usize) -> bool {
         let Cause { reason, code, index } = compiled.parts().causes[cause];
@@ -324,20 +342,12 @@ impl Hook for Tier {
         );
     }
 
+    #[inline(always)]
     fn before<'gc>(cx: Ctx<'gc>, frame: Frame<'gc>, pc: Pc) -> Option<RawHandler> {
         let (tier, code) = (Tier::of(cx), frame.code());
-        let profile = tier.profile_of(code).expect("a hooked record has a profile");
         let index = code.index_of(pc);
-        if profile.wants_sample(index) {
-            let callee = tier.sample(&profile, Sample { cx, frame, index });
-            profile.judge(index, tier.clock.get());
-            profile.count_sample(code, index);
-            callee.into_iter().for_each(|callee| tier.prepare_to_inline(cx, &profile, callee));
-        }
-        if profile.is_header(index) && tier.is_eager() {
-            tier.heat(cx, &profile, 1, index);
-        }
-        let is_native = profile.is_header(index) && tier.compiled_at(code, index).is_some();
-        (!is_native).then(|| profile.plain_handler(index))
+        // Most hooks are there only for native code that may be waiting, and none is.
+        let idle = tier.with_profile(code, |profile| profile.idle_handler(index)).flatten();
+        idle.or_else(|| tier.observe(Sample { cx, frame, index }))
     }
 }

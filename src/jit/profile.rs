@@ -270,6 +270,13 @@ impl Profile {
         self.records[index as usize].plain
     }
 
+    /// The plain handler, if the hook on this record has neither a sample to take nor a loop to enter.
+    #[inline]
+    pub fn idle_handler(&self, index: Label) -> Option<RawHandler> {
+        let record = &self.records[index as usize];
+        (record.samples_left.get() == 0 && !record.is_header).then_some(record.plain)
+    }
+
     pub fn is_header(&self, index: Label) -> bool {
         self.records[index as usize].is_header
     }

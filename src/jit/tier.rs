@@ -161,7 +161,20 @@ impl Tier {
 
     #[inline]
     pub(super) fn profile_of(&self, code: Code<'_>) -> Option<Rc<Profile>> {
-        self.profiles.borrow().get(code.native.profile.get().checked_sub(1)? as usize)?.clone()
+        self.with_profile(code, Rc::clone)
+    }
+
+    #[inline]
+    pub(super) fn with_profile<T>(
+        &self,
+        code: Code<'_>,
+        read: impl FnOnce(&Rc<Profile>) -> T,
+    ) -> Option<T> {
+        self.profiles
+            .borrow()
+            .get(code.native.profile.get().checked_sub(1)? as usize)?
+            .as_ref()
+            .map(read)
     }
 
     pub(super) fn allowance(cx: Ctx<'_>) -> usize {

@@ -1,11 +1,11 @@
 //! Every handler, run many times between two polls on a small stack. A handler whose last call is
 //! not a jump would overflow it, unless the loop bounds its own depth. Only an optimised build tests
-//! that, so `.ci/run` repeats these under the settings that break tail calls.
+//! that, so `tests/host/run` repeats these under the settings that break tail calls.
 
+use crate::TURNS;
 use upvale::{Policy, Vm};
 
-/// More than the fuel between two polls, with enough copies in each to fill a native stack.
-const TURNS: u32 = if cfg!(tail_calls) { 5_000 } else { 50 };
+/// Of each statement in a turn, enough to fill a native stack.
 const COPIES: usize = 48;
 
 const SETUP: &str = r#"

@@ -17,6 +17,7 @@ mod long_loops;
 mod memory;
 mod modules;
 mod pictures;
+mod recording;
 mod repl;
 mod scripts;
 mod state_machine;
@@ -24,21 +25,13 @@ mod tasks;
 mod traces;
 mod values;
 
-use std::sync::{Arc, Mutex};
-use upvale::{Builder, Schedule, Vm};
+use recording::recorded;
+use upvale::{Schedule, Vm};
 
 /// A VM that collects wherever it may, so that a value which is not held is lost at once.
 fn stressed() -> Vm {
     Vm::builder().gc_schedule(Schedule::Stress).build()
 }
 
-/// A VM, and the lines that its console has printed.
-fn recorded(builder: Builder) -> (Vm, Arc<Mutex<Vec<String>>>) {
-    let lines = Arc::new(Mutex::new(Vec::new()));
-    let sink = lines.clone();
-    let builder = builder.console(move |_, text| {
-        sink.lock().unwrap().extend(text.split('\n').map(str::to_owned));
-        Ok(())
-    });
-    (builder.build(), lines)
-}
+/// For `long_loops`. Only an optimised build chains its handlers, and any other is slow.
+const TURNS: u32 = if cfg!(tail_calls) { 5_000 } else { 50 };

@@ -50,8 +50,10 @@ fn a_promise_that_the_host_waits_for_is_handled() {
 
 #[test]
 fn limits_hold_on_a_small_stack() {
-    let paths =
-        std::fs::read_dir("tests/scripts/limits").unwrap().map(|entry| entry.unwrap().path());
+    // This file is also a part of the package in `tests/host`.
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().find(|it| it.join("src").exists());
+    let folder = root.unwrap().join("tests/scripts/limits");
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let scripts = paths.filter(|path| path.extension().is_some_and(|end| end == "js"));
     let failed = scripts.filter(|path| {
         let thread = std::thread::Builder::new().name(path.display().to_string());

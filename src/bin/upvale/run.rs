@@ -36,6 +36,11 @@ impl<'a> Job<'a> {
     pub fn read(options: &'a RunOptions) -> Result<Self, Failure> {
         let includes = Program::read_all(&options.include)?;
         let (program, args) = Program::choose(options)?;
+        if options.print.is_some() && program.language == Some(Language::Lox) {
+            return Err(Failure::Usage(
+                "a Lox program has no value for -p: use -e and print".into(),
+            ));
+        }
         Ok(Job { options, includes, program, args })
     }
 

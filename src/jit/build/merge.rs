@@ -71,9 +71,10 @@ impl Builder<'_, '_> {
             let state = Some(take(&mut self.state));
             return if known { [state, None] } else { [None, state] };
         }
-        let (then, otherwise) = (self.fork(), self.fork());
-        self.graph.blocks[self.state.block].end =
-            End::Branch(condition, then.block, otherwise.block);
+        let (then, from) = (self.fork(), self.state.block);
+        let block = self.new_block(self.graph.blocks[from].is_cold);
+        let otherwise = State { block, ..take(&mut self.state) };
+        self.graph.blocks[from].end = End::Branch(condition, then.block, otherwise.block);
         [(then, true), (otherwise, false)].map(|(state, holds)| {
             self.state = state;
             self.assume(condition, holds);

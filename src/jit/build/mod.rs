@@ -121,7 +121,7 @@ pub fn build<'gc>(
 ) -> Result<Outcome<'gc>, &'static str> {
     let (mut forecasts, mut call_numbers) = Default::default();
     let mut is_frugal = false;
-    let mut returns_from_polls = !tier.shares_polls.get();
+    let mut returns_from_polls = !tier.shares_polls.get() || profile.has_loops();
     let mut work = 0;
     while work < MAX_WORK {
         let mut builder = Builder {
