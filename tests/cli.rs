@@ -113,3 +113,8 @@ fn the_limits_cover_reading_standard_input() {
     let finished = command.args(["--timeout=50ms", "-e", "readStdin()"]).stdin(reader).output();
     assert_eq!(finished.unwrap().status.code(), Some(4));
 }
+
+#[test]
+fn a_lox_program_has_no_value_to_print() {
+    assert_fails(&["--lang", "lox", "-p", "1 + 2;"], b"", 2, &["-p"]);
+}

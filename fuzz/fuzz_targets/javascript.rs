@@ -4,7 +4,7 @@
 use upvale::testing::{Language, SourceCase};
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    upvale_fuzz::mutate_source(data, size, max_size, seed)
+    upvale_fuzz::source::mutate_source(data, size, max_size, seed)
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

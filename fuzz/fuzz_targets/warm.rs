@@ -9,3 +9,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         panic!("{mismatch}\n{case}");
     }
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    upvale_fuzz::choices::mutate(data, size, max_size, seed)
+});

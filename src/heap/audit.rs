@@ -18,9 +18,14 @@ impl<'gc> Visitor<'gc> for Reached<'gc> {
 /// Panics if the coming sweep would free something reachable, as after a missing barrier, or if an
 /// upvalue is open on a frame that has gone.
 pub(super) fn audit<'gc>(cx: Ctx<'gc>, is_dead: impl Fn(Value<'gc>) -> bool) {
-    let end = cx.stack.frames().next().map(|(top, _)| top.frame.address(top.code().registers()));
+    let frames = || cx.stack.frames().map(|(frame, _)| frame);
+    let start = frames().last().map(|oldest| oldest.frame.address(0));
+    let end = frames().next().map(|top| top.frame.address(top.code().registers()));
     for upvalue in cx.open_upvalues.borrow().iter() {
-        assert!(Some(upvalue.slot().address()) < end, "an upvalue is open above the stack");
+        assert!(
+            (start..end).contains(&Some(upvalue.slot().address())),
+            "an upvalue is open outside the stack"
+        );
     }
     let mut reached =
         Reached { seen: foldhash::HashSetExt::with_capacity(256), pending: Vec::new() };

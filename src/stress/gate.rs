@@ -14,7 +14,8 @@ use std::ops::Range;
 
 /// The growth that passes unless the host chooses.
 pub const DEFAULT_BUDGET: usize = 16 << 10;
-/// A loop that other work follows may be setting things up, so it is allowed this much.
+/// A loop that other work follows may be setting things up, and what is freed by the end may be one
+/// call's working data. Each is allowed this much.
 const PHASE_BUDGET: usize = 128 << 10;
 /// How many phases are measured, those that allocate the most.
 const MAX_PHASES: usize = 4;
@@ -197,9 +198,13 @@ impl Gate {
         window: &Window,
         verdict: &mut Verdict,
     ) -> bool {
-        let budget =
-            self.budget.unwrap_or(if window.is_main { DEFAULT_BUDGET } else { PHASE_BUDGET });
-        let compared @ [.., end] = window.compared();
+        let compared @ [_, middle, end] = window.compared();
+        let stays = verdict.live_at(middle).is_some_and(|bytes| verdict.retained_bytes > bytes);
+        let budget = self.budget.unwrap_or(if window.is_main && stays {
+            DEFAULT_BUDGET
+        } else {
+            PHASE_BUDGET
+        });
         let live: Option<Vec<_>> = window.steps.iter().map(|&step| verdict.live_at(step)).collect();
         let later = verdict.live.iter().filter(|(step, _)| *step > end).map(|&(_, bytes)| bytes);
         let kept = later.chain([verdict.retained_bytes]).min().filter(|_| !window.is_main);

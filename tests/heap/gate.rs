@@ -67,6 +67,20 @@ fn what_code_sets_up_on_its_first_run_is_no_leak() {
 }
 
 #[test]
+fn the_working_data_of_the_last_call_is_no_leak_unless_it_is_large() {
+    let program = |size: usize| {
+        format!(
+            "function parse() {{ const nodes = [];
+               for (let i = 0; i < 1000; i++) nodes.push(new Array({size}).fill(i));
+               return nodes.length; }}
+             parse();"
+        )
+    };
+    assert_has(&gate("-", &program(4), 0), &["stays bounded"]);
+    assert_has(&gate("-", &program(200), 1), &["`nodes`"]);
+}
+
+#[test]
 fn compiled_functions_that_pile_up_are_a_leak() {
     let source =
         "const all = []; for (let i = 0; i < 200; i++) all.push(new Function('return ' + i));";

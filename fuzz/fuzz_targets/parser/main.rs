@@ -17,7 +17,7 @@ const MAX_COMPARED_BYTES: usize = 600;
 const MAX_COMPARED_BRACKETS: usize = 60;
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    upvale_fuzz::mutate_source(data, size, max_size, seed)
+    upvale_fuzz::source::mutate_source(data, size, max_size, seed)
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -14,10 +14,6 @@ pub trait Order<T> {
     /// Whether two items have to change places.
     fn precedes(&mut self, later: T, earlier: T) -> Result<bool, Self::Error>;
 
-    /// Hears that an item is soon to be compared, and may fetch it into the processor's cache.
-    #[inline(always)]
-    fn expect(&self, _item: T) {}
-
     /// A chance to fail, while many items are moved without comparing them.
     fn rest(&mut self) -> Result<(), Self::Error>;
 }
@@ -120,8 +116,6 @@ fn merge<T: Copy, E>(
         right += usize::from(takes_right);
         left += usize::from(!takes_right);
         filled += 1;
-        let soon = if takes_right { items.get(right + 1) } else { spare.get(left + 1) };
-        soon.inspect(|&&item| order.expect(item));
     }
     let (gap, rest) = (&mut items[filled..right], &spare[left..]);
     in_pieces(rest.len(), order, |part| gap[part.clone()].copy_from_slice(&rest[part]))

@@ -111,15 +111,6 @@ impl merge::Order<Handle> for ByFunction<'_> {
         })
     }
 
-    #[inline(always)]
-    fn expect(&self, item: Handle) {
-        self.0.enter(|cx| {
-            let item = cx.value(item);
-            std::hint::black_box(item.as_string().map_or(0, Str::len));
-            std::hint::black_box(item.as_object().map(Object::class));
-        });
-    }
-
     fn rest(&mut self) -> Result<()> {
         self.0.check_clock()
     }

@@ -62,7 +62,13 @@ pub struct Difference {
 #[inline]
 pub fn difference(a: Units<'_>, b: Units<'_>) -> Option<Difference> {
     match (a, b) {
-        (Units::Latin1(a), Units::Latin1(b)) => by_table(a, b),
+        (Units::Latin1(a), Units::Latin1(b)) => {
+            // A shared start decides nothing. Measuring it in one step spares a mispredicted branch.
+            let word = |text: &[u8]| text.first_chunk().map(|&bytes| u64::from_le_bytes(bytes));
+            let shared =
+                word(a).zip(word(b)).map_or(0, |(a, b)| (a ^ b).trailing_zeros() as usize / 8);
+            by_table(&a[shared..], &b[shared..])
+        }
         (Units::Latin1(a), Units::Wide(b)) => by_table(a, b),
         (Units::Wide(a), Units::Latin1(b)) => by_table(a, b),
         (Units::Wide(a), Units::Wide(b)) => by_table(a, b),
@@ -128,5 +134,22 @@ mod tests {
             }
         }
         assert!(answered > 100_000, "{answered}");
+    }
+
+    #[test]
+    fn any_start_that_latin1_texts_share_can_be_skipped() {
+        let root = CollatorBorrowed::new_root(CollatorOptions::default());
+        for (before, x, y) in
+            (0..=255).flat_map(|it| [(it, b'l', 0xb7), (b'l', it, b'A'), (it, b'e', 0xe9)])
+        {
+            let [a, b] = [x, y].map(|unit| [b'x', before, unit, b'y', b'y', b'y', b'y', b'y']);
+            if let Some(found) = difference(Units::Latin1(&a), Units::Latin1(&b)) {
+                assert_eq!(
+                    found.in_letters.then(found.in_variants),
+                    root.compare_latin1(&a, &b),
+                    "{a:?}"
+                );
+            }
+        }
     }
 }

@@ -168,6 +168,10 @@ impl<const WORDS: usize> Drop for Allocation<'_, WORDS> {
         if header.has(Flags::OWNS_SLOTS | Flags::OWNS_ELEMENTS) {
             unsafe { header.free_buffers(self.words.get().cast()) };
         }
+        // A use after this then crashes, where it could have gone unnoticed.
+        if cfg!(debug_assertions) {
+            unsafe { self.header.get().write_bytes(0xff, 1) };
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 //!
 //! Every function has the same variables, so any template fits anywhere. Until something changes
 //! them, `p`, `x`, `y`, `z`, `i` and `j` are numbers, `t` is a string, `o` and `u` are objects, `a` is
-//! an array and `f` is a function. The globals are those of `prelude.js`. Nothing here recurses,
+//! an array and `f` is a function. The globals are those of `prelude.js`. Nothing here recurses far,
 //! since tiers may differ in how deep they can go.
 
 pub struct Rule {
@@ -108,6 +108,8 @@ pub const RULES: &[Rule] = &[
         "@a.forEach((z, j) => { @S });", "a.push(@n); x = a.pop();", "map.set(@i, @n);", "map.set(9, mark([x]));", "weak.set(@o, mark({ x: i }));",
         "kept = mark({ x: @n });", "o.link = mark({ x: i, link: kept });", "kept = (held => () => held)(mark([x]));",
         "if (i === @t) { const held = take(); y += held?.x ?? 0; gc(); census(); }",
+        "if (i === @t) { const held = { x: @n }; try { collectAndThrow(); } catch { y = held.x; } }",
+        "if (i === @t) letGo(takeSpare());", "{ let count = @n; const g = () => ++count; dive(i * 9); y = g() + count; }",
         "if (i === @t) { const held = take(); gc(); census(); note(held); }",
     ]),
     rule('B', &["@S"], &["@S @S", "@S @S @S"]),

@@ -15,6 +15,8 @@ use std::sync::mpsc;
 
 /// Enough for nearly every phase. It stops the few whose strings or arrays keep growing.
 const AMPLE_FUEL: u64 = 30_000;
+/// What `prelude.js` prints on a fault that every configuration would share.
+const BROKEN_PROMISE: &str = "a dead argument was kept";
 const MAX_MEMORY: usize = 64 << 20;
 
 /// A way to run scripts that must not change what they print or keep alive.
@@ -148,11 +150,14 @@ impl WarmCase {
             vm.set_fuel(None);
             vm.run_event_loop()?;
             vm.collect()?;
-            vm.run("census.js", "census()")?;
+            vm.run("census.js", "census(); renewSpare()")?;
             vm.run_event_loop()?;
             lines.extend(printed.try_iter());
         }
-        Ok(Some(lines))
+        match lines.iter().find(|line| *line == BROKEN_PROMISE) {
+            Some(line) => Err(Mismatch::Failed(line.clone())),
+            None => Ok(Some(lines)),
+        }
     }
 }
 
@@ -161,7 +166,10 @@ impl fmt::Display for WarmCase {
         // The flags come last, so that each line of the program keeps its number.
         out.write_str(&self.source)?;
         for phase in 0..self.phases {
-            writeln!(out, "setTimeout(phase{phase}); setTimeout(() => {{ gc(); census(); }});")?;
+            writeln!(
+                out,
+                "setTimeout(phase{phase}); setTimeout(() => {{ gc(); census(); renewSpare(); }});"
+            )?;
         }
         writeln!(out, "// Each phase had {} fuel.", self.fuel)?;
         writeln!(out, "// flags: {} --seed 0", self.setting)

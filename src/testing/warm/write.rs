@@ -110,6 +110,8 @@ impl Writer<'_, '_> {
             let turn = turns / 3 + self.below(turns as usize * 2 / 3) as u32;
             self.line(&format!("    if (i === {turn}) {{ @c }}"));
         }
+        let watch = self.pick(&["", "survey();", "churn(i);", "churn(i); survey();"]);
+        self.line(&format!("    {watch}"));
         let turn = self.pick(&TURN).replace("HOT", &format!("hot{index}"));
         self.line(&format!("    {turn}"));
         self.line("  } catch (error) { note(error); }\n  dump();\n}");
