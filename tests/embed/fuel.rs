@@ -55,6 +55,7 @@ fn slow_builtins_cost_by_their_work() {
         ("", "(1.2345e-300).toExponential(100)", 50),
         ("", "(1.7e308).toPrecision(100)", 50),
         ("", "Function('')", 16),
+        ("", "assertCollected(new WeakRef({}))", 1000),
         ("", "try { null.x } catch {}", 8),
         ("const o = {}; for (let i = 0; i < 100; i++) o['k' + i] = i", "x = { ...o }", 100),
     ] {

@@ -49,6 +49,7 @@ pub fn format(rt: &mut Runtime, args: &[Handle]) -> Result<String> {
         line.push(rt, template)?;
     }
     for &value in rest {
+        rt.spend(1)?;
         line.text.push(' ');
         let text = plain(rt, value, Style::default())?;
         line.push(rt, text)?;

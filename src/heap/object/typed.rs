@@ -286,7 +286,9 @@ impl<'gc> PropertyKey<'gc> {
         let prints_so = |text: &str| {
             text.parse().is_ok_and(|number| with_number_text(number, |again| again == text))
         };
-        bytes == b"-0" || (bytes.len() <= 32 && str::from_utf8(bytes).is_ok_and(prints_so))
+        string.is_numeric(|| {
+            bytes == b"-0" || (bytes.len() <= 32 && str::from_utf8(bytes).is_ok_and(prints_so))
+        })
     }
 }
 

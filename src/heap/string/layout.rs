@@ -39,6 +39,9 @@ const INTERNED: u32 = 2;
 const GROWABLE: u32 = 4;
 /// The spare room of an `Owned` string lies before its units.
 const ROOM_BEFORE: u32 = 1 << 5;
+/// Whether it is known if a flat string is how some number prints, and the answer.
+const JUDGED: u32 = 1 << 6;
+const NUMERIC: u32 = 1 << 7;
 const FORM: u32 = 3 << 3;
 const INLINE: u32 = 0 << 3;
 const OWNED: u32 = 1 << 3;
@@ -343,6 +346,15 @@ impl<'gc> Str<'gc> {
 
     pub(super) fn mark_interned(self) {
         self.0.bits.set(self.0.bits.get() | INTERNED);
+    }
+
+    /// Whether it is how some number prints. `judge` is slow, and so is asked only once.
+    pub(in crate::heap) fn is_numeric(self, judge: impl FnOnce() -> bool) -> bool {
+        if self.0.bits.get() & JUDGED == 0 {
+            let answer = if judge() { NUMERIC } else { 0 };
+            self.0.bits.set(self.0.bits.get() | JUDGED | answer);
+        }
+        self.0.bits.get() & NUMERIC != 0
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use super::wording::Count;
 use super::{Growth, Path, Report, Size, watch};
 use crate::builtins::set_timeout;
 use crate::heap::{Class, Core, Field, Native, Payload, function};
-use crate::runtime::{Call, Event, Handle, Result, Runtime};
+use crate::runtime::{Call, Event, Handle, Result, Runtime, Stop};
 use std::fmt::{self, Display, Formatter};
 
 const WARM_UP_CALLS: u64 = 16;
@@ -16,6 +16,10 @@ const FIRST_BATCH: u64 = 64;
 const MAX_CALLS: u64 = 2048;
 /// So is growth of this much in one batch after the first.
 const MAX_BATCH_BYTES: isize = 16 << 20;
+
+/// What one look at the heap costs: in fuel for a small heap, and in full collections for any.
+const LOOK_FUEL: usize = 4096;
+const LOOK_WEIGHT: u64 = 16;
 
 pub static ASSERTIONS: [Native; 2] = [
     function("assertCollected", 1, assert_collected),
@@ -181,6 +185,8 @@ fn fail(rt: &mut Runtime, state: Handle, reason: Handle) -> Result<Handle> {
 }
 
 fn later(rt: &mut Runtime, callback: Handle) -> Result<Handle> {
+    rt.spend(LOOK_FUEL)?;
+    rt.count_forced_collection(LOOK_WEIGHT, Stop::Fuel)?;
     let nothing = Handle::UNDEFINED;
     set_timeout(rt, Call { callee: nothing, this: nothing, new_target: nothing, args: &[callback] })
 }

@@ -62,14 +62,15 @@ impl Runtime {
 
     /// A full collection, unless this call has had its share of them.
     pub fn collect_or_stop(&mut self, why: Stop) -> Result<()> {
-        self.count_forced_collection(why)?;
+        self.count_forced_collection(1, why)?;
         self.prepare_to_collect();
         self.recent = Default::default();
         self.collect_in_time(Heap::collect)
     }
 
-    pub(super) fn count_forced_collection(&mut self, why: Stop) -> Result<()> {
-        let (work, limits) = (self.heap.cycle_work() as u64, &mut self.limits);
+    /// Counts work that takes as long as this many full collections, and stops past the call's share.
+    pub fn count_forced_collection(&mut self, weight: u64, why: Stop) -> Result<()> {
+        let (work, limits) = (weight * self.heap.cycle_work() as u64, &mut self.limits);
         let share = (limits.granted as u64).saturating_mul(FORCED_WORK_PER_FUEL);
         limits.forced_collections += 1;
         if limits.forced_collections > FREE_COLLECTIONS {

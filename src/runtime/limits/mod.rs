@@ -182,7 +182,7 @@ impl Runtime {
         }
         if self.heap.is_due() {
             if self.enter(|cx| cx.meter.is_past_limit()) {
-                self.count_forced_collection(Stop::Memory)?;
+                self.count_forced_collection(1, Stop::Memory)?;
             }
             self.collect_in_time(Heap::work)?;
             if self.enter(|cx| cx.meter.is_past_limit()) {

@@ -134,6 +134,7 @@ impl WarmCase {
             .console(move |_, line| sender.send(line.to_owned()).map_err(std::io::Error::other))
             .build();
         vm.run("warm.js", &self.source)?;
+        vm.run_event_loop()?;
         let mut lines = Vec::new();
         for phase in 0..self.phases {
             vm.set_fuel(if counts_fuel { self.fuel } else { AMPLE_FUEL });
