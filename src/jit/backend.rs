@@ -10,7 +10,7 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_codegen::{Context, ir};
 use memmap2::{Mmap, MmapMut};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
@@ -107,30 +107,39 @@ fn compile_in(context: &mut Context, job: &Job) -> Result<MachineCode, &'static 
     })
 }
 
+type Order = (Job, Weak<Reply>);
+
+fn serve(orders: &Receiver<Order>) {
+    // Cranelift's first use takes a millisecond or two, which can pass while the first job warms up.
+    _ = backend();
+    // Its tables serve one burst of jobs, and are freed when the queue runs dry.
+    while let Ok(first) = orders.recv() {
+        let mut context = Context::new();
+        for (job, reply) in std::iter::once(first).chain(orders.try_iter()) {
+            let Some(reply) = reply.upgrade() else { continue };
+            let result = catch_unwind(AssertUnwindSafe(|| compile_in(&mut context, &job)));
+            if result.is_err() {
+                context = Context::new();
+            }
+            reply.get_or_init(|| result.unwrap_or(Err("the compiler failed")));
+        }
+    }
+}
+
+/// The thread's queue. The first call starts it, unless the system refuses.
+pub fn start_thread() -> Option<&'static Sender<Order>> {
+    static QUEUE: OnceLock<Option<Sender<Order>>> = OnceLock::new();
+    let start = || {
+        let (queue, orders) = mpsc::channel();
+        let thread = std::thread::Builder::new().name("upvale-jit".into());
+        thread.spawn(move || serve(&orders)).ok().map(|_| queue)
+    };
+    QUEUE.get_or_init(start).as_ref()
+}
+
 /// Has the job done in the background, unless the reply is dropped first.
 pub fn submit(job: Job, reply: &Arc<Reply>) {
-    type Queue = Sender<(Job, Weak<Reply>)>;
-    static QUEUE: OnceLock<Option<Queue>> = OnceLock::new();
-    let start = || {
-        let (queue, jobs): (Queue, _) = mpsc::channel();
-        let work = move || {
-            // Cranelift's tables serve one burst of jobs, and are freed when the queue runs dry.
-            while let Ok(first) = jobs.recv() {
-                let mut context = Context::new();
-                for (job, reply) in std::iter::once(first).chain(jobs.try_iter()) {
-                    let Some(reply) = reply.upgrade() else { continue };
-                    let result = catch_unwind(AssertUnwindSafe(|| compile_in(&mut context, &job)));
-                    if result.is_err() {
-                        context = Context::new();
-                    }
-                    reply.get_or_init(|| result.unwrap_or(Err("the compiler failed")));
-                }
-            }
-        };
-        std::thread::Builder::new().name("upvale-jit".into()).spawn(work).ok().map(|_| queue)
-    };
-    let queue = QUEUE.get_or_init(start).as_ref();
-    if queue.is_none_or(|queue| queue.send((job, Arc::downgrade(reply))).is_err()) {
+    if start_thread().is_none_or(|queue| queue.send((job, Arc::downgrade(reply))).is_err()) {
         reply.get_or_init(|| Err("the system refused a thread"));
     }
 }

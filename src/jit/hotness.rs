@@ -115,6 +115,9 @@ impl Tier {
         let Some(profile) = Profile::new(cx, code, interp::hook::<Tier>()).map(Rc::new) else {
             return;
         };
+        if !self.is_eager() {
+            super::backend::start_thread();
+        }
         self.bytes.set(self.bytes.get() + profile.charge.bytes());
         self.dependencies.add(&[profile.code], &[]);
         let mut profiles = self.profiles.borrow_mut();

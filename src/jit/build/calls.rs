@@ -12,9 +12,9 @@ use crate::jit::types::Types;
 use std::mem::take;
 
 // All in instructions.
-pub(super) const INLINING_BUDGET: usize = 600;
+pub(super) const INLINING_BUDGET: usize = 800;
 /// The last part of that goes only to functions that are always inlined.
-const KEPT_FOR_TINY: usize = 250;
+const KEPT_FOR_TINY: usize = 400;
 pub const LONGEST_INLINED: usize = 90;
 /// One as short as this is smaller than a call.
 const ALWAYS_INLINED: usize = 14;
@@ -293,6 +293,13 @@ impl<'gc> Builder<'_, 'gc> {
         let size = self.tier.profile_of(code).map_or(0, |it| it.size.get());
         let reserved = if is_tiny { 0 } else { KEPT_FOR_TINY };
         let recursions = self.scopes.iter().filter(|scope| scope.code == code).count();
+        // A wrapper that passes on its arguments may serve many functions, and so seem to recur.
+        let forwards =
+            |instr: &Instr| matches!(instr, Instr::Arguments { .. } | Instr::Rest { .. });
+        let allowed_recursions = match is_tiny && function.code.iter().any(forwards) {
+            true => 2,
+            false => usize::from(length <= 2 * ALWAYS_INLINED && self.scopes.len() == 1),
+        };
         let needs_frame =
             |instr: &Instr| matches!(instr, Instr::MapArgument { .. } | Instr::Eval { .. });
         Some(match () {
@@ -309,12 +316,7 @@ impl<'gc> Builder<'_, 'gc> {
             _ if self.scopes.len() > MAX_INLINING_DEPTH + 2 * usize::from(is_tiny) => {
                 "it lies too deep"
             }
-            _ if !is_virtual
-                && recursions
-                    > usize::from(length <= 2 * ALWAYS_INLINED && self.scopes.len() == 1) =>
-            {
-                "it is recursive"
-            }
+            _ if !is_virtual && recursions > allowed_recursions => "it is recursive",
             _ if pinned_registers(function).next().is_some() => "it opens upvalues",
             _ if function.code.iter().any(needs_frame) => "it needs a frame of its own",
             _ => return None,
