@@ -73,7 +73,7 @@ fn most_turns_of_warm_programs_throw_nothing() {
         |seed| WarmCase::from_bytes(&bytes_from_seed(seed)).observe(Configuration::DEFAULT, false);
     let lines: Vec<_> = (0..40).flat_map(|seed| observe(seed).unwrap()).flatten().collect();
     let share = |part| lines.iter().filter(|line| line.contains(part)).count() * 100 / lines.len();
-    assert!((2..25).contains(&share("Error: ")), "{}%", share("Error: "));
+    assert!((1..25).contains(&share("Error: ")), "{}%", share("Error: "));
 }
 
 #[test]

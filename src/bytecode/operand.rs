@@ -83,6 +83,8 @@ pub enum UnaryOp {
     /// To a primitive that is a property key without running script. Numbers stay numbers.
     ToKey,
     ToObject,
+    /// As `ToText`, for an operand of `+`, which asks an object for its default primitive.
+    ToAddend,
 }
 
 /// A question about two values.

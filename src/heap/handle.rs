@@ -170,6 +170,16 @@ impl<'gc> HandleStack<'gc> {
     }
 }
 
+/// Only a hint, so any address will do. Stable Rust has it for x86-64 alone.
+#[inline(always)]
+fn prefetch(_address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(_address));
+    }
+}
+
 impl<'gc> Ctx<'gc> {
     /// A handle in the current scope.
     #[inline(always)]
@@ -192,6 +202,16 @@ impl<'gc> Ctx<'gc> {
     #[track_caller]
     pub fn value(self, handle: Handle) -> Value<'gc> {
         Value::immediate(handle.0).unwrap_or_else(|| self.entry(handle).1)
+    }
+
+    /// Starts to load the value of `soon`, and the entry that leads to that of `later`.
+    #[inline(always)]
+    pub fn prefetch(self, soon: Handle, later: Handle) {
+        if soon.is_pointer() {
+            let entries = self.handles.entries().as_ptr();
+            prefetch(entries.wrapping_add(later.0 as u32 as usize).addr());
+            prefetch((self.entry(soon).1.bits() << (64 - TAG_SHIFT) >> (64 - TAG_SHIFT)) as usize);
+        }
     }
 
     /// A place in the current scope that inner scopes can assign.

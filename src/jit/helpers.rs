@@ -39,7 +39,7 @@ pub fn unary(op: UnaryOp) -> *const () {
     extern "C" fn unary<'gc, const OP: usize>(cx: Ctx<'gc>, a: Value<'gc>) -> u64 {
         answer(operations::quick_unary::<OP>(a).or_else(|| operations::unary::<OP>(cx, a)))
     }
-    instance!(unary, op, 0 1 2 3 4 5 6 7 8 9 10)
+    instance!(unary, op, 0 1 2 3 4 5 6 7 8 9 10 11)
 }
 
 pub fn relation(relation: Relation) -> *const () {

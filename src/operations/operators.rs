@@ -21,11 +21,11 @@ pub fn binary<'gc, const OP: usize>(
     Some(Value::number(number_op(BINARY_OPS[OP], loose_number(a)?, loose_number(b)?)))
 }
 
-pub const UNARY_OPS: [UnaryOp; 11] = {
+pub const UNARY_OPS: [UnaryOp; 12] = {
     use UnaryOp::*;
     [
         Negate, BitNot, Not, TypeOf, Increment, Decrement, ToNumber, ToNumeric, ToText, ToKey,
-        ToObject,
+        ToObject, ToAddend,
     ]
 };
 
@@ -42,7 +42,7 @@ pub fn quick_unary<const OP: usize>(a: Value<'_>) -> Option<Value<'_>> {
         },
         UnaryOp::Not => Some(Value::bool(!a.is_truthy())),
         UnaryOp::ToNumber | UnaryOp::ToNumeric => a.is_number().then_some(a),
-        UnaryOp::ToText => (a.is_string() || a.is_number()).then_some(a),
+        UnaryOp::ToText | UnaryOp::ToAddend => (a.is_string() || a.is_number()).then_some(a),
         UnaryOp::ToKey => (!a.is_object()).then_some(a),
         UnaryOp::ToObject => a.is_object().then_some(a),
         UnaryOp::TypeOf => None,
@@ -70,7 +70,7 @@ pub fn unary<'gc, const OP: usize>(cx: Ctx<'gc>, a: Value<'gc>) -> Option<Value<
             Value::index(digits.units(cx).array_index()?.into())
         }
         UnaryOp::ToNumber => Value::number(loose_number(a)?),
-        UnaryOp::ToText if !a.is_number() => loose_string(cx, a)?.into(),
+        UnaryOp::ToText | UnaryOp::ToAddend if !a.is_number() => loose_string(cx, a)?.into(),
         UnaryOp::TypeOf => cx.key(Key::type_name(a.type_name())).into(),
         _ => return quick_unary::<OP>(a),
     })

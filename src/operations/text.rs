@@ -27,31 +27,60 @@ pub fn concatenate<'gc>(cx: Ctx<'gc>, a: Value<'gc>, b: Value<'gc>) -> Option<St
     loose_string(cx, a)?.concat(cx, loose_string(cx, b)?)
 }
 
-/// The parts of a template, joined with no string for each step.
+/// The parts of a template or of a chain of `+`, joined with no string for each step.
 #[inline]
 pub fn join<'gc>(cx: Ctx<'gc>, parts: impl Iterator<Item = Value<'gc>>) -> Option<Str<'gc>> {
-    const ROOM: usize = 128;
-    let (mut run, mut length, mut joined) = ([0; ROOM], 0, Str::empty(cx));
-    // Short parts are gathered here, so that a run of them makes one string.
+    let (mut run, mut joined) = (Run { bytes: [0; 128], length: 0, whole: None }, None);
+    let mut append = |more: Option<Str<'gc>>| {
+        joined = match (joined, more) {
+            (Some(text), Some(more)) => Some(Str::concat(text, cx, more)?),
+            _ => joined.or(more),
+        };
+        Some(())
+    };
     for part in parts {
-        let mut gather = |bytes: &[u8]| {
-            run.get_mut(length..length + bytes.len())?.copy_from_slice(bytes);
-            length += bytes.len();
-            Some(())
+        let string = part.as_string();
+        let is_gathered = match (string.and_then(Str::flat), part.as_number()) {
+            (Some(Units::Latin1(bytes)), _) => {
+                !cx.tracker.v8_slices(bytes.len()) && run.add(bytes, string)
+            }
+            (_, Some(number)) => with_number_text(number, |text| run.add(text.as_bytes(), None)),
+            _ => false,
         };
-        let gathered = match (part.as_number(), part.as_string().and_then(Str::flat)) {
-            (Some(number), _) => with_number_text(number, |text| gather(text.as_bytes())),
-            (_, Some(Units::Latin1(bytes))) if !cx.tracker.v8_slices(bytes.len()) => gather(bytes),
-            _ => None,
-        };
-        if gathered.is_none() {
-            joined = append(cx, joined, &run[..std::mem::take(&mut length)])?;
-            joined = joined.concat(cx, loose_string(cx, part)?)?;
+        if !is_gathered {
+            append(run.take(cx))?;
+            append(Some(loose_string(cx, part)?))?;
         }
     }
-    append(cx, joined, &run[..length])
+    append(run.take(cx))?;
+    Some(joined.unwrap_or_else(|| Str::empty(cx)))
 }
 
-fn append<'gc>(cx: Ctx<'gc>, text: Str<'gc>, run: &[u8]) -> Option<Str<'gc>> {
-    if run.is_empty() { Some(text) } else { text.concat(cx, Str::new(cx, Units::Latin1(run))) }
+/// Short parts in a row, gathered to make one string.
+struct Run<'gc> {
+    bytes: [u8; 128],
+    length: usize,
+    /// A part that is all of it, and so needs no copy.
+    whole: Option<Str<'gc>>,
+}
+
+impl<'gc> Run<'gc> {
+    /// Says whether there was room.
+    #[inline(always)]
+    fn add(&mut self, bytes: &[u8], part: Option<Str<'gc>>) -> bool {
+        let Some(room) = self.bytes.get_mut(self.length..self.length + bytes.len()) else {
+            return false;
+        };
+        room.copy_from_slice(bytes);
+        self.whole = part.filter(|_| self.length == 0);
+        self.length += bytes.len();
+        true
+    }
+
+    #[inline(always)]
+    fn take(&mut self, cx: Ctx<'gc>) -> Option<Str<'gc>> {
+        let bytes = &self.bytes[..std::mem::take(&mut self.length)];
+        let copy = || Str::new(cx, Units::Latin1(bytes));
+        (!bytes.is_empty()).then(|| self.whole.unwrap_or_else(copy))
+    }
 }

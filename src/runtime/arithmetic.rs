@@ -81,6 +81,9 @@ impl Runtime {
             UnaryOp::ToNumber => return self.to_number(a).map(Handle::number),
             UnaryOp::ToNumeric => return self.to_numeric(a),
             UnaryOp::ToText => return self.to_rope(a),
+            UnaryOp::ToAddend => {
+                return self.to_primitive(a, Hint::Default).and_then(|a| self.to_rope(a));
+            }
             UnaryOp::ToKey => return self.to_primitive(a, Hint::String),
             UnaryOp::ToObject => return self.to_object(a),
             UnaryOp::Negate => |a| -a,

@@ -3,10 +3,13 @@
 
 use crate::budget::pieces;
 use smallvec::SmallVec;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 /// A shorter run is lengthened by insertion.
 const MIN_RUN: usize = 32;
+/// How many places ahead in a run a merge says what it will compare.
+const LOOKAHEAD: usize = 3;
 
 pub trait Order<T> {
     type Error;
@@ -16,6 +19,11 @@ pub trait Order<T> {
 
     /// A chance to fail, while many items are moved without comparing them.
     fn rest(&mut self) -> Result<(), Self::Error>;
+
+    /// A chance to prefetch for two items, which will be compared soon and a little after that.
+    /// A merge does not branch on its comparisons, so the processor cannot run ahead by itself.
+    #[inline(always)]
+    fn expect(&self, _soon: T, _later: T) {}
 }
 
 /// Does `work` on each piece of `0..len`.
@@ -116,6 +124,10 @@ fn merge<T: Copy, E>(
         right += usize::from(takes_right);
         left += usize::from(!takes_right);
         filled += 1;
+        let (run, at) = select_unpredictable(takes_right, (&*items, right), (&**spare, left));
+        if let Some(&later) = run.get(at + 2 * LOOKAHEAD) {
+            order.expect(run[at + LOOKAHEAD], later);
+        }
     }
     let (gap, rest) = (&mut items[filled..right], &spare[left..]);
     in_pieces(rest.len(), order, |part| gap[part.clone()].copy_from_slice(&rest[part]))

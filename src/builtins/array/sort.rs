@@ -107,8 +107,16 @@ impl merge::Order<Handle> for ByFunction<'_> {
     fn precedes(&mut self, later: Handle, earlier: Handle) -> Result<bool> {
         self.0.scope(|rt| {
             let order = self.1.call(rt, &[later, earlier])?;
-            Ok(order.as_number().map_or_else(|| rt.to_number(order), Ok)? < 0.0)
+            match order.as_int() {
+                Some(order) => Ok(order < 0),
+                None => Ok(order.as_number().map_or_else(|| rt.to_number(order), Ok)? < 0.0),
+            }
         })
+    }
+
+    #[inline(always)]
+    fn expect(&self, soon: Handle, later: Handle) {
+        self.0.enter(|cx| cx.prefetch(soon, later));
     }
 
     fn rest(&mut self) -> Result<()> {

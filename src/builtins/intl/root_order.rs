@@ -59,7 +59,7 @@ pub struct Difference {
     pub in_variants: Ordering,
 }
 
-#[inline]
+#[inline(always)]
 pub fn difference(a: Units<'_>, b: Units<'_>) -> Option<Difference> {
     match (a, b) {
         (Units::Latin1(a), Units::Latin1(b)) => {

@@ -26,7 +26,7 @@ impl<'gc> Linker<'gc> {
         match instr {
             Instr::Move { dst, value } => with_source!(self, value, self.emit(Move { dst, value })),
             Instr::Unary { op, dst, a } => {
-                with_constant!(OP = op, [0 1 2 3 4 5 6 7 8 9 10], self.emit(Unary::<OP> { dst, a }))
+                with_constant!(OP = op, [0 1 2 3 4 5 6 7 8 9 10 11], self.emit(Unary::<OP> { dst, a }))
             }
             Instr::Binary { op, dst, a, b } => {
                 with_constant!(OP = op, [0 1 2 3 4 5 6 7 8 9 10 11], {

@@ -165,7 +165,7 @@ impl Builder<'_, '_> {
         let seen = self.expected(a, 0);
         let unchanged = match op {
             UnaryOp::ToNumber | UnaryOp::ToNumeric => Types::NUMBER,
-            UnaryOp::ToText | UnaryOp::ToKey => Types::NUMBER | Types::STRING,
+            UnaryOp::ToText | UnaryOp::ToAddend | UnaryOp::ToKey => Types::NUMBER | Types::STRING,
             UnaryOp::ToObject => Types::OBJECT,
             _ => Types::NONE,
         };

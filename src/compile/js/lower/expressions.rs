@@ -4,6 +4,7 @@ use super::Lowering;
 use super::conditions::relation_of;
 use super::folding::Known;
 use super::functions::Naming;
+use super::joins::addends;
 use super::patterns::Mode;
 use crate::bytecode::{BinaryOp, Instr, Label, Reg, Src, Test, UnaryOp};
 use crate::native_stack;
@@ -166,6 +167,7 @@ impl<'a> Lowering<'a, '_, '_> {
             ExprKind::Unary { operator, operand } => self.unary_operator(operator, operand, dst),
             ExprKind::Binary { operator, left, right } => match relation_of(operator) {
                 Some(relation) => self.compare(expr, relation, left, right, dst),
+                None if let Some(addends) = addends(expr) => self.join_addends(&addends, dst),
                 None => self.arithmetic(binary_op(operator), left, right, expr.span, dst),
             },
             ExprKind::Logical { operator, left, right } => {

@@ -1,4 +1,4 @@
-//! Array, object, template and BigInt literals.
+//! Array, object and BigInt literals.
 //!
 //! <https://tc39.es/ecma262/#sec-object-initializer>
 
@@ -6,9 +6,9 @@ use super::Lowering;
 use super::functions::{Naming, member_of};
 use super::references::Key;
 use crate::budget;
-use crate::bytecode::{Constant, Instr, Member, Reg, Src, UnaryOp};
+use crate::bytecode::{Constant, Instr, Member, Reg, Src};
 use crate::integer::Integer;
-use crate::syntax::js::ast::{Expr, ExprKind, Function, Property, PropertyKey, Template};
+use crate::syntax::js::ast::{Expr, ExprKind, Function, Property, PropertyKey};
 use crate::syntax::{Atom, Span};
 use crate::text::Units;
 
@@ -27,41 +27,6 @@ impl<'a> Lowering<'a, '_, '_> {
         budget::count_steps(digits.len());
         let value = Integer::parse(Units::ascii(digits), radix).expect("the parser checks digits");
         Src::Const(self.out.constant(Constant::BigInt((&value).into())))
-    }
-
-    pub(super) fn template(&mut self, template: &'a Template<'a>, dst: Reg) {
-        /// The parts of one `Join`. A longer template goes on from the text so far.
-        const MOST_PARTS: usize = 32;
-        let piece = |index: usize| template.pieces[index].cooked.unwrap_or(Atom::EMPTY);
-        if template.substitutions.is_empty() {
-            let text = Src::Const(self.out.name(piece(0)));
-            return self.out.copy(dst, text);
-        }
-        self.with_temps(|this| {
-            let (text, mut parts) = (this.out.temp(), Vec::new());
-            let mark = this.out.mark();
-            for index in 0..template.pieces.len() {
-                if parts.len() >= MOST_PARTS {
-                    let so_far = this.out.list(&std::mem::replace(&mut parts, vec![text]));
-                    this.out.emit(Instr::Join { dst: text, parts: so_far });
-                    this.out.release(mark);
-                }
-                if piece(index) != Atom::EMPTY {
-                    let piece = Src::Const(this.out.name(piece(index)));
-                    parts.push(this.out.in_register(piece, None));
-                }
-                let Some(substitution) = template.substitutions.get(index) else { break };
-                let part = this.out.temp();
-                this.with_temps(|this| {
-                    let value = this.register(substitution, Some(part));
-                    this.out.span = substitution.span;
-                    this.unary(UnaryOp::ToText, part, value);
-                });
-                parts.push(part);
-            }
-            let parts = this.out.list(&parts);
-            this.out.emit(Instr::Join { dst, parts });
-        });
     }
 
     pub(super) fn array(&mut self, items: &'a [Expr<'a>], dst: Reg) {

@@ -13,6 +13,7 @@ mod coroutines;
 mod expressions;
 mod folding;
 mod functions;
+mod joins;
 mod literals;
 mod loops;
 mod modules;
