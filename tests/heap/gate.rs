@@ -26,6 +26,23 @@ fn a_leak_fails_however_much_work_precedes_it() {
 }
 
 #[test]
+fn a_leak_behind_a_weak_map_fails_wherever_the_samples_fall() {
+    for turns in 1000..1012 {
+        let source = format!(
+            "const state = {{}}, caches = new WeakMap([[state, new Map()]]);
+            function select(id) {{
+                const cache = caches.get(state);
+                for (let i = 0; i < 7; i++);
+                cache.set(id, new Array(50).fill(id));
+                return id;
+            }}
+            for (let id = 0; id < {turns}; id++) {{ select(id); for (let i = 0; i < 7; i++); }}"
+        );
+        assert_has(&gate("-", &source, 1), &["`caches`"]);
+    }
+}
+
+#[test]
 fn a_table_that_later_work_reads_is_no_leak() {
     let source =
         "const table = []; for (let i = 0; i < 500; i++) table.push(new Array(200).fill(i));

@@ -65,6 +65,8 @@ pub struct Variable {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hold {
     Lasting,
+    /// An entry of a weak table, where a search ranks that above the frames.
+    Keyed,
     /// From a frame, by name.
     Local,
     /// An intermediate value, or an entry of a weak table, which lasts only as long as its key.

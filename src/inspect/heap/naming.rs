@@ -14,6 +14,8 @@ pub const MODULE_VARIABLE: &str = "module variable";
 pub const IMPORT: &str = "import";
 /// The label of the edge from a frame to the function that a whole source is.
 pub const TOP_LEVEL: &str = "top level";
+/// From a weak table to one of its values.
+pub const WEAK_ENTRY: &str = "weak entry";
 
 /// Where an edge starts.
 #[derive(Clone, Copy)]
@@ -353,7 +355,7 @@ pub fn declared_globals(unit: &Unit) -> impl Iterator<Item = (String, (&Unit, u3
 
 fn internal(name: &str) -> Label {
     let hold = match name {
-        "weak entry" | "held by a builtin" | "WeakRef in this job" | MODULE_VARIABLE => Hold::Faint,
+        WEAK_ENTRY | "held by a builtin" | "WeakRef in this job" | MODULE_VARIABLE => Hold::Faint,
         "running function" | TOP_LEVEL | "new.target" | "instance" => Hold::Local,
         _ => Hold::Lasting,
     };

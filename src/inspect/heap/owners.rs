@@ -5,7 +5,8 @@
 
 use super::Holder;
 use super::dominators::dominators;
-use super::graph::{Graph, Hold, NONE, PRIMITIVE, ROOT, Sort};
+use super::graph::{Graph, Hold, NONE, PRIMITIVE, ROOT, Role, Sort};
+use super::naming::WEAK_ENTRY;
 use super::search::Tree;
 use foldhash::HashMap;
 
@@ -30,8 +31,12 @@ pub struct Owners<'g> {
 
 impl<'g> Owners<'g> {
     pub fn find(graph: &'g Graph) -> Self {
-        let tree = Tree::search(graph, Hold::Lasting);
-        // A frame that is working on a value is not why that value stays.
+        // A frame that is working on a value is not why that value stays, even beside a weak table.
+        // Otherwise the owner would depend on the moment, and two reports could not be compared.
+        let tree = Tree::search_by(graph, Hold::Lasting, |_, link| match graph.label(link) {
+            label if label.role == Role::Internal && label.name == WEAK_ENTRY => Hold::Keyed,
+            label => label.hold,
+        });
         let dominators = dominators(graph.len(), |node| {
             let counted = graph.edges(node).filter(|&(edge, link)| {
                 graph.label(link).hold == Hold::Lasting || tree.has_edge(edge, link)

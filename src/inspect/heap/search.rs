@@ -32,7 +32,7 @@ impl Tree {
     pub fn search_by(graph: &Graph, firm: Hold, hold_of: impl Fn(u32, Link) -> Hold) -> Tree {
         let (parents, edges) = (vec![NONE; graph.len()], vec![NONE; graph.len()]);
         let mut tree = Tree { order: Vec::with_capacity(graph.len()), parents, edges };
-        let mut deferred = [VecDeque::new(), VecDeque::new()];
+        let mut deferred = [const { VecDeque::new() }; Hold::Faint as usize + 1];
         tree.reach(ROOT, NONE, ROOT);
         let mut next = 0;
         loop {
@@ -41,7 +41,7 @@ impl Tree {
                 for (edge, link) in graph.edges(node) {
                     match hold_of(node, link) {
                         hold if hold <= firm => tree.reach(node, edge, link.target),
-                        hold => deferred[usize::from(hold == Hold::Faint)].push_back((node, edge)),
+                        hold => deferred[hold as usize].push_back((node, edge)),
                     }
                 }
             }
