@@ -16,7 +16,8 @@ mod profiles;
 mod program;
 mod progress;
 mod repl;
-#[cfg(target_os = "linux")]
+// A sanitizer's shadow memory is resident too, and is not the script's.
+#[cfg(all(target_os = "linux", not(sanitized)))]
 mod resident;
 mod run;
 mod stress;

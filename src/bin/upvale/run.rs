@@ -18,7 +18,7 @@ pub fn with_vm(
 ) -> Result<(), Failure> {
     let job = Job::read(options)?;
     let builder = job.builder().console(output::print);
-    #[cfg(target_os = "linux")]
+    #[cfg(all(target_os = "linux", not(sanitized)))]
     let builder = builder.footprint(crate::resident::resident);
     // The process is about to end, which frees the heap faster.
     work(&job, &mut ManuallyDrop::new(builder.build()))
