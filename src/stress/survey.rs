@@ -58,15 +58,29 @@ fn piece(code: Code<'_>, span: Span) -> Piece {
     Piece { source: code.program().unit.source.clone(), span }
 }
 
+/// Whether the top level of a bundle is loading one of the packages in it, by its source map.
+fn is_loading_bundled_package(code: Code<'_>, position: FramePosition) -> bool {
+    let source = &code.program().data().unit.source;
+    let is_in_package = |file: &str| file.split(['/', '\\']).any(|part| part == "node_modules");
+    let span = position.index().map(|index| code.function().spans[index as usize]);
+    code.is_top_level()
+        && !is_in_package(&source.name)
+        && span
+            .and_then(|span| source.mapped_location(span.start))
+            .is_some_and(|original| is_in_package(original.file))
+}
+
 impl Survey {
     /// Looks at the stack, and gives the fuel at which to look next.
     pub fn look(&mut self, cx: Ctx<'_>, spent: u64) -> u64 {
         let frames: Vec<_> = cx.stack.frames().map(|(frame, at)| (frame.code(), at)).collect();
         let total = cx.meter.total_allocated();
         let allocated = total.wrapping_sub(std::mem::replace(&mut self.allocated, total));
-        if let Some(&(oldest, _)) = frames.last() {
+        if let Some(&(oldest, position)) = frames.last() {
             let source = &oldest.program().data().unit.source;
-            if self.entry.as_ref().is_some_and(|entry| Arc::ptr_eq(entry, source)) {
+            if self.entry.as_ref().is_some_and(|entry| Arc::ptr_eq(entry, source))
+                && !is_loading_bundled_package(oldest, position)
+            {
                 let top_level = self.top_level.get_or_insert(spent..spent);
                 top_level.end = if oldest.is_top_level() { spent } else { top_level.end };
                 if let Some(outermost) = self.outermost_loop(&frames) {

@@ -43,6 +43,25 @@ fn a_leak_behind_a_weak_map_fails_wherever_the_samples_fall() {
 }
 
 #[test]
+fn a_package_in_a_bundle_may_set_itself_up() {
+    // The map gives the first line to `file`, and the second to the program.
+    let bundle = |file: &str, work: &str| {
+        let map =
+            format!(r#"{{"version":3,"sources":["{file}","app.js"],"mappings":"AAAA;ACAA"}}"#);
+        format!(
+            "const all = []; for (let i = 0; i < 500; i++) all.push(new Array(200).fill(i));
+            const kept = []; for (let i = 0; i < 2e4; i++) {work};
+            //# sourceMappingURL=data:application/json,{}",
+            map.replace('"', "%22")
+        )
+    };
+    let package = "node_modules/table/index.js";
+    assert_has(&gate("-", &bundle(package, "[i]"), 0), &["stays bounded"]);
+    assert_has(&gate("-", &bundle(package, "kept.push([i])"), 1), &["`kept`"]);
+    assert_has(&gate("-", &bundle("table.js", "[i]"), 1), &["`all`"]);
+}
+
+#[test]
 fn a_table_that_later_work_reads_is_no_leak() {
     let source =
         "const table = []; for (let i = 0; i < 500; i++) table.push(new Array(200).fill(i));
