@@ -55,7 +55,7 @@ service!(
 static FORMAT: Native = function("", 1, |rt, call| {
     let (this, mut out) = (service::bound_to::<DateTimeFormat>(rt, &call), Parts::text_only());
     this.write_value(rt, call.arg(0), &mut out)?;
-    plain_string(rt, out)
+    out.to_string(rt)
 });
 
 const BOUND_FORMAT: Field = Field::of::<DateTimeFormat>("format");
@@ -142,7 +142,11 @@ impl Service for DateTimeFormat {
 impl Format {
     fn new(conventions: &Conventions, zone: &TimeZone, request: &Request) -> Self {
         let layout = conventions.layout(request);
-        Format { writer: Writer::new(&layout.whole().0, conventions, zone), layout }
+        let mut pattern = layout.whole();
+        // CLDR has a narrow space before AM and PM. Too many programs parse the text for browsers to follow.
+        let narrow = pattern.0.iter_mut().filter(|item| **item == Item::Literal('\u{202f}'));
+        narrow.for_each(|item| *item = Item::Literal(' '));
+        Format { writer: Writer::new(&pattern.0, conventions, zone), layout }
     }
 }
 
@@ -205,7 +209,7 @@ impl DateTimeFormat {
     pub fn format_time(&self, rt: &mut Runtime, time: f64) -> Result<Handle> {
         let mut out = Parts::text_only();
         self.write_time(rt, time, &mut out)?;
-        plain_string(rt, out)
+        out.to_string(rt)
     }
 }
 
@@ -222,13 +226,6 @@ impl Input {
             None => rt.to_number(value).map(Input::Time),
         }
     }
-}
-
-/// CLDR has a narrow space before AM and PM. So many programs parse such text that V8 gives a plain one
-/// in the string of a single date, though not in its parts. Libraries' output depends on both.
-fn plain_string(rt: &mut Runtime, mut out: Parts) -> Result<Handle> {
-    out.text = out.text.replace('\u{202f}', " ");
-    out.to_string(rt)
 }
 
 fn refuse_zoned(rt: &mut Runtime) -> Abort {
@@ -288,11 +285,11 @@ fn format_range<const AS_PARTS: bool>(rt: &mut Runtime, call: Call) -> Result<Ha
         };
     rt.spend(LAYOUT_FUEL)?;
     let range = range::format(&this.conventions, &format.layout, zone, [&start, &end]);
-    if let Some(range) = range {
-        return range.finish::<AS_PARTS>(rt, "source");
-    }
-    let mut single = Parts::new();
-    single.label = Some(SHARED);
-    format.writer.write(&start, &this.conventions.numbering, &mut single);
-    if AS_PARTS { single.to_array(rt, "source") } else { plain_string(rt, single) }
+    let parts = range.unwrap_or_else(|| {
+        let mut single = Parts::new();
+        single.label = Some(SHARED);
+        format.writer.write(&start, &this.conventions.numbering, &mut single);
+        single
+    });
+    parts.finish::<AS_PARTS>(rt, "source")
 }

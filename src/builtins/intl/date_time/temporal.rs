@@ -176,5 +176,5 @@ pub fn to_locale_string(rt: &mut Runtime, call: Call, zone: Option<TimeZone>) ->
     let mut out = Parts::text_only();
     DateTimeFormat::create(rt, call.arg(0), call.arg(1), wanted, zone)?
         .write_temporal(rt, value, &mut out)?;
-    super::plain_string(rt, out)
+    out.to_string(rt)
 }
