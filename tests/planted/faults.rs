@@ -60,5 +60,5 @@ pub const FAULTS: &[Fault] = &[
 
     fault("accounting/cell-not-credited", "heap/variable.rs", "«credit(CELL_BYTES)»", "()"),
     fault("accounting/environment-not-credited", "heap/variable.rs", "«credit(self.buffer_bytes())»", "()"),
-    fault("accounting/buffer-not-credited", "heap/object/layout.rs", "«credit(capacity * size_of::<Value>())»", "()"),
+    fault("accounting/buffer-not-credited", "heap/object/buffer.rs", "«credit(capacity * size_of::<Value>())»", "()"),
 ];

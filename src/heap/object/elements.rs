@@ -8,7 +8,7 @@
 //! initialised, and lies `front` values into its buffer. No slice of it is kept across a change.
 #![allow(unsafe_code)]
 
-use super::layout::{LARGE_BUFFER, allocate_values, fill, free_values, resize_values};
+use super::buffer::{LARGE_BUFFER, allocate_values, fill, free_values, resize_values};
 use crate::heap::*;
 use std::cell::Cell;
 use std::ops::Range;

@@ -4,7 +4,7 @@
 //! a `&'static Native`.
 #![allow(unsafe_code)]
 
-use super::layout::fill;
+use super::buffer::fill;
 use crate::bytecode::FunctionKind;
 use crate::heap::*;
 

@@ -14,74 +14,19 @@
 #![allow(unsafe_code)]
 
 mod image;
+mod slots;
 
+use super::buffer::{fill, free_values};
 use super::elements::Elements;
 use crate::heap::*;
 use gc_arena::collect::Trace;
 use gc_arena::{Collect, Gc};
 use std::cell::{Cell, UnsafeCell};
-use std::mem::{ManuallyDrop, MaybeUninit};
-use std::ops::BitOr;
+use std::mem::MaybeUninit;
 use std::slice;
 
 /// The most words that follow a header.
 pub const MAX_WORDS: usize = 32;
-/// A buffer of this many values is resized in place, as the system may move it without copying.
-pub(super) const LARGE_BUFFER: usize = 1024;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Flags(u16);
-
-impl Flags {
-    pub const NONE: Flags = Flags(0);
-    pub const CALLABLE: Flags = Flags(1);
-    pub const CONSTRUCTOR: Flags = Flags(1 << 1);
-    pub const NOT_EXTENSIBLE: Flags = Flags(1 << 2);
-    /// Its shape has an index key.
-    pub const SPARSE: Flags = Flags(1 << 3);
-    /// An array whose `length` is not writable.
-    pub const FIXED_LENGTH: Flags = Flags(1 << 4);
-    /// Some shape has it as the prototype.
-    pub const PROTOTYPE: Flags = Flags(1 << 5);
-    /// Its first properties are made when they are first looked at.
-    pub(in crate::heap) const LAZY: Flags = Flags(1 << 6);
-    /// A cache relies on its layout without checking its shape.
-    pub const WATCHED: Flags = Flags(1 << 7);
-    /// It was made from a builtin table. Stores to it are not cached, so that they set `TOUCHED`.
-    pub const INTRINSIC: Flags = Flags(1 << 8);
-    /// Its prototype was replaced, or one of its properties was changed or deleted.
-    pub const TOUCHED: Flags = Flags(1 << 9);
-    /// A weak table waits to hear that it has been marked.
-    pub(in crate::heap) const AWAITED: Flags = Flags(1 << 10);
-    pub(super) const OWNS_SLOTS: Flags = Flags(1 << 11);
-    pub(super) const OWNS_ELEMENTS: Flags = Flags(1 << 12);
-    /// Its dense elements cannot be deleted. It is also `NOT_EXTENSIBLE`.
-    pub const SEALED_ELEMENTS: Flags = Flags(1 << 13);
-    /// They cannot be overwritten either. It is also `SEALED_ELEMENTS`.
-    pub const FROZEN_ELEMENTS: Flags = Flags(1 << 14);
-    /// It has lost a property before.
-    pub(super) const HAS_DELETED: Flags = Flags(1 << 15);
-}
-
-impl Flags {
-    /// Those under which assigning to a missing index does more than add a dense element.
-    pub const HINDERS_ELEMENTS: Flags =
-        Flags(Self::NOT_EXTENSIBLE.0 | Self::SPARSE.0 | Self::FIXED_LENGTH.0 | Self::PROTOTYPE.0);
-
-    #[cfg(feature = "jit")]
-    pub fn bits(self) -> u16 {
-        self.0
-    }
-}
-
-impl BitOr for Flags {
-    type Output = Flags;
-
-    #[inline(always)]
-    fn bitor(self, other: Flags) -> Flags {
-        Flags(self.0 | other.0)
-    }
-}
 
 #[repr(C, align(8))]
 pub struct Header<'gc> {
@@ -107,7 +52,7 @@ struct Allocation<'gc, const WORDS: usize> {
 impl<'gc> Header<'gc> {
     #[inline(always)]
     fn has(&self, flags: Flags) -> bool {
-        self.flags.get().0 & flags.0 != 0
+        self.flags.get().intersects(flags)
     }
 
     fn slot_capacity(&self) -> usize {
@@ -185,38 +130,6 @@ impl PartialEq for Object<'_> {
     fn eq(&self, other: &Self) -> bool {
         Gc::ptr_eq(self.0, other.0)
     }
-}
-
-/// Uninitialised room for `capacity` values.
-pub(super) fn allocate_values<'gc>(cx: Ctx<'gc>, capacity: usize) -> *mut Slot<'gc> {
-    cx.meter.charge(capacity * size_of::<Value>());
-    ManuallyDrop::new(Box::<[Slot]>::new_uninit_slice(capacity)).as_mut_ptr().cast()
-}
-
-/// The buffer with another capacity, and the same values as far as they fit.
-///
-/// # Safety
-/// As for [`free_values`].
-pub(super) unsafe fn resize_values<'gc>(
-    cx: Ctx<'gc>,
-    buffer: *mut Slot<'gc>,
-    old: usize,
-    new: usize,
-) -> *mut Slot<'gc> {
-    credit(old * size_of::<Value>());
-    cx.meter.charge(new * size_of::<Value>());
-    let mut values =
-        unsafe { Vec::from_raw_parts(buffer.cast::<std::mem::MaybeUninit<Slot>>(), old, old) };
-    values.reserve_exact(new.saturating_sub(old));
-    unsafe { values.set_len(new) };
-    ManuallyDrop::new(values.into_boxed_slice()).as_mut_ptr().cast()
-}
-
-/// # Safety
-/// The buffer came from [`allocate_values`] with this capacity, and is not used again.
-pub(super) unsafe fn free_values(buffer: *mut Slot<'_>, capacity: usize) {
-    credit(capacity * size_of::<Value>());
-    drop(unsafe { Vec::from_raw_parts(buffer, 0, capacity) });
 }
 
 impl<'gc> Object<'gc> {
@@ -365,7 +278,7 @@ impl<'gc> Object<'gc> {
 
     #[inline(always)]
     pub(in crate::heap) fn unflag(self, flags: Flags) {
-        self.0.flags.set(Flags(self.0.flags.get().0 & !flags.0));
+        self.0.flags.set(self.0.flags.get().without(flags));
     }
 
     #[inline(always)]
@@ -387,127 +300,6 @@ impl<'gc> Object<'gc> {
     #[inline(always)]
     pub fn set_internal(self, cx: Ctx<'gc>, index: usize, value: impl Into<Value<'gc>>) {
         self.internals()[index].set(cx, value);
-    }
-
-    #[inline(always)]
-    pub(in crate::heap) fn slots(self) -> &'gc [Slot<'gc>] {
-        unsafe { slice::from_raw_parts(self.0.slots.get(), self.shape().slot_count() as usize) }
-    }
-
-    /// The value in a property slot.
-    #[inline(always)]
-    pub fn slot(self, slot: u32) -> Value<'gc> {
-        self.slots()[slot as usize].get()
-    }
-
-    /// Overwrites the slot of a writable data property.
-    #[inline(always)]
-    pub fn set_slot(self, cx: Ctx<'gc>, slot: u32, value: Value<'gc>) {
-        self.slots()[slot as usize].set(cx, value);
-    }
-
-    /// Where a property slot is, until the object's layout next changes.
-    #[inline(always)]
-    pub fn slot_address(self, slot: u32) -> *mut Value<'gc> {
-        self.0.slots.get().wrapping_add(slot as usize).cast()
-    }
-
-    /// Whether a shared shape's `slot` can be filled without growing, and with no cache to tell.
-    #[inline(always)]
-    pub fn can_add_quietly(self, slot: u32) -> bool {
-        slot < u32::from(self.0.capacity.get()) && !self.has(Flags::WATCHED)
-    }
-
-    /// # Safety
-    /// The slots that `shape` counts are initialised, and the caller takes the barrier on it.
-    #[inline(always)]
-    pub unsafe fn replace_shape(self, shape: Shape<'gc>) {
-        self.0.shape.set(shape);
-    }
-
-    /// Takes a shape with the same number of slots.
-    pub(super) fn reshape(self, cx: Ctx<'gc>, shape: Shape<'gc>) {
-        assert!(shape.slot_count() == self.shape().slot_count());
-        self.0.shape.set(shape);
-        cx.barrier(shape.into());
-    }
-
-    /// Fills one more slot, and takes the shape that `extend` then gives, which counts it.
-    #[inline]
-    pub(super) fn push_slot(
-        self,
-        cx: Ctx<'gc>,
-        value: Value<'gc>,
-        extend: impl FnOnce() -> Shape<'gc>,
-    ) {
-        let count = self.slots().len();
-        if count == self.slot_capacity() {
-            self.move_slots(cx, count, (count * 2).max(count + 3));
-        }
-        unsafe { self.0.slots.get().add(count).write(Slot::new(value)) };
-        cx.barrier(value);
-        let shape = extend();
-        assert!(shape.slot_count() as usize == count + 1);
-        self.0.shape.set(shape);
-        cx.barrier(shape.into());
-    }
-
-    /// Gives an object with no properties the keys and the values of `source`.
-    pub(super) fn take_slots_of(self, cx: Ctx<'gc>, source: Self) {
-        let (shape, values) = (source.shape(), source.slots());
-        assert!(self.slots().is_empty() && self.class() == source.class());
-        let shape = if shape.is_dictionary { shape.duplicate(cx) } else { shape };
-        if source.has(Flags::SPARSE) {
-            self.flag(Flags::SPARSE);
-        }
-        if values.len() > self.slot_capacity() {
-            self.move_slots(cx, 0, values.len() + 2);
-        }
-        unsafe {
-            fill(
-                self.0.slots.get(),
-                values.iter().map(Slot::get).inspect(|&value| cx.barrier(value)),
-            )
-        };
-        self.0.shape.set(shape);
-        cx.barrier(shape.into());
-    }
-
-    /// Drops its last properties, and takes a shared shape that counts the others.
-    pub(super) fn truncate_slots(self, cx: Ctx<'gc>, shape: Shape<'gc>) {
-        assert!(shape.slot_count() <= self.shape().slot_count());
-        self.0.shape.set(shape);
-        cx.barrier(shape.into());
-    }
-
-    pub(super) fn slot_capacity(self) -> usize {
-        self.0.slot_capacity()
-    }
-
-    /// Gives the spare words after the first `kept` to the elements.
-    #[inline(always)]
-    pub(super) fn limit_inline_slots(self, kept: u8) {
-        self.0.capacity.set(kept);
-    }
-
-    /// Moves the first `count` slots to a new buffer.
-    pub(super) fn move_slots(self, cx: Ctx<'gc>, count: usize, capacity: usize) {
-        assert!(count <= capacity);
-        let (old, had) = (self.0.slots.get(), self.slot_capacity());
-        unsafe {
-            let buffer = if had >= LARGE_BUFFER {
-                resize_values(cx, old.sub(1), had + 1, capacity + 1)
-            } else {
-                let buffer = allocate_values(cx, capacity + 1);
-                buffer.add(1).copy_from_nonoverlapping(old, count);
-                self.0.free_slots();
-                buffer
-            };
-            buffer.cast::<u64>().write(capacity as u64);
-            self.0.slots.set(buffer.add(1));
-        }
-        self.0.capacity.set(capacity.min(255) as u8);
-        self.flag(Flags::OWNS_SLOTS);
     }
 
     #[inline(never)]
@@ -535,18 +327,6 @@ impl<'gc> Object<'gc> {
         let slots = if self.has(Flags::OWNS_SLOTS) { self.slot_capacity() + 1 } else { 0 };
         let words = self.word_count() + slots + self.owned_element_capacity();
         GC_HEADER + size_of::<Header>() + words * size_of::<Value>()
-    }
-}
-
-/// # Safety
-/// There is room for `values` at `first`. Unless the object is new, the caller takes the barrier.
-#[inline(always)]
-pub(super) unsafe fn fill<'gc>(
-    first: *mut Slot<'gc>,
-    mut values: impl ExactSizeIterator<Item = Value<'gc>>,
-) {
-    for index in 0..values.len() {
-        unsafe { first.add(index).write(Slot::new(values.next().unwrap_or(Value::UNDEFINED))) };
     }
 }
 

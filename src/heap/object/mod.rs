@@ -1,6 +1,8 @@
 //! Objects: their layout, their properties, and the classes that have more than properties.
 
+mod buffer;
 mod elements;
+mod flags;
 mod function;
 mod layout;
 mod lookup;
@@ -10,6 +12,7 @@ mod regexp;
 mod typed;
 
 pub use elements::*;
+pub use flags::Flags;
 pub use function::INLINE_CAPTURES;
 pub use layout::*;
 pub use lookup::*;

@@ -2,7 +2,7 @@
 //!
 //! Rule of this file's `unsafe`: `thaw` initialises every raw word and slot, as its parent requires.
 
-use super::{Flags, Header, fill};
+use super::{Header, fill};
 use crate::heap::image::Link;
 use crate::heap::*;
 use std::iter::repeat_n;
@@ -44,7 +44,7 @@ impl<'gc> Freeze<'gc> for Object<'gc> {
         Ok(FrozenObject {
             shape: freezer.need(shape.get()),
             raw,
-            flags: Flags(flags.get().0 & !of_this_heap.0),
+            flags: flags.get().without(of_this_heap),
             class: *class,
             internal_count: *internal_count,
             capacity: if self.has(Flags::OWNS_SLOTS) { 0 } else { capacity.get() },
