@@ -30,13 +30,14 @@ pub trait Payload: Any + Send + Sync {
 }
 
 /// What the console shows of an object, before its own properties.
-#[cfg_attr(not(all(feature = "web", feature = "intl")), allow(dead_code))]
 pub enum Shown<'a> {
     /// The values of these getters, whose names are set apart by spaces.
-    Getters(&'static str),
+    Getters(&'a str),
     /// Names and values, in the manner of a map.
+    #[cfg(feature = "web")]
     Pairs(&'a [(Box<str>, Box<str>)]),
     /// The value that it stands for.
+    #[cfg(feature = "intl")]
     Text(String),
 }
 

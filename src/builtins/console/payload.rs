@@ -1,6 +1,5 @@
 //! The objects of classes that say for themselves what is to be shown of them.
 
-use super::collections::more;
 use super::inspect::Inspector;
 use crate::heap::{AnyPayload, Shown};
 use crate::runtime::{Handle, Result};
@@ -12,13 +11,19 @@ impl Inspector<'_> {
     }
 
     pub fn payload_text(&self, object: Handle) -> Option<String> {
-        if let Shown::Text(text) = self.payload(object)?.show() { Some(text) } else { None }
+        match self.payload(object)?.show() {
+            #[cfg(feature = "intl")]
+            Shown::Text(text) => Some(text),
+            _ => None,
+        }
     }
 
     pub fn has_payload_entries(&self, object: Handle) -> bool {
         self.payload(object).is_some_and(|payload| match payload.show() {
             Shown::Getters(names) => self.style.runs_script && !names.is_empty(),
+            #[cfg(feature = "web")]
             Shown::Pairs(pairs) => !pairs.is_empty(),
+            #[cfg(feature = "intl")]
             Shown::Text(_) => false,
         })
     }
@@ -32,15 +37,16 @@ impl Inspector<'_> {
                     entries.push(format!("{name}: {}", self.child(value, level)?));
                 }
             }
+            #[cfg(feature = "web")]
             Some(Shown::Pairs(pairs)) => {
                 for (name, value) in pairs.iter().take(self.style.items) {
                     let (name, value) = (self.rt.copy_str(name)?, self.rt.copy_str(value)?);
                     let (name, value) = (self.child(name, level)?, self.child(value, level)?);
                     entries.push(format!("{name} => {value}"));
                 }
-                entries.extend(more(pairs.len() - entries.len()));
+                entries.extend(super::collections::more(pairs.len() - entries.len()));
             }
-            Some(Shown::Text(_)) | None => {}
+            _ => {}
         }
         Ok(entries)
     }
