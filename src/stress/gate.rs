@@ -20,6 +20,8 @@ const PHASE_BUDGET: usize = 128 << 10;
 /// How many phases are measured, those that allocate the most.
 const MAX_PHASES: usize = 4;
 const PHASE_SAMPLES: usize = 16;
+/// How many times a window is narrowed to what follows a standstill. Each time costs a run.
+const MAX_NARROWINGS: usize = 3;
 
 /// The start of a run, in which growth does not count.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +55,7 @@ pub struct Verdict {
 /// A stretch of a run, with the fuel of its samples.
 struct Window {
     steps: Vec<u64>,
+    end: u64,
     /// Whether it is most of the run. What a lesser one gains has to stay to the end.
     is_main: bool,
     words: &'static str,
@@ -62,7 +65,7 @@ impl Window {
     fn new(fuel: Range<u64>, samples: usize, is_main: bool, words: &'static str) -> Self {
         let (length, parts) = (u128::from(fuel.end - fuel.start), samples as u128 + 1);
         let steps = (1..parts).map(|part| fuel.start + (length * part / parts) as u64).collect();
-        Window { steps, is_main, words }
+        Window { steps, end: fuel.end, is_main, words }
     }
 
     /// A quarter of the way, halfway, and near the end. An array that doubles does so in each part.
@@ -138,9 +141,11 @@ impl Gate {
             drop(vm);
             let [_, midway, last] = windows[0].compared().map(|step| verdict.live_at(step));
             verdict.gained_bytes = last.zip(midway).map_or(0, |(a, b)| a as isize - b as isize);
-            windows
-                .iter()
-                .any(|window| self.judge_window(&mut subject, survey, window, &mut verdict));
+            if !windows.iter().any(|it| self.judge_window(&mut subject, survey, it, &mut verdict)) {
+                windows
+                    .into_iter()
+                    .any(|it| self.judge_after_standstill(&mut subject, survey, it, &mut verdict));
+            }
         }
         verdict
     }
@@ -205,10 +210,8 @@ impl Gate {
         } else {
             PHASE_BUDGET
         });
-        let live: Option<Vec<_>> = window.steps.iter().map(|&step| verdict.live_at(step)).collect();
-        let later = verdict.live.iter().filter(|(step, _)| *step > end).map(|&(_, bytes)| bytes);
-        let kept = later.chain([verdict.retained_bytes]).min().filter(|_| !window.is_main);
-        if !live.is_some_and(|live| trend::keeps_growing(&live, kept, budget)) {
+        let kept = (!window.is_main).then(|| verdict.kept_after(end));
+        if !verdict.live_in(window).is_some_and(|live| trend::keeps_growing(&live, kept, budget)) {
             return false;
         }
         let mut probe = Probe::measuring(compared);
@@ -230,11 +233,49 @@ impl Gate {
         }
         is_growing
     }
+
+    /// One long turn of a leaking loop can take up most of a window's samples. So where the heap
+    /// stands still and then rises, the rise is sampled as a window of its own.
+    fn judge_after_standstill(
+        &self,
+        subject: &mut Subject<'_>,
+        survey: &Survey,
+        mut window: Window,
+        verdict: &mut Verdict,
+    ) -> bool {
+        let budget = self.budget.unwrap_or(PHASE_BUDGET);
+        for _ in 0..MAX_NARROWINGS {
+            let (live, kept) = (verdict.live_in(&window), verdict.kept_after(window.end));
+            let Some(at) = live.and_then(|live| trend::end_of_standstill(&live, kept, budget))
+            else {
+                break;
+            };
+            let words = "in the second half of what follows a standstill";
+            window = Window::new(window.steps[at]..window.end, SAMPLES, false, words);
+            let (run, _) = subject.run(Probe::measuring(window.steps.iter().copied()), None);
+            verdict.live.extend(run.probe.live);
+            verdict.live.sort_unstable();
+            if self.judge_window(subject, survey, &window, verdict) {
+                return true;
+            }
+        }
+        false
+    }
 }
 
 impl Verdict {
     fn live_at(&self, step: u64) -> Option<usize> {
         self.live.binary_search_by_key(&step, |&(step, _)| step).ok().map(|at| self.live[at].1)
+    }
+
+    fn live_in(&self, window: &Window) -> Option<Vec<usize>> {
+        window.steps.iter().map(|&step| self.live_at(step)).collect()
+    }
+
+    /// The least that is alive at any time after `step`.
+    fn kept_after(&self, step: u64) -> usize {
+        let later = self.live.iter().filter(|(at, _)| *at > step);
+        later.fold(self.retained_bytes, |least, &(_, bytes)| least.min(bytes))
     }
 
     fn convict(&mut self, growth: Growth, window: String, before: &Still, after: &Still) {

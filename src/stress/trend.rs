@@ -5,16 +5,21 @@ pub const SAMPLES: usize = 48;
 const MIN_RISES: usize = 4;
 /// The samples for which steady growth may seem to stand still.
 const SLACK: usize = 4;
+/// A step is no rise unless it is more than one part in this many of all the growth.
+const NOISE: usize = 200;
+
+/// At each sample, the bytes that are never given back.
+fn floor(live: &[usize], kept: Option<usize>) -> Vec<usize> {
+    (0..live.len()).filter_map(|at| live[at..].iter().copied().chain(kept).min()).collect()
+}
 
 /// Whether the samples rise by about `budget` or more in their second half, and have not levelled off.
 /// `kept` is the least that is alive at any later time.
 pub fn keeps_growing(live: &[usize], kept: Option<usize>, budget: usize) -> bool {
     // The last eighth only shows whether the bytes before it stayed.
     let last = live.len() - live.len() / 8 - 1;
-    // The floor is what is never given back.
-    let floor = (0..=last).filter_map(|at| live[at..].iter().copied().chain(kept).min());
-    let floor: Vec<_> = floor.collect();
-    let noise = (floor[last] - floor[0]) / 200;
+    let floor = floor(live, kept);
+    let noise = (floor[last] - floor[0]) / NOISE;
     let rises: Vec<_> = (1..=last).filter(|&at| floor[at] - floor[at - 1] > noise).collect();
     let wanted = if live.len() < SAMPLES { MIN_RISES - 1 } else { MIN_RISES };
     let Some(latest @ [.., before, newest]) =
@@ -31,6 +36,15 @@ pub fn keeps_growing(live: &[usize], kept: Option<usize>, budget: usize) -> bool
         && rises[0] <= last / 2
         && latest.windows(2).all(|pair| pair[1] <= 2 * pair[0] + slack + 1)
         && still_for <= 2 * (newest - before) + slack
+}
+
+/// The last sample at which the floor has stood still for a quarter of them, if over `budget` more
+/// is `kept` after it.
+pub fn end_of_standstill(live: &[usize], kept: usize, budget: usize) -> Option<usize> {
+    let (floor, length) = (floor(live, Some(kept)), live.len() / 4);
+    let noise = (kept - floor[0]) / NOISE;
+    let last = (length..live.len()).rfind(|&at| floor[at] - floor[at - length] <= noise)?;
+    (kept - floor[last] > budget).then_some(last)
 }
 
 #[cfg(test)]

@@ -26,6 +26,24 @@ fn a_leak_fails_however_much_work_precedes_it() {
 }
 
 #[test]
+fn a_leak_fails_though_one_of_its_turns_takes_most_of_the_run() {
+    let program = |long_turn: usize, step: &str| {
+        format!(
+            "const all = []; function once() {{ for (let i = 0; i < 3e5; i++) [i]; }}
+            for (let i = 0; i < 600; i++) {{ if (i === {long_turn}) once(); {step}; }}"
+        )
+    };
+    for long_turn in [0, 200, 450] {
+        assert_has(&gate("-", &program(long_turn, "all.push(Array(400).fill(i))"), 1), &["`all`"]);
+    }
+    for bounded in
+        ["all[i % 200] = Array(400).fill(i)", "if (i > 598) all.push(Array(1e5).fill(i))"]
+    {
+        assert_has(&gate("-", &program(100, bounded), 0), &["stays bounded"]);
+    }
+}
+
+#[test]
 fn a_leak_behind_a_weak_map_fails_wherever_the_samples_fall() {
     for turns in 1000..1012 {
         let source = format!(
