@@ -25,6 +25,7 @@ pub struct ProgramData<'gc> {
     pub outer: Option<Program<'gc>>,
     /// Whether its unit is the host's, for many VMs to run, and so counts against none.
     pub is_shared: bool,
+    has_counted_map: Cell<bool>,
     charge: Charge,
 }
 
@@ -65,10 +66,20 @@ impl<'gc> Program<'gc> {
         let bytes = code + size_of_val(&*constants) + size_of_val(&*codes);
         let (owner, charge) =
             (Slot::new(outer.map(|it| it.owner.get())), Charge::new(&cx.meter, bytes));
-        let regexps = RefCell::default();
+        let (regexps, has_counted_map) = Default::default();
         Ref::allocate(
             cx,
-            ProgramData { unit, constants, codes, regexps, owner, outer, is_shared, charge },
+            ProgramData {
+                unit,
+                constants,
+                codes,
+                regexps,
+                owner,
+                outer,
+                is_shared,
+                has_counted_map,
+                charge,
+            },
         )
     }
 
@@ -106,8 +117,20 @@ impl<'gc> Program<'gc> {
         self.count(cx, 2 * size_of_val(&(literal, model)));
     }
 
+    /// Counts its source's map, once, and gives the bytes that this has added. A report may have
+    /// read the map already. That makes no difference, so that the fuel is the same on every run.
+    pub fn count_source_map(self, cx: Ctx<'gc>) -> usize {
+        let outermost = std::iter::successors(self.outer, |it| it.outer).last().unwrap_or(self);
+        if self.is_shared || outermost.has_counted_map.replace(true) {
+            return 0;
+        }
+        let bytes = self.unit.source.source_map().map_or(0, |map| map.bytes);
+        outermost.count(cx, bytes);
+        bytes
+    }
+
     /// Counts more bytes that live as long as the program.
-    pub fn count(self, cx: Ctx<'gc>, bytes: usize) {
+    fn count(self, cx: Ctx<'gc>, bytes: usize) {
         self.charge.set(&cx.meter, self.charge.bytes() + bytes);
     }
 

@@ -29,15 +29,6 @@ impl Source {
         self.map.get_or_init(|| SourceMap::of(self, self.reader.as_ref()).map(Box::new)).as_deref()
     }
 
-    /// Reads its map if that has not been tried. Gives the bytes that this has added.
-    pub fn read_map(&self) -> usize {
-        if self.map.get().is_some() {
-            0
-        } else {
-            self.source_map().map_or(0, SourceMap::allocated_bytes)
-        }
-    }
-
     fn mapped(&self, offset: u32) -> Option<Mapped<'_>> {
         self.source_map()?.look_up(self.position(offset))
     }

@@ -17,6 +17,8 @@ pub struct SourceMap {
     segments: Vec<Segment>,
     originals: Vec<Original>,
     names: Vec<String>,
+    /// What it had allocated when it was read.
+    pub bytes: usize,
 }
 
 /// One of the files that the source was made from.
@@ -102,10 +104,11 @@ impl SourceMap {
         map.add(serde_json::from_slice(json).ok()?, &Offset::default(), (&source.name, base))?;
         map.segments.sort_by_key(|segment| segment.generated);
         map.segments.shrink_to_fit();
+        map.bytes = map.allocated_bytes();
         Some(map)
     }
 
-    pub fn allocated_bytes(&self) -> usize {
+    fn allocated_bytes(&self) -> usize {
         let text = |it: &Original| it.text.get()?.as_ref().map(Source::allocated_bytes);
         let originals = self
             .originals

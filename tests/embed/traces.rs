@@ -54,6 +54,33 @@ fn an_inline_source_map_needs_no_loader() {
 }
 
 #[test]
+fn a_source_map_costs_the_same_fuel_whoever_has_read_it() {
+    let map = format!(r#"{{"version":3,"sources":["a.ts"],"mappings":"{}"}}"#, "CAAC,".repeat(999));
+    let source = format!(
+        "var show = () => new Error().stack, fail = () => null.a;
+        //# sourceMappingURL=data:application/json,{}",
+        map.replace(",\"}", "\"}")
+    );
+    let loaded = || {
+        let mut vm = Vm::new();
+        vm.run("main.js", &source).unwrap();
+        vm
+    };
+    let fuel_to_show = |mut vm: Vm| {
+        assert!(vm.eval::<String>("show()").unwrap().contains("a.ts"));
+        vm.fuel_spent()
+    };
+    let mut read_by_host = loaded();
+    assert!(
+        read_by_host.run("call.js", "fail()").unwrap_err().frames()[0].to_string().contains("a.ts")
+    );
+    assert_eq!(fuel_to_show(read_by_host), fuel_to_show(loaded()));
+
+    let image = loaded().image().unwrap();
+    assert_eq!(fuel_to_show(image.spawn()), fuel_to_show(image.spawn()));
+}
+
+#[test]
 fn a_broken_source_map_is_ignored() {
     let with = |mappings| format!(r#"{{"version":3,"sources":["a.ts"],"mappings":"{mappings}"}}"#);
     let broken =

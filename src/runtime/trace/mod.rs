@@ -94,13 +94,7 @@ impl Runtime {
     pub fn read_source_maps(&mut self, trace: Handle) -> Result<()> {
         let bytes = self.enter(|cx| {
             let codes = pairs(cx.value(trace)).filter_map(|[first, _]| first.as_node::<CodeData>());
-            let counted = codes.map(|code| {
-                let outers = std::iter::successors(Some(code.program()), |program| program.outer);
-                let bytes = code.program().unit.source.read_map();
-                outers.last().inspect(|program| program.count(cx, bytes));
-                bytes
-            });
-            counted.sum::<usize>()
+            codes.map(|code| code.program().count_source_map(cx)).sum::<usize>()
         });
         self.spend(bytes / 8)
     }
