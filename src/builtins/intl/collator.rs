@@ -167,7 +167,7 @@ pub fn fuel_to_compare(units: usize) -> usize {
     units / 8
 }
 
-#[inline]
+#[inline(always)]
 pub fn compare_as_root(a: Units<'_>, b: Units<'_>) -> Ordering {
     static ROOT: CollatorBorrowed<'static> = CollatorBorrowed::new_root(CollatorOptions::default());
     let by_table = difference(a, b).map(|found| found.in_letters.then(found.in_variants));

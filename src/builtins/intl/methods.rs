@@ -124,10 +124,12 @@ fn compare_leaf<'gc>(cx: Ctx<'gc>, this: Value<'gc>, args: &[Value<'gc>]) -> Opt
     const MAX_UNITS: usize = 256;
     let &[other] = args else { return None };
     let (a, b) = (this.as_string()?.flat()?, other.as_string()?.flat()?);
-    (cx.collates_as_root.get() && a.len() + b.len() <= MAX_UNITS).then(|| {
-        cx.meter.spend(fuel_to_compare(a.len() + b.len()));
-        Value::int(compare_as_root(a, b) as i32)
-    })
+    let length = a.len() + b.len();
+    if !cx.collates_as_root.get() || length > MAX_UNITS {
+        return None;
+    }
+    cx.meter.spend(fuel_to_compare(length));
+    Some(Value::int(compare_as_root(a, b) as i32))
 }
 
 pub fn to_case<const UPPER: bool>(rt: &mut Runtime, call: Call) -> Result<Handle> {
